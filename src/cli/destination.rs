@@ -1,0 +1,156 @@
+//! Where a result goes: standard output, or a file that is written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Result, problem, problem_at, wrong_usage};
+use crate::number::DecimalMark;
+use crate::output::{self, Format, Screen, Settings};
+use crate::sheet::{Delimiter, is_standard_input};
+use crate::table::Table;
+use crate::text::visible_except;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// The format (default: by the extension of -o, else table)
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Write a file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// In CSV and TSV, put no apostrophe before text that a spreadsheet would run
+    #[arg(long)]
+    raw_text: bool,
+    /// In CSV and TSV, the character between cells
+    #[arg(long, value_name = "C")]
+    output_delimiter: Option<Delimiter>,
+    /// In CSV and TSV, the decimal mark
+    #[arg(long, value_enum, value_name = "MARK")]
+    output_decimal: Option<DecimalMark>,
+}
+
+pub struct Destination<'a> {
+    options: &'a Output,
+    file: Option<&'a Path>,
+    format: Format,
+}
+
+impl Output {
+    pub fn for_script(&self, db: &Path) -> Result<Destination<'_>> {
+        let destination = Destination {
+            options: self,
+            file: self.output.as_deref().filter(|file| *file != Path::new("-")),
+            format: Format::Table,
+        };
+        destination.spare(db, "the database")?;
+        Ok(destination)
+    }
+
+    pub fn for_table(&self, db: &Path) -> Result<Destination<'_>> {
+        let destination = self.for_script(db)?;
+        let format = self.format.or(destination.file.map_or(Some(Format::Table), Format::of_file)).ok_or_else(|| {
+            wrong_usage("the extension of -o names no format\n  Use .csv, .tsv, .json, .md, .html, .xlsx or .txt, or add --format.")
+        })?;
+        let suits_a_locale = self.raw_text || self.output_delimiter.is_some() || self.output_decimal.is_some();
+        if suits_a_locale && !matches!(format, Format::Csv | Format::Tsv) {
+            return Err(wrong_usage("--raw-text, --output-delimiter and --output-decimal are for --format csv or tsv"));
+        }
+        if format == Format::Xlsx && destination.is_terminal() {
+            return Err(wrong_usage("a workbook cannot be shown in a terminal\n  Add -o FILE.xlsx."));
+        }
+        Ok(Destination { format, ..destination })
+    }
+}
+
+impl Destination<'_> {
+    fn is_terminal(&self) -> bool {
+        self.file.is_none() && io::stdout().is_terminal()
+    }
+
+    /// Refuses to write over a file that the result comes from.
+    pub fn spare_input(&self, input: &Path) -> Result<()> {
+        if is_standard_input(input) {
+            let redirected =
+                self.file.filter(|file| file.is_file()).and_then(|file| same_file::Handle::from_path(file).ok());
+            let is_input = redirected.is_some() && redirected == same_file::Handle::stdin().ok();
+            return self.file.filter(|_| is_input).map_or(Ok(()), |file| self.spare(file, "the input file"));
+        }
+        if input.exists() { self.spare(input, "the input file") } else { Ok(()) }
+    }
+
+    fn spare(&self, other: &Path, what: &str) -> Result<()> {
+        let is_same = |file: &&Path| {
+            // Opening a named pipe to compare it would wait for its other end.
+            let by_identity =
+                file.is_file() && other.is_file() && same_file::is_same_file(file, other).unwrap_or(false);
+            by_identity || std::path::absolute(file).ok() == std::path::absolute(other).ok()
+        };
+        match self.file.filter(is_same) {
+            Some(file) => Err(problem(format!("-o {} would overwrite {what}", file.display()), "Choose another name.")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn write_table(&self, table: &Table) -> Result<()> {
+        let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let settings = Settings {
+            screen: self.is_terminal().then(|| Screen::of_standard_output(colour)),
+            byte_order_mark: self.file.is_some(),
+            raw_text: self.options.raw_text,
+            delimiter: self.options.output_delimiter,
+            decimal: self.options.output_decimal.unwrap_or(DecimalMark::Point),
+        };
+        if self.is_terminal() && self.format != Format::Table {
+            // Formats for programs keep control characters, which a terminal would obey.
+            let mut bytes = Vec::new();
+            output::write(table, self.format, settings, &mut bytes)?;
+            return self.write_text(&visible_except(&String::from_utf8_lossy(&bytes), &['\n', '\t']));
+        }
+        self.write(|out| output::write(table, self.format, settings, out))
+    }
+
+    pub fn write_text(&self, text: &str) -> Result<()> {
+        self.write(|out| Ok(out.write_all(text.as_bytes())?))
+    }
+
+    fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let Some(path) = self.file else { return buffered(io::stdout().lock(), fill) };
+        write_whole(path, fill).map_err(|error| match error.downcast::<io::Error>() {
+            Ok(error) => problem_at(
+                path.display(),
+                format!("cannot be written: {}", error.kind()),
+                "Check the folder and the disk; an older file is as it was.",
+            ),
+            Err(other) => other,
+        })
+    }
+}
+
+pub fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, out);
+    fill(&mut out)?;
+    Ok(out.flush()?)
+}
+
+fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe is written to, never replaced.
+        return buffered(File::create(path)?, fill);
+    }
+    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    // Created as any file is, so that it gets the usual permissions and not a temporary file's.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".standings-")
+        .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    buffered(&mut draft, fill)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path).map_err(|failure| failure.error)?;
+    Ok(())
+}

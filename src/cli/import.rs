@@ -1,0 +1,86 @@
+//! `standings import`.
+
+use std::path::{Path, PathBuf};
+
+use super::print_notes;
+use super::reading::{Reading, progress_bar};
+use crate::country::Alias;
+use crate::error::Result;
+use crate::notes::Notes;
+use crate::sheet::is_standard_input;
+use crate::store::countries::Countries;
+use crate::store::{Database, Intent, Kind, NewDataset};
+use crate::text::quoted;
+
+#[derive(clap::Subcommand)]
+pub enum Import {
+    /// A row per employee, or a row per employee and project
+    ///
+    /// Examples:
+    ///   standings import scores sample_data/team.csv --as spring
+    ///   standings import scores sample_data/team.csv --replace --column attribute=Ember
+    #[command(verbatim_doc_comment)]
+    Scores(File),
+    /// A medal table, or a list with a row per medal or medallist
+    ///
+    /// Examples:
+    ///   standings import medals sample_data/games.csv --replace
+    #[command(verbatim_doc_comment)]
+    Medals(File),
+    /// Each country's population, or the World Bank's download of it
+    ///
+    /// Examples:
+    ///   standings import population sample_data/economies.csv --as people
+    #[command(verbatim_doc_comment)]
+    Population(File),
+    /// Each country's GDP, or the World Bank's download of it
+    ///
+    /// Examples:
+    ///   standings import gdp sample_data/economies.csv --as output
+    #[command(verbatim_doc_comment)]
+    Gdp(File),
+}
+
+#[derive(clap::Args)]
+pub struct File {
+    /// A CSV, xlsx, xls or ods file; - is standard input
+    file: PathBuf,
+    /// The dataset's name (default: the file's, less its extension)
+    #[arg(long = "as", value_name = "NAME")]
+    name: Option<String>,
+    /// Overwrite a dataset of that name
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Import {
+    pub fn run(self, db: &Path) -> Result<()> {
+        let (kind, File { file, name, replace, reading }) = match self {
+            Self::Scores(file) => (Kind::Scores, file),
+            Self::Medals(file) => (Kind::Medals, file),
+            Self::Population(file) => (Kind::Population, file),
+            Self::Gdp(file) => (Kind::Gdp, file),
+        };
+        let (stem, source) = match file.file_stem().filter(|_| !is_standard_input(&file)) {
+            Some(stem) => (stem.to_string_lossy().into_owned(), std::path::absolute(&file)?),
+            None => ("stdin".to_owned(), file.clone()),
+        };
+        let intent = if replace { Intent::Replace } else { Intent::Add };
+        let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, intent };
+        let (options, mut notes) = (reading.options(), Notes::default());
+        let import = crate::import::Import::open(kind, &file, &options, &progress_bar(&file))?;
+        let dataset = Database::write(db, |database| {
+            let dataset = import.store(database, new, &mut notes)?;
+            if !options.aliases.is_empty() {
+                let countries = Countries::read(database, &dataset)?;
+                Alias::warn_if_idle(&options.aliases, countries.0.iter().map(|country| &country.label), &mut notes);
+            }
+            Ok(dataset)
+        })?;
+        notes.info(format!("Stored as {} in {}.", quoted(&dataset.name), db.display()));
+        print_notes(&notes);
+        Ok(())
+    }
+}

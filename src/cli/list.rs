@@ -1,0 +1,43 @@
+//! `standings list`.
+
+use std::path::Path;
+
+use super::destination::Output;
+use super::{from_here, print_notes};
+use crate::error::Result;
+use crate::notes::Notes;
+use crate::store::Database;
+use crate::table::{Style, Table, cells};
+
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    output: Output,
+}
+
+impl List {
+    pub fn run(&self, db: &Path) -> Result<()> {
+        let destination = self.output.for_table(db)?;
+        let datasets = Database::read(db)?.map(|database| database.datasets()).transpose()?.unwrap_or_default();
+        let table = Table::new("Datasets").with(Style::Text, ["name", "kind"]).with(Style::Exact, ["rows", "columns"]);
+        let mut table = table.with(Style::Text, ["source", "imported_at"]);
+        for dataset in datasets {
+            destination.spare_input(&dataset.source)?;
+            let (kind, source) = (dataset.kind.to_string(), from_here(&dataset.source));
+            table.rows.push(cells![
+                dataset.name,
+                kind,
+                dataset.rows,
+                dataset.columns.len(),
+                source,
+                dataset.imported_at
+            ]);
+        }
+        if table.rows.is_empty() {
+            let mut notes = Notes::default();
+            notes.info(format!("Nothing is stored in {}. Store a file with `standings import`.", db.display()));
+            print_notes(&notes);
+        }
+        destination.write_table(&table)
+    }
+}

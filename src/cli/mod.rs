@@ -1,0 +1,153 @@
+//! The command line: one thin file per command, and the only place that prints.
+
+mod destination;
+mod drop;
+mod import;
+mod judge;
+mod list;
+mod reading;
+mod report;
+mod shell;
+mod show;
+mod sql;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result, problem};
+use crate::notes::Notes;
+use crate::store::{self, Database};
+use crate::text::{visible, visible_except};
+
+/// Rank score sheets and medal tables in SQL, and check every answer in Rust
+///
+/// Examples:
+///   standings report least-productive Atlas Beacon --from sample_data/team.csv
+///   standings report best-rank --from sample_data/games.csv
+///   standings import scores sample_data/team.csv --replace
+///
+/// Exit status: 0 done, 1 bad input or a failed operation, 2 wrong usage,
+/// 3 the two engines disagree.
+#[derive(Parser)]
+#[command(name = "standings", version, verbatim_doc_comment, max_term_width = 100)]
+struct Cli {
+    /// The database file
+    #[arg(
+        long,
+        global = true,
+        env = "STANDINGS_DB",
+        hide_env_values = true,
+        default_value = "standings.db",
+        value_name = "PATH",
+        help_heading = "Database"
+    )]
+    db: PathBuf,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Store a CSV file or a workbook as a dataset
+    ///
+    /// Examples:
+    ///   standings import scores sample_data/team.csv --replace
+    ///   standings import medals sample_data/games.csv --as summer
+    #[command(subcommand, verbatim_doc_comment)]
+    Import(import::Import),
+    /// Answer a question about a dataset or a file
+    ///
+    /// Examples:
+    ///   standings report leaderboard --top 5 --data team
+    ///   standings report medal-table --from sample_data/games.csv -o medals.xlsx
+    #[command(subcommand, verbatim_doc_comment)]
+    Report(Box<report::Reports>),
+    /// List the stored datasets
+    ///
+    /// Examples:
+    ///   standings list
+    ///   standings list --format json
+    #[command(verbatim_doc_comment)]
+    List(list::List),
+    /// Describe a dataset: each column's role and, for numbers, their range
+    ///
+    /// Examples:
+    ///   standings show team
+    #[command(verbatim_doc_comment)]
+    Show(show::Show),
+    /// Remove a dataset
+    ///
+    /// Examples:
+    ///   standings drop team
+    #[command(verbatim_doc_comment)]
+    Drop(drop::Drop),
+    /// Run your own SELECT over the datasets, each a view under its name
+    ///
+    /// Examples:
+    ///   standings sql "SELECT Department, AVG(Atlas) FROM team GROUP BY 1"
+    ///   standings sql "SELECT * FROM games WHERE Gold > 10" -o leaders.csv
+    #[command(verbatim_doc_comment)]
+    Sql(sql::Sql),
+    /// Answer the two classic problems from whole numbers on standard input
+    ///
+    /// Examples:
+    ///   standings judge team < sample_data/classic-team.txt
+    ///   standings judge olympics < sample_data/classic-olympics.txt
+    #[command(verbatim_doc_comment)]
+    Judge(judge::Judge),
+    /// Print a shell's completion script
+    ///
+    /// Examples:
+    ///   standings completions bash > standings.bash
+    #[command(verbatim_doc_comment)]
+    Completions(shell::Completions),
+    /// Print the manual page, or write one for every command into a folder
+    ///
+    /// Examples:
+    ///   standings man > standings.1
+    ///   standings man --into man1
+    #[command(verbatim_doc_comment)]
+    Man(shell::Man),
+}
+
+pub fn run() -> Result<()> {
+    let Cli { db, command } = Cli::parse();
+    let outcome = match command {
+        Command::Import(import) => import.run(&db),
+        Command::Report(report) => report.run(&db),
+        Command::List(list) => list.run(&db),
+        Command::Show(show) => show.run(&db),
+        Command::Drop(drop) => drop.run(&db),
+        Command::Sql(sql) => sql.run(&db),
+        Command::Judge(judge) => judge.run(),
+        Command::Completions(completions) => completions.run(),
+        Command::Man(man) => man.run(),
+    };
+    outcome.map_err(|error| store::explained(error, &db))
+}
+
+pub fn print_error(error: &Error) {
+    // With standard error closed there is nowhere left to say so.
+    writeln!(io::stderr(), "error: {}", visible_except(&format!("{error:#}"), &['\n'])).ok();
+}
+
+fn print_notes(notes: &Notes) {
+    let text: String = notes.iter().map(|note| format!("{}\n", visible(&note.to_string()))).collect();
+    io::stderr().write_all(text.as_bytes()).ok();
+}
+
+/// The database of a command that has nothing to do without one.
+fn stored(path: &Path) -> Result<Database> {
+    Database::read(path)?.ok_or_else(|| {
+        let remedy = "Store a file with `standings import`, or choose another database with --db. A report also takes --from FILE.";
+        problem(format!("nothing is stored in {}", path.display()), remedy)
+    })
+}
+
+/// A source file as the user would type it from here.
+fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    crate::sheet::file_name(path.strip_prefix(here).unwrap_or(path))
+}

@@ -1,0 +1,212 @@
+//! `standings report`: finds the data, runs a report and delivers its outcome.
+
+use std::path::{Path, PathBuf};
+
+use super::destination::{Destination, Output};
+use super::reading::{Reading, progress_bar};
+use super::{print_notes, stored};
+use crate::error::{Result, problem, wrong_usage};
+use crate::import::{Import, Options};
+use crate::notes::Notes;
+use crate::query::Engine;
+use crate::reports::best_rank::BestRank;
+use crate::reports::best_weights::BestWeights;
+use crate::reports::compare::Compare;
+use crate::reports::leaderboard::Leaderboard;
+use crate::reports::least_productive::LeastProductive;
+use crate::reports::medal_table::MedalTable;
+use crate::reports::sensitivity::Sensitivity;
+use crate::reports::{Condition, Mode, Outcome, Report, Run, SizeSources, choose};
+use crate::sheet::is_standard_input;
+use crate::store::{Database, Kind, NewDataset, Role};
+
+#[derive(clap::Subcommand)]
+pub enum Reports {
+    /// Who is lowest on the first project, then the next, and so on
+    ///
+    /// Examples:
+    ///   standings report least-productive Atlas Beacon --from sample_data/team.csv
+    ///   standings report least-productive Atlas Beacon --explain --data team
+    ///   standings report least-productive --queries sample_data/queries.txt --data team
+    #[command(verbatim_doc_comment)]
+    LeastProductive(OnData<LeastProductive>),
+    /// Everyone in order of their average, their total or a priority order
+    ///
+    /// Examples:
+    ///   standings report leaderboard --top 5 --from sample_data/team.csv
+    ///   standings report leaderboard --teams Department --data team
+    #[command(verbatim_doc_comment)]
+    Leaderboard(OnData<Leaderboard>),
+    /// Who is least productive under each ordering of the projects, and how often
+    ///
+    /// Examples:
+    ///   standings report sensitivity --from sample_data/team.csv
+    #[command(verbatim_doc_comment)]
+    Sensitivity(OnData<Sensitivity>),
+    /// Each country's best rank over several ways of ranking
+    ///
+    /// Examples:
+    ///   standings report best-rank --from sample_data/games.csv
+    ///   standings report best-rank Norway KEN --methods official,total-per-capita --data games
+    #[command(verbatim_doc_comment)]
+    BestRank(OnData<BestRank>),
+    /// The countries in order, by one method
+    ///
+    /// Examples:
+    ///   standings report medal-table --top 10 --from sample_data/games.csv
+    ///   standings report medal-table --by total-per-gdp --gdp-from sample_data/economies.csv
+    #[command(verbatim_doc_comment)]
+    MedalTable(OnData<MedalTable>),
+    /// The best rank that any points scheme gives a country, and its weights
+    ///
+    /// Examples:
+    ///   standings report best-weights Brazil --from sample_data/games.csv
+    #[command(verbatim_doc_comment)]
+    BestWeights(OnData<BestWeights>),
+    /// Who went up and who went down between two stored datasets
+    ///
+    /// Examples:
+    ///   standings report compare games-before games --by total
+    #[command(verbatim_doc_comment)]
+    Compare {
+        #[command(flatten)]
+        compare: Compare,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct OnData<R: clap::Args> {
+    #[command(flatten)]
+    report: R,
+    /// A stored dataset (default: the only one of the right kind)
+    #[arg(long, value_name = "NAME", help_heading = "Data")]
+    data: Option<String>,
+    /// Read a file into memory, and store nothing; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "data", help_heading = "Data")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Every report")]
+pub struct Common {
+    /// Choose who competes. Repeatable: alternatives within a column, all must hold across columns
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<Condition>,
+    /// Who answers
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engine,
+    /// Print, in place of the result, a script that gives it in the sqlite3 shell
+    #[arg(long)]
+    show_sql: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Reports {
+    pub fn run(self, db: &Path) -> Result<()> {
+        match self {
+            Self::LeastProductive(report) => report.run(db),
+            Self::Leaderboard(report) => report.run(db),
+            Self::Sensitivity(report) => report.run(db),
+            Self::BestRank(report) => report.run(db),
+            Self::MedalTable(report) => report.run(db),
+            Self::BestWeights(report) => report.run(db),
+            Self::Compare { compare, common } => {
+                let job = Job::new(&common, db, None, Some(compare.size_sources()), None)?;
+                job.finish(stored(db)?, Notes::default(), |run| compare.run(run))
+            }
+        }
+    }
+}
+
+impl<R: Report> OnData<R> {
+    fn run(&self, db: &Path) -> Result<()> {
+        let job = Job::new(&self.common, db, self.from.as_deref(), self.report.size_sources(), self.report.reads())?;
+        let mut notes = Notes::default();
+        if R::KIND == Kind::Scores && !job.size_options.aliases.is_empty() {
+            return Err(wrong_usage("--alias is for countries, not scores"));
+        }
+        let (database, dataset) = if let Some(file) = &self.from {
+            let database = Database::in_memory()?;
+            let import = Import::open(R::KIND, file, &job.data_options, &progress_bar(file))?;
+            let dataset = import.store(&database, NewDataset::scratch(file), &mut notes)?;
+            (database, dataset)
+        } else {
+            let database = stored(db)?;
+            let dataset = choose(&database, R::KIND, self.data.as_deref(), "--data")?.ok_or_else(|| {
+                let remedy = format!("Store a file with `standings import {} FILE`, or add --from FILE.", R::KIND);
+                problem(format!("no dataset in {} holds {}", db.display(), R::KIND), remedy)
+            })?;
+            (database, dataset)
+        };
+        job.finish(database, notes, |run| self.report.run(run, dataset))
+    }
+}
+
+/// A report's options, checked and sorted out before any file is read.
+struct Job<'a> {
+    common: &'a Common,
+    db: &'a Path,
+    is_in_memory: bool,
+    destination: Destination<'a>,
+    data_options: Options,
+    size_options: Options,
+}
+
+impl<'a> Job<'a> {
+    fn new(
+        common: &'a Common,
+        db: &'a Path,
+        from: Option<&Path>,
+        sizes: Option<&SizeSources>,
+        other: Option<&Path>,
+    ) -> Result<Self> {
+        let size_file = |role| sizes.and_then(|sizes| sizes.file(role));
+        let inputs: Vec<&Path> =
+            [from, other, size_file(Role::Population), size_file(Role::Gdp)].into_iter().flatten().collect();
+        if inputs.iter().filter(|input| is_standard_input(input)).count() > 1 {
+            return Err(wrong_usage("only one file can be standard input"));
+        }
+        let destination = if common.show_sql { common.output.for_script(db)? } else { common.output.for_table(db)? };
+        inputs.into_iter().try_for_each(|input| destination.spare_input(input))?;
+        let size_files: Vec<Role> =
+            [Role::Population, Role::Gdp].into_iter().filter(|&role| size_file(role).is_some()).collect();
+        let (data_options, size_options) = common.reading.options().shared_out(from.is_some(), &size_files)?;
+        Ok(Self { common, db, is_in_memory: from.is_some(), destination, data_options, size_options })
+    }
+
+    fn finish(
+        self,
+        database: Database,
+        mut notes: Notes,
+        report: impl FnOnce(&mut Run) -> Result<Outcome>,
+    ) -> Result<()> {
+        let mut run = Run {
+            database: &database,
+            stored_at: self.is_in_memory.then_some(self.db),
+            mode: if self.common.show_sql { Mode::ShowSql } else { Mode::Answer(self.common.engine) },
+            conditions: &self.common.conditions,
+            size_options: &self.size_options,
+            notes: &mut notes,
+            used: Vec::new(),
+        };
+        let mut outcome = report(&mut run)?;
+        run.used.iter().try_for_each(|(_, dataset)| self.destination.spare_input(&dataset.source))?;
+        if let (Outcome::Sql(script), Some((_, dataset)), true) = (&mut outcome, run.used.first(), self.is_in_memory) {
+            script.insert_str(0, &(database.dump(dataset)? + "\n"));
+        }
+        // A pager may hold the output for long, and imports wait for as long as this is open.
+        drop(database);
+        print_notes(&notes);
+        match outcome {
+            Outcome::Table(table) => self.destination.write_table(&table),
+            Outcome::Sql(script) => self.destination.write_text(&script),
+        }
+    }
+}

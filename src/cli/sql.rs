@@ -1,0 +1,49 @@
+//! `standings sql`.
+
+use std::path::Path;
+
+use rusqlite::types::Value;
+
+use super::destination::Output;
+use super::stored;
+use crate::error::Result;
+use crate::table::{Cell, Style, Table};
+use crate::text::visible_except;
+
+#[derive(clap::Args)]
+pub struct Sql {
+    /// One SELECT statement, in SQLite's dialect
+    #[arg(value_name = "SELECT", allow_hyphen_values = true)]
+    select: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Sql {
+    pub fn run(&self, db: &Path) -> Result<()> {
+        let destination = self.output.for_table(db)?;
+        let database = stored(db)?;
+        database.datasets()?.iter().try_for_each(|dataset| destination.spare_input(&dataset.source))?;
+        let (names, rows) = database.select(&self.select, cell)?;
+        let mut table = Table::new("Query result");
+        for (at, name) in names.iter().enumerate() {
+            let has_text = rows.iter().any(|row| matches!(row[at], Cell::Text(_)));
+            table = table.with(if has_text { Style::Text } else { Style::Exact }, [name]);
+        }
+        table.rows = rows;
+        table.sources.push(("Database", db.file_name().unwrap_or_default().to_string_lossy().into_owned()));
+        table.sql = Some(visible_except(&self.select, &['\n', '\t']).into_owned());
+        destination.write_table(&table)
+    }
+}
+
+fn cell(value: Value) -> Cell {
+    match value {
+        Value::Null => Cell::Empty,
+        Value::Integer(whole) => whole.into(),
+        Value::Real(number) if number.is_finite() => Cell::Float(number),
+        Value::Real(infinite) => infinite.to_string().into(),
+        Value::Text(text) => Cell::Text(text.into()),
+        Value::Blob(bytes) => bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>().into(),
+    }
+}

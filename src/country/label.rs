@@ -1,0 +1,65 @@
+//! A country as a table writes it, parted from its code, flag and footnote marks.
+
+use crate::text::{fold, single_spaced};
+
+/// Either part may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Label {
+    pub name: String,
+    pub code: String,
+}
+
+impl Label {
+    /// Reads `France (FRA)*`, `Norway[a]` or `USA 🇺🇸`, with the code column's cell if there is one.
+    pub fn read(country: &str, code: &str) -> Self {
+        let mut label = Self::of_cell(country);
+        let coded = Self::of_cell(code);
+        if !coded.shown().is_empty() {
+            label.code = if coded.code.is_empty() { coded.name } else { coded.code };
+        }
+        label
+    }
+
+    fn of_cell(cell: &str) -> Self {
+        let mut name = without_marks(cell);
+        let mut code = "";
+        if let Some((before, inside)) = name.strip_suffix(')').and_then(|open| open.rsplit_once('('))
+            && inside.len() == 3
+            && looks_like_code(inside)
+        {
+            (name, code) = (without_marks(before), inside);
+        } else if looks_like_code(name) {
+            code = name;
+        }
+        // "USA" and "ROC" are names as much as codes; other codes are no names.
+        if name == code && super::is_known_code(code) && !super::is_known_name(name) {
+            name = "";
+        }
+        Self { name: single_spaced(name), code: code.to_owned() }
+    }
+
+    /// The name, or the code where there is none.
+    pub fn shown(&self) -> &str {
+        if self.name.is_empty() { &self.code } else { &self.name }
+    }
+
+    pub fn is_spelled(&self, text: &str) -> bool {
+        let text = fold(text);
+        !text.is_empty() && (fold(&self.name) == text || fold(&self.code) == text)
+    }
+}
+
+fn looks_like_code(text: &str) -> bool {
+    (2..=3).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+fn without_marks(cell: &str) -> &str {
+    let is_flag =
+        |c: char| matches!(c, '\u{1F1E6}'..='\u{1F1FF}' | '\u{1F3F3}'..='\u{1F3F4}' | '\u{E0020}'..='\u{E007F}');
+    let is_mark = |c: char| c.is_whitespace() || is_flag(c) || "*†‡§^¹²³⁴⁵⁶⁷⁸⁹⁰\u{fe0f}\u{200e}".contains(c);
+    let mut text = cell.trim_matches(is_mark);
+    while let Some((before, _footnote)) = text.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
+        text = before.trim_matches(is_mark);
+    }
+    if text.is_empty() { cell } else { text }
+}

@@ -1,0 +1,35 @@
+//! Failures as users read them, and the two kinds that have an exit status of their own.
+
+use std::fmt::{self, Display};
+
+pub use anyhow::{Error, Result};
+
+/// What is wrong, and under it what to do.
+pub fn problem(what: impl Display, remedy: impl Display) -> Error {
+    anyhow::anyhow!("{what}\n  {remedy}")
+}
+
+/// A problem with a place in a file.
+pub fn problem_at(place: impl Display, what: impl Display, remedy: impl Display) -> Error {
+    problem(format_args!("{place}: {what}"), remedy)
+}
+
+pub fn wrong_usage(what: impl Display) -> Error {
+    Special::WrongUsage(what.to_string()).into()
+}
+
+#[derive(Debug)]
+pub enum Special {
+    WrongUsage(String),
+    /// The engines disagree; the text is the reproducer.
+    Mismatch(String),
+}
+
+impl Display for Special {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::WrongUsage(text) | Self::Mismatch(text)) = self;
+        out.write_str(text)
+    }
+}
+
+impl std::error::Error for Special {}

@@ -1,0 +1,46 @@
+//! Recognises rows that are about the table and not in it: notes, units and copies of the header.
+
+use super::numeral::is_number;
+use super::words::Words;
+use crate::sheet::Row;
+use crate::text::{fold, plain_words};
+
+/// Whether a row is plainly no data, before anything is known about the columns.
+pub fn is_obvious(row: &Row, header: &Row) -> bool {
+    let Some((_, first)) = row.filled().next() else { return true };
+    let is_wordy = || !row.filled().any(|(_, text)| is_number(text)) && is_prose(first);
+    let is_lone = row.after_gap && header.filled().count() > 1 && row.filled().count() == 1;
+    is_caption(first) || is_lone || is_wordy() || repeats(row, header)
+}
+
+pub fn repeats(row: &Row, header: &Row) -> bool {
+    header.width() > 0 && header.filled().all(|(column, text)| fold(row.cell(column)) == fold(text))
+}
+
+/// "Pass mark:" introduces a value that is no score.
+pub fn is_caption(text: &str) -> bool {
+    text.ends_with(':')
+}
+
+/// Whether text reads as a remark, not as anyone's name.
+pub fn is_prose(text: &str) -> bool {
+    let words = plain_words(text);
+    let words: Vec<&str> = words.split(' ').collect();
+    let opens_with = |count| words.get(..count).is_some_and(|start: &[&str]| Words::NoteStart.has(&start.join(" ")));
+    words.len() >= 7
+        || is_caption(text)
+        || text.contains(": ")
+        || text.contains("://")
+        || text.starts_with(['*', '†', '©', '`'])
+        || text.starts_with("# ")
+        || opens_with(1)
+        || opens_with(2)
+}
+
+/// `%`, `(days)` or `pts`.
+pub fn is_unit(text: &str) -> bool {
+    let words = plain_words(text);
+    !text.contains(char::is_alphanumeric)
+        || (text.starts_with(['(', '[']) && !is_number(text))
+        || Words::Unit.has(&words)
+}

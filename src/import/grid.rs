@@ -1,0 +1,220 @@
+//! A sheet with its header found, and a sample of the rows below it to judge columns by.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use super::left_out::{LeftOut, Reason};
+use super::numeral::{is_missing, is_number};
+use super::options::{Header, Layout, Lines};
+use super::words::header_key;
+use super::{asides, header, summary_rows};
+use crate::error::{Error, Result, problem_at};
+use crate::sheet::{Origin, Row, Sheet};
+use crate::text::{column_letters, fold, listed, quoted, single_spaced, suggestion};
+
+const SAMPLE_ROWS: usize = 1_000;
+const SAMPLE_BYTES: usize = 4 << 20;
+
+/// What a column's sampled cells hold, apart from missing marks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Profile {
+    pub numbers: usize,
+    pub words: usize,
+    pub different_words: usize,
+}
+
+impl Profile {
+    /// "tbd" many times over does not make a column of scores text.
+    pub fn is_numeric(self) -> bool {
+        self.numbers > 0 && self.numbers >= self.different_words
+    }
+
+    pub fn is_text(self) -> bool {
+        self.words > 0 && !self.is_numeric()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.numbers + self.words == 0
+    }
+}
+
+pub struct Grid<'a> {
+    pub origin: Origin,
+    pub layout: &'a Layout,
+    /// The header as typed; for a file without one, a row with no cells on line 0.
+    pub header_row: Row,
+    /// Empty for a column with no header.
+    pub headers: Vec<String>,
+    /// Each header as `words.txt` would list it.
+    pub keys: Vec<String>,
+    pub profiles: Vec<Profile>,
+    /// The text above the header.
+    pub titles: String,
+    pub left_out: LeftOut,
+    read_ahead: std::vec::IntoIter<Row>,
+    /// Which of the rows read ahead look like data.
+    sampled: Vec<usize>,
+    sheet: Sheet,
+}
+
+impl<'a> Grid<'a> {
+    pub fn open(path: &Path, layout: &'a Layout, progress: &ProgressBar) -> Result<Self> {
+        let sheet = Sheet::open(path, &layout.dialect, progress)?;
+        let mut grid = Self {
+            origin: sheet.origin.clone(),
+            layout,
+            header_row: Row::default(),
+            headers: Vec::new(),
+            keys: Vec::new(),
+            profiles: Vec::new(),
+            titles: String::new(),
+            left_out: LeftOut::default(),
+            read_ahead: Vec::new().into_iter(),
+            sampled: Vec::new(),
+            sheet,
+        };
+        let (mut rows, mut row, mut bytes) = (Vec::new(), Row::default(), 0);
+        while rows.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES && grid.next_row(&mut row)? {
+            match layout.header {
+                Header::OnLine(line) if row.line < line => grid.take_title(&row),
+                _ => {
+                    bytes += row.bytes();
+                    rows.push(row.clone());
+                }
+            }
+        }
+        grid.take_header(&mut rows)?;
+        grid.keys = grid.headers.iter().map(|header| header_key(header)).collect();
+        let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
+        grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
+        grid.read_ahead = rows.into_iter();
+        grid.profiles = (0..grid.width()).map(|column| grid.profile(column)).collect();
+        Ok(grid)
+    }
+
+    fn take_title(&mut self, row: &Row) {
+        self.left_out.add(Reason::AboveHeader, row);
+        if self.titles.len() < SAMPLE_BYTES {
+            self.titles.extend(row.filled().flat_map(|(_, text)| [text, " "]));
+        }
+    }
+
+    fn take_header(&mut self, rows: &mut Vec<Row>) -> Result<()> {
+        let origin = &self.origin;
+        let width = rows.iter().map(Row::filled_width).max().unwrap_or(0);
+        let at = match (self.layout.header, rows.first()) {
+            (Header::OnLine(line), first) if first.is_none_or(|first| first.line != line) => {
+                let remedy = "Give --header-row the number that your editor shows beside the header.";
+                return Err(problem_at(origin.line(line), "no header starts here", remedy));
+            }
+            (_, None) => {
+                return Err(problem_at(
+                    origin,
+                    "the file is empty",
+                    "Save or export it again, with a header and rows.",
+                ));
+            }
+            (Header::OnLine(_), _) => 0,
+            (Header::Absent, _) => {
+                self.headers = (0..width).map(column_letters).collect();
+                return Ok(());
+            }
+            (Header::Find, Some(first)) => header::find(rows, &self.layout.missing_marks).ok_or_else(|| {
+                let remedy = "Add --no-header if the file has none, or --header-row N to say where it is.";
+                problem_at(origin.line(first.line), "the first row looks like data, not a header", remedy)
+            })?,
+        };
+        let (row, above) = (&rows[at], at.checked_sub(1).map(|above| &rows[above]));
+        // In a header of two rows, a column with no second part has its name in the first.
+        let upper = above.filter(|above| !row.after_gap && above.filled().count() > 1);
+        let header = |column| match (row.cell(column), upper) {
+            ("", Some(upper)) if column < row.filled_width() => upper.cell(column),
+            (text, _) => text,
+        };
+        self.headers = (0..width).map(|column| single_spaced(header(column))).collect();
+        self.header_row = row.clone();
+        rows.drain(..=at).take(at).for_each(|title| self.take_title(&title));
+        Ok(())
+    }
+
+    fn profile(&self, column: usize) -> Profile {
+        let (mut profile, mut different) = (Profile::default(), HashSet::new());
+        for text in self.cells(column) {
+            if is_number(text) {
+                profile.numbers += 1;
+            } else if !is_missing(text, &self.layout.missing_marks) {
+                profile.words += 1;
+                different.insert(text);
+            }
+        }
+        Profile { different_words: different.len(), ..profile }
+    }
+
+    /// The next row below the header that the user has not skipped.
+    pub fn next_row(&mut self, row: &mut Row) -> Result<bool> {
+        if let Some(next) = self.read_ahead.next() {
+            *row = next;
+            return Ok(true);
+        }
+        while self.sheet.read(row)? {
+            if !Lines::any_holds(&self.layout.skipped, row.line) {
+                return Ok(true);
+            }
+            self.left_out.add(Reason::Skipped, row);
+        }
+        Ok(false)
+    }
+
+    /// The sample, until `next_row` starts to use it up.
+    pub fn sample(&self) -> impl Iterator<Item = &Row> {
+        self.sampled.iter().filter_map(|&at| self.read_ahead.as_slice().get(at))
+    }
+
+    /// A column's sampled cells that are not empty.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.sample().map(move |row| row.cell(column)).filter(|text| !text.is_empty())
+    }
+
+    /// Whether more than half of a column's sampled cells pass a test.
+    pub fn mostly(&self, column: usize, passes: impl Fn(&str) -> bool) -> bool {
+        let cells = || self.cells(column).filter(|text| !is_missing(text, &[])).take(100);
+        cells().filter(|text| passes(text)).count() * 2 > cells().count()
+    }
+
+    pub fn width(&self) -> usize {
+        self.headers.len()
+    }
+
+    /// A column's header, or its letter if it has none.
+    pub fn header(&self, column: usize) -> String {
+        self.headers.get(column).filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| column_letters(column))
+    }
+
+    /// The column that the user means by a header or, failing that, a number from 1 or a letter.
+    pub fn column_named(&self, name: &str) -> Result<usize> {
+        let find = |is_meant: &dyn Fn(usize) -> bool| (0..self.width()).find(|&column| is_meant(column));
+        find(&|column| self.headers[column] == name)
+            .or_else(|| find(&|column| fold(&self.headers[column]) == fold(name)))
+            .or_else(|| find(&|column| name.parse() == Ok(column + 1) || column_letters(column) == name))
+            .ok_or_else(|| {
+                let headers = self.headers.iter().map(String::as_str).filter(|header| !header.is_empty());
+                problem_at(&self.origin, format!("no column is headed {}", quoted(name)), suggestion(name, headers))
+            })
+    }
+
+    /// The header's place, for messages about columns.
+    pub fn header_place(&self) -> String {
+        match self.header_row.line {
+            0 => self.origin.to_string(),
+            line => self.origin.line(line),
+        }
+    }
+
+    pub fn no_rows(&self) -> Error {
+        let headers = listed(self.headers.iter().filter(|header| !header.is_empty()).map(|header| quoted(header)), 5);
+        let remedy = "Check that the export finished. If that is not the header, add --header-row N or --no-header.";
+        problem_at(self.header_place(), format!("there are no rows of data under the header ({headers})"), remedy)
+    }
+}

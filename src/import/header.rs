@@ -1,0 +1,103 @@
+//! Finds the header among a file's first rows, below any titles.
+
+use std::collections::HashSet;
+
+use super::numeral::{is_missing, is_number};
+use super::words::{Words, header_key};
+use crate::sheet::Row;
+
+/// How many rows may stand above the header.
+const TITLE_ROWS: usize = 100;
+
+/// Words that head the column of who competes. No title or value is likely to be just that.
+const COMPETITOR_WORDS: [Words; 7] =
+    [Words::Id, Words::Name, Words::Person, Words::FirstName, Words::LastName, Words::Country, Words::Code];
+const OTHER_HEADER_WORDS: [Words; 6] =
+    [Words::Attribute, Words::Project, Words::Score, Words::Population, Words::Gdp, Words::Event];
+
+pub fn names_competitors(cell: &str) -> bool {
+    Words::any_has(&COMPETITOR_WORDS, &header_key(cell))
+}
+
+/// What a row has for and against being the header.
+struct Signs {
+    names_competitors: bool,
+    known_words: usize,
+    different_cells: usize,
+    words_over_numbers: usize,
+    numbers: usize,
+    starts_a_block: bool,
+}
+
+impl Signs {
+    fn of(row: &Row, next: Option<&Row>, number_columns: &[bool], missing_marks: &[String]) -> Self {
+        let cells: HashSet<&str> = row.filled().map(|(_, text)| text).collect();
+        let keys: Vec<String> = cells.iter().filter(|text| !is_number(text)).map(|text| header_key(text)).collect();
+        let among_numbers =
+            row.filled().filter(|&(column, text)| number_columns[column] && !is_missing(text, missing_marks));
+        let (numbers, words): (Vec<&str>, Vec<&str>) =
+            among_numbers.map(|(_, text)| text).partition(|text| is_number(text));
+        let known = |words: &[Words]| keys.iter().filter(|key| Words::any_has(words, key)).count();
+        Self {
+            names_competitors: known(&COMPETITOR_WORDS) > 0,
+            known_words: known(&COMPETITOR_WORDS) + known(&OTHER_HEADER_WORDS),
+            different_cells: cells.len(),
+            words_over_numbers: words.into_iter().collect::<HashSet<_>>().len(),
+            numbers: numbers.len(),
+            starts_a_block: row.after_gap && next.is_some_and(|next| !next.after_gap),
+        }
+    }
+
+    fn could_be_header(&self) -> bool {
+        self.names_competitors || self.words_over_numbers >= self.numbers.max(1)
+    }
+
+    fn strength(&self) -> (usize, bool) {
+        (self.different_cells + 2 * (self.words_over_numbers + self.known_words), self.starts_a_block)
+    }
+}
+
+/// The header's index among `rows`; `None` if they start with data.
+pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
+    let number_columns = number_columns(rows, missing_marks);
+    let mut widths: Vec<usize> = rows.iter().map(|row| row.filled().count()).collect();
+    widths.sort_unstable();
+    let usual_width = *widths.get(widths.len() / 2)?;
+
+    let top = &rows[..rows.len().min(TITLE_ROWS)];
+    let signs_of = |at: usize| Signs::of(&rows[at], rows.get(at + 1), &number_columns, missing_marks);
+    let mut signs: Vec<Signs> = Vec::new();
+    let mut data_rows = 0;
+    while data_rows < 2 && signs.len() < top.len() {
+        let (row, sign) = (&rows[signs.len()], signs_of(signs.len()));
+        let is_data = sign.numbers > 0 && !sign.could_be_header() && row.filled().count() * 2 > usual_width;
+        data_rows = if is_data { data_rows + 1 } else { 0 };
+        signs.push(sign);
+    }
+    let all_text = !number_columns.contains(&true);
+    let candidates = signs.iter().enumerate().filter(|(_, sign)| all_text || sign.could_be_header());
+    // Reversed, so that the first of equals wins.
+    let best = candidates.rev().max_by_key(|(_, sign)| sign.strength());
+    if best.is_some_and(|(_, sign)| sign.names_competitors) {
+        return best.map(|(at, _)| at);
+    }
+    // Export details above a narrow table ("Year, 2025") look like data themselves.
+    let is_plain_header = |&at: &usize| {
+        let sign = (best.is_none() || rows[at].after_gap).then(|| signs_of(at));
+        sign.is_some_and(|sign| sign.names_competitors && sign.numbers == 0 && sign.different_cells >= usual_width)
+    };
+    (signs.len()..top.len()).find(is_plain_header).or(best.map(|(at, _)| at))
+}
+
+/// The columns that, from their first number down, hold more numbers than words.
+fn number_columns(rows: &[Row], missing_marks: &[String]) -> Vec<bool> {
+    let mut leads = vec![None; rows.iter().map(Row::filled_width).max().unwrap_or(0)];
+    for (column, text) in rows.iter().take(2 * TITLE_ROWS).flat_map(Row::filled) {
+        match (&mut leads[column], is_number(text)) {
+            (lead, true) => *lead = Some(lead.unwrap_or(0) + 1),
+            (Some(lead), false) if !is_missing(text, missing_marks) => *lead -= 1,
+            _ => {}
+        }
+    }
+    leads.into_iter().map(|lead: Option<i32>| lead.is_some_and(|lead| lead >= 0)).collect()
+}

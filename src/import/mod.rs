@@ -1,0 +1,99 @@
+//! Gives a sheet's rows their meaning as scores, medals, population or GDP, and stores them.
+
+mod asides;
+mod body;
+mod countries;
+mod grid;
+mod header;
+pub mod judge;
+mod left_out;
+mod medals;
+mod numbers;
+mod numeral;
+mod options;
+mod roles;
+mod scores;
+mod size_column;
+mod sizes;
+mod summary_rows;
+mod words;
+
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use crate::error::{Result, wrong_usage};
+use crate::notes::Notes;
+use crate::sheet::Form;
+use crate::store::{Database, Dataset, Kind, NewDataset};
+use crate::text::{listed, quoted};
+use grid::Grid;
+pub use numeral::Numeral;
+pub use options::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
+use roles::Roles;
+pub use roles::roles_of;
+pub use scores::warn_of_range;
+
+/// A file that has been opened and whose header has been found.
+pub struct Import<'a> {
+    kind: Kind,
+    options: &'a Options,
+    grid: Grid<'a>,
+    roles: Roles,
+    /// What was noticed on the way, said after the columns' roles.
+    notes: Notes,
+}
+
+impl<'a> Import<'a> {
+    pub fn open(kind: Kind, path: &Path, options: &'a Options, progress: &ProgressBar) -> Result<Self> {
+        refuse_idle_options(kind, options)?;
+        let grid = Grid::open(path, &options.layout, progress)?;
+        let roles = Roles::chosen(&grid, &options.columns, kind)?;
+        Ok(Self { kind, options, grid, roles, notes: Notes::default() })
+    }
+
+    /// Reads the rest of the file into the database, and says what was understood.
+    pub fn store(mut self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
+        let (dataset, contents) = match self.kind {
+            Kind::Scores => scores::import(&mut self, database, new)?,
+            Kind::Medals => medals::import(&mut self, database, new)?,
+            Kind::Population | Kind::Gdp => sizes::import(&mut self, database, new)?,
+        };
+        let origin = &self.grid.origin;
+        match &origin.form {
+            Form::Text(delimiter) => notes.info(format!("Read {contents} from {origin} ({delimiter}-separated).")),
+            Form::Workbook { others, .. } => {
+                notes.info(format!("Read {contents} from {origin}."));
+                if !others.is_empty() {
+                    notes.info(format!(
+                        "  other sheets, for --sheet: {}",
+                        listed(others.iter().map(|name| quoted(name)), 20)
+                    ));
+                }
+            }
+        }
+        self.roles.describe(&self.grid, notes);
+        self.grid.left_out.describe(origin, notes);
+        notes.append(self.notes);
+        Ok(dataset)
+    }
+}
+
+/// An option that would do nothing is refused, as the user expects it to do something.
+fn refuse_idle_options(kind: Kind, options: &Options) -> Result<()> {
+    use Kind::{Gdp, Medals, Population, Scores};
+    let uses: [(&str, bool, &[Kind]); 5] = [
+        ("--repeats", options.repeats.is_some(), &[Scores]),
+        ("--year", options.year.is_some(), &[Population, Gdp]),
+        ("--population-unit", options.population_unit.is_some(), &[Medals, Population]),
+        ("--gdp-unit", options.gdp_unit.is_some(), &[Medals, Gdp]),
+        ("--alias", !options.aliases.is_empty(), &[Medals, Population, Gdp]),
+    ];
+    match uses.into_iter().find(|(_, is_given, kinds)| *is_given && !kinds.contains(&kind)) {
+        Some(("--year", ..)) => Err(wrong_usage(format!(
+            "--year chooses a population or GDP figure; to choose among {kind}, give a report --where COLUMN=VALUE"
+        ))),
+        Some((flag, _, kinds)) => Err(wrong_usage(format!("{flag} is for {}, not {kind}", listed(kinds, 3)))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,268 @@
+//! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
+
+use super::grid::Grid;
+use super::numeral::{Numeral, is_blank_or_dash, is_marked, is_missing, parse_plain};
+use super::options::Layout;
+use crate::error::{Error, Result, problem_at};
+use crate::number::{Decimal, DecimalMark};
+use crate::sheet::{Delimiter, Form, Origin, Row};
+use crate::store::countries::MAX_COUNT;
+use crate::text::{grouped, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Score,
+    /// Of medals: whole and not negative.
+    Count,
+    /// A population or a GDP: not negative.
+    Size,
+}
+
+/// The decimal marks that cells have shown beyond doubt.
+#[derive(Clone, Copy, Default)]
+struct Evidence {
+    point: bool,
+    comma: bool,
+}
+
+impl Evidence {
+    fn add(&mut self, mark: DecimalMark) {
+        match mark {
+            DecimalMark::Point => self.point = true,
+            DecimalMark::Comma => self.comma = true,
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        !self.point && !self.comma
+    }
+
+    fn sole_mark(self) -> Option<DecimalMark> {
+        (self.point != self.comma).then_some(if self.point { DecimalMark::Point } else { DecimalMark::Comma })
+    }
+}
+
+#[derive(Clone)]
+struct Example {
+    line: usize,
+    text: String,
+}
+
+/// Catches `85%` beside `0.85` among one project's scores.
+#[derive(Clone, Default)]
+pub struct PercentWatch {
+    percent: Option<Example>,
+    fraction: Option<Example>,
+}
+
+impl PercentWatch {
+    #[inline]
+    pub fn see(&mut self, line: usize, text: &str, value: Decimal) {
+        let slot = if text.ends_with(['%', '％']) {
+            &mut self.percent
+        } else if self.fraction.is_none() && (1..=1_000_000_000).contains(&value.billionths()) {
+            &mut self.fraction
+        } else {
+            return;
+        };
+        slot.get_or_insert_with(|| Example { line, text: text.to_owned() });
+    }
+
+    pub fn saw_percent(&self) -> bool {
+        self.percent.is_some()
+    }
+
+    pub fn check(&self, origin: &Origin, header: &str) -> Result<()> {
+        let (Some(percent), Some(fraction)) = (&self.percent, &self.fraction) else { return Ok(()) };
+        let (fraction_text, percent_text) = (quoted(&fraction.text), quoted(&percent.text));
+        let what = format!(
+            "{fraction_text} has no percent sign, but {percent_text} on {} {} has",
+            origin.line_word(),
+            percent.line
+        );
+        let remedy = "It may be a fraction or a percentage. Write all of these scores the same way.";
+        Err(problem_at(origin.cell(fraction.line, header), what, remedy))
+    }
+}
+
+struct NumberColumn {
+    index: usize,
+    header: String,
+    quantity: Quantity,
+    evidence: Evidence,
+    /// The first cell that could be read two ways, for each way that one was.
+    assumed: Vec<(DecimalMark, Example)>,
+}
+
+pub struct Numbers<'a> {
+    origin: Origin,
+    layout: &'a Layout,
+    columns: Vec<NumberColumn>,
+}
+
+impl<'a> Numbers<'a> {
+    pub fn new(grid: &Grid<'a>, columns: &[(usize, Quantity)]) -> Self {
+        let column = |&(index, quantity): &(usize, Quantity)| {
+            let mut evidence = Evidence::default();
+            let typed =
+                grid.sample().filter(|row| !row.is_stored_number(index) && row.cell(index).contains(['.', ',']));
+            for numeral in typed.filter_map(|row| readings(row.cell(index), quantity)) {
+                sole_reading(numeral).into_iter().for_each(|(mark, _)| evidence.add(mark));
+            }
+            NumberColumn { index, header: grid.header(index), quantity, evidence, assumed: Vec::new() }
+        };
+        Self { origin: grid.origin.clone(), layout: grid.layout, columns: columns.iter().map(column).collect() }
+    }
+
+    pub fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
+        values.clear();
+        let is_plain = self.layout.missing_marks.is_empty() && self.layout.decimal != Some(DecimalMark::Comma);
+        for at in 0..self.columns.len() {
+            let column = &mut self.columns[at];
+            match parse_plain(row.cell(column.index)) {
+                Some((value, mark)) if is_plain && column.quantity == Quantity::Score => {
+                    column.evidence.point |= mark.is_some() && !row.is_stored_number(column.index);
+                    values.push(Some(value));
+                }
+                _ => values.push(self.read_cell(row, at)?),
+            }
+        }
+        Ok(())
+    }
+
+    fn read_cell(&mut self, row: &Row, at: usize) -> Result<Option<Decimal>> {
+        let NumberColumn { index, quantity, .. } = self.columns[at];
+        let (text, marks) = (row.cell(index), &self.layout.missing_marks);
+        // A count that is "not available" is not a count of none.
+        if is_blank_or_dash(text) || is_marked(text, marks) || (quantity != Quantity::Count && is_missing(text, &[])) {
+            return Ok(None);
+        }
+        let numeral = readings(text, quantity).ok_or_else(|| self.not_a_number(row, at))?;
+        let value = match if row.is_stored_number(index) { Some(DecimalMark::Point) } else { self.layout.decimal } {
+            Some(mark) => numeral.with(mark).ok_or_else(|| {
+                self.fault(
+                    row,
+                    at,
+                    format!("is not a number with --decimal {mark}"),
+                    "Correct the cell, or the option.",
+                )
+            })?,
+            None => self.settle(numeral, row, at),
+        };
+        let whole = value.as_whole().filter(|&count| count >= 0 && !numeral.is_percent);
+        match (quantity, whole) {
+            (Quantity::Count, None) => {
+                Err(self.fault(row, at, "is not a count of medals", "Write a whole number, 0 or more."))
+            }
+            (Quantity::Count, Some(count)) if count > MAX_COUNT.into() => Err(self.fault(
+                row,
+                at,
+                format!("is past the limit of {} medals", grouped(MAX_COUNT)),
+                "Correct the cell.",
+            )),
+            (Quantity::Size, _) if value < Decimal::ZERO || numeral.is_percent => Err(self.fault(
+                row,
+                at,
+                "cannot be a country's size",
+                "Correct the cell, or choose another column with --column.",
+            )),
+            _ => Ok(Some(value)),
+        }
+    }
+
+    /// Takes the likeliest reading for now; `finish` refuses it unless the whole file bears it out.
+    fn settle(&mut self, numeral: Numeral, row: &Row, at: usize) -> Decimal {
+        if let Some((mark, value)) = sole_reading(numeral) {
+            self.columns[at].evidence.add(mark);
+            return value;
+        }
+        let mut mark = DecimalMark::Point;
+        if numeral.point != numeral.comma {
+            let usual = if self.uses_semicolons() { DecimalMark::Comma } else { DecimalMark::Point };
+            mark = self.evidence_for(at).sole_mark().unwrap_or(usual);
+            let column = &mut self.columns[at];
+            if column.assumed.iter().all(|(assumed, _)| *assumed != mark) {
+                column.assumed.push((mark, Example { line: row.line, text: row.cell(column.index).to_owned() }));
+            }
+        }
+        numeral.with(mark).unwrap_or_default()
+    }
+
+    fn uses_semicolons(&self) -> bool {
+        matches!(self.origin.form, Form::Text(Delimiter::SEMICOLON))
+    }
+
+    /// A column's own cells speak first, then the other columns'.
+    fn evidence_for(&self, at: usize) -> Evidence {
+        let own = self.columns[at].evidence;
+        if !own.is_empty() {
+            return own;
+        }
+        let any = |shows: fn(Evidence) -> bool| self.columns.iter().any(|column| shows(column.evidence));
+        Evidence { point: any(|evidence| evidence.point), comma: any(|evidence| evidence.comma) }
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        for (at, column) in self.columns.iter().enumerate() {
+            for (assumed, example) in &column.assumed {
+                let evidence = self.evidence_for(at);
+                // Three decimals after a point are ordinary, unless the file comes from a comma locale.
+                let is_ordinary = evidence.is_empty() && example.text.contains('.') && !self.uses_semicolons();
+                if !is_ordinary && evidence.sole_mark() != Some(*assumed) {
+                    return Err(self.two_readings(column, example));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn two_readings(&self, column: &NumberColumn, example: &Example) -> Error {
+        let reading = |mark| Numeral::parse(&example.text).and_then(|numeral| numeral.with(mark)).unwrap_or_default();
+        let (point, comma) = (reading(DecimalMark::Point), reading(DecimalMark::Comma));
+        let what = format!("{} can be read two ways", quoted(&example.text));
+        let remedy = format!("Add --decimal point if it is {point}, or --decimal comma if it is {comma}.");
+        problem_at(self.origin.cell(example.line, &column.header), what, remedy)
+    }
+
+    fn not_a_number(&self, row: &Row, at: usize) -> Error {
+        let column = &self.columns[at];
+        let means = if column.quantity == Quantity::Count { "0" } else { "missing" };
+        let mut remedy = format!(
+            "Correct the cell, or add --na {} if it means {means}, or --skip-row {} if the row is not data.",
+            quoted(row.cell(column.index)),
+            row.line
+        );
+        if column.quantity == Quantity::Score {
+            remedy += &format!(
+                "\n  If the column holds no scores, add --column {}.",
+                quoted(&format!("attribute={}", column.header))
+            );
+        }
+        self.fault(row, at, "is not a number", remedy)
+    }
+
+    fn fault(&self, row: &Row, at: usize, what: impl AsRef<str>, remedy: impl AsRef<str>) -> Error {
+        let column = &self.columns[at];
+        let what = format!("{} {}", quoted(row.cell(column.index)), what.as_ref());
+        problem_at(self.origin.cell(row.line, &column.header), what, remedy.as_ref())
+    }
+}
+
+/// A count is whole, which leaves `1,234` one reading.
+fn readings(text: &str, quantity: Quantity) -> Option<Numeral> {
+    let mut numeral = Numeral::parse(text)?;
+    if let (Quantity::Count, Some(point), Some(comma), true) =
+        (quantity, numeral.point, numeral.comma, text.contains(','))
+    {
+        numeral.comma = Some(comma).filter(|comma| comma.as_whole().is_some() || point.as_whole().is_none());
+    }
+    Some(numeral)
+}
+
+fn sole_reading(numeral: Numeral) -> Option<(DecimalMark, Decimal)> {
+    match (numeral.point, numeral.comma) {
+        (Some(value), None) => Some((DecimalMark::Point, value)),
+        (None, Some(value)) => Some((DecimalMark::Comma, value)),
+        _ => None,
+    }
+}

@@ -1,0 +1,172 @@
+//! Reads one cell as a number, under both conventions for the decimal mark.
+
+use crate::number::{Decimal, DecimalMark, Scale};
+
+const MISSING_MARKS: [&str; 17] =
+    ["", "na", "n/a", "#n/a", "n.a.", "null", "nan", "#nv", "#n/d", "-", "--", "..", "–", "—", "−", "‐", "‑"];
+const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
+
+pub fn is_missing(text: &str, more_marks: &[String]) -> bool {
+    MISSING_MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text)) || is_marked(text, more_marks)
+}
+
+pub fn is_marked(text: &str, marks: &[String]) -> bool {
+    marks.iter().any(|mark| mark.trim().to_lowercase() == text.to_lowercase())
+}
+
+pub fn is_blank_or_dash(text: &str) -> bool {
+    text.chars().all(|c| "-–—−‐‑".contains(c))
+}
+
+/// What a cell is worth if the decimal mark is a point, and if it is a comma. One at least is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numeral {
+    pub point: Option<Decimal>,
+    pub comma: Option<Decimal>,
+    pub is_percent: bool,
+}
+
+impl Numeral {
+    pub fn parse(text: &str) -> Option<Self> {
+        let ascii: String;
+        let mut text = text;
+        if !text.is_ascii() {
+            ascii = text.chars().map(plain_form).collect();
+            text = &ascii;
+        }
+        let is_percent = text.ends_with('%');
+        let text = text.strip_suffix('%').unwrap_or(text);
+        let (is_negative, text) = unsigned(without_currency(text));
+        let (mantissa, exponent) = match without_currency(text).split_once(['e', 'E']) {
+            Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i16>().ok()?)),
+            None => (without_currency(text), None),
+        };
+        let reading = |mark, other| {
+            let value = read(mantissa, exponent, mark, other)?;
+            Some(if is_negative { value.negated() } else { value })
+        };
+        let (point, comma) = (reading('.', ','), reading(',', '.'));
+        point.or(comma).map(|_| Self { point, comma, is_percent })
+    }
+
+    pub fn with(self, mark: DecimalMark) -> Option<Decimal> {
+        match mark {
+            DecimalMark::Point => self.point,
+            DecimalMark::Comma => self.comma,
+        }
+    }
+}
+
+/// The common case, quickly: digits, perhaps with one point that cannot be grouping thousands.
+#[inline]
+pub fn parse_plain(text: &str) -> Option<(Decimal, Option<DecimalMark>)> {
+    let bytes = text.as_bytes();
+    if !(1..=10).contains(&bytes.len()) {
+        return None;
+    }
+    let (mut units, mut decimals) = (0_i64, None);
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => units = units * 10 + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(bytes.len() - at - 1),
+            _ => return None,
+        }
+    }
+    match decimals {
+        None => Some((Decimal::whole(units.into()), None)),
+        Some(0 | 3) => None,
+        Some(decimals) => Some((Decimal::new(units.into(), Scale::new(decimals)), Some(DecimalMark::Point))),
+    }
+}
+
+pub fn is_number(text: &str) -> bool {
+    parse_plain(text).is_some() || (text.contains(char::is_numeric) && Numeral::parse(text).is_some())
+}
+
+fn plain_form(c: char) -> char {
+    match c {
+        '−' | '–' => '-',
+        '’' => '\'',
+        // Full-width forms stand at a fixed distance from ASCII.
+        '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    }
+}
+
+fn without_currency(text: &str) -> &str {
+    let text = text.trim();
+    text.strip_prefix(CURRENCY_SIGNS).or_else(|| text.strip_suffix(CURRENCY_SIGNS)).unwrap_or(text).trim()
+}
+
+/// Accountants write a negative number in brackets.
+fn unsigned(text: &str) -> (bool, &str) {
+    match text.strip_prefix('-').or_else(|| text.strip_prefix('(')?.strip_suffix(')')) {
+        Some(size) => (true, size),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+fn read(mantissa: &str, exponent: Option<i16>, mark: char, other_mark: char) -> Option<Decimal> {
+    let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
+    let mut digits = match whole.chars().find(|c| !c.is_ascii_digit()) {
+        None => whole.to_owned(),
+        Some(separator) if exponent.is_none() && [other_mark, ' ', '\''].contains(&separator) => {
+            ungrouped(whole, separator)?
+        }
+        Some(_) => return None,
+    };
+    digits.push_str(fraction);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Decimal::from_digits(&digits, i64::from(exponent.unwrap_or(0)) - fraction.len() as i64)
+}
+
+/// Groups of three, or India's 12,34,567.
+fn ungrouped(whole: &str, separator: char) -> Option<String> {
+    let groups: Vec<&str> = whole.split(separator).collect();
+    let [first, middle @ .., last] = groups.as_slice() else { return None };
+    let grouped_by = |size| (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size);
+    let well_grouped = grouped_by(3) || (separator == ',' && grouped_by(2));
+    (well_grouped && last.len() == 3 && !first.starts_with('0')).then(|| groups.concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn readings(text: &str) -> String {
+        let shown = |value: Option<Decimal>| value.map_or("_".into(), |value| value.to_string());
+        Numeral::parse(text).map_or("word".into(), |n| format!("{} {}", shown(n.point), shown(n.comma)))
+    }
+
+    #[test]
+    fn numbers_are_read_under_each_decimal_mark() {
+        for (text, expected) in [
+            ("85", "85 85"),
+            ("85.5", "85.5 _"),
+            ("85,5\u{a0}%", "_ 85.5"),
+            ("1,234", "1234 1.234"),
+            ("0,234", "_ 0.234"),
+            ("1,234,567", "1234567 _"),
+            ("1.234.567,5", "_ 1234567.5"),
+            ("1\u{202f}234 567", "1234567 1234567"),
+            ("12,34,567", "1234567 _"),
+            ("1’234.5", "1234.5 _"),
+            ("1.234E+09", "1234000000 _"),
+            ("−.5", "-0.5 _"),
+            ("($1,200.50)", "-1200.5 _"),
+            ("８５", "85 85"),
+        ] {
+            assert_eq!(readings(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn near_numbers_are_words() {
+        for text in ["8O", "1.10.2024", "2024-10-01", "5²", "1 2", "1,23,4", "e5", "inf", "%", ".", "--5", "1e99"] {
+            assert_eq!(readings(text), "word", "{text}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Score sheets, with a row per employee or a row per employee and project.
+
+mod columns;
+mod long;
+mod wide;
+
+use super::Import;
+use super::numeral::parse_plain;
+use crate::error::{Error, Result, problem_at};
+use crate::notes::Notes;
+use crate::number::Decimal;
+use crate::sheet::Row;
+use crate::store::{Column, Database, Dataset, NewDataset, Refusal, Role};
+use crate::text::{counted, listed, quoted};
+
+/// Returns the dataset, and its contents in words.
+pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
+    columns::assign(&import.grid, &mut import.roles, &mut import.notes)?;
+    let dataset = match import.roles.find(Role::Score) {
+        Some(score) => long::import(import, score, database, new)?,
+        None => wide::import(import, database, new)?,
+    };
+    if dataset.projects().all(|project| project.spread.minimum.is_none()) {
+        return Err(problem_at(
+            &import.grid.origin,
+            "every score is missing",
+            "Check that this is the right file and sheet.",
+        ));
+    }
+    let missing: usize = dataset.projects().map(|project| project.spread.missing).sum();
+    if missing > 0 {
+        import.notes.info(format!("  {} missing", counted(missing, "score")));
+    }
+    warn_of_range(&dataset, " If a column is no project, add --column attribute=HEADER.", &mut import.notes);
+    let contents =
+        format!("{} and {}", counted(dataset.rows, "employee"), counted(dataset.projects().count(), "project"));
+    Ok((dataset, contents))
+}
+
+pub fn warn_of_range(dataset: &Dataset, remedy: &str, notes: &mut Notes) {
+    let outside = |project: &Column| {
+        let (minimum, maximum) = (project.value(project.spread.minimum?), project.value(project.spread.maximum?));
+        let is_outside = minimum < Decimal::ZERO || maximum > Decimal::whole(100);
+        is_outside.then(|| format!("{} ({minimum} to {maximum})", quoted(&project.header)))
+    };
+    let outside = listed(dataset.projects().filter_map(outside), 12);
+    if !outside.is_empty() {
+        notes.warn(format!("scores outside 0–100 were kept in {outside}.{remedy}"));
+    }
+}
+
+/// A first name and a surname in two columns make one name.
+fn write_name(name: &mut String, row: &Row, columns: &[usize]) {
+    name.clear();
+    for part in columns.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()) {
+        if !name.is_empty() {
+            name.push(' ');
+        }
+        name.push_str(part);
+    }
+}
+
+/// Whether the text would read the same if it were stored as a number.
+pub(super) fn is_plain_number(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let is_padded = digits.len() > 1 && digits.starts_with('0') && !digits.starts_with("0.");
+    let is_long = || {
+        digits.len() <= 15 && digits.bytes().all(|b| b.is_ascii_digit() || b == b'.') && digits.parse::<f64>().is_ok()
+    };
+    !is_padded && (parse_plain(digits).is_some() || is_long())
+}
+
+fn refused(refusal: Refusal, place_of_project: impl FnOnce(usize) -> String) -> Error {
+    match refusal {
+        Refusal::Stopped => anyhow::anyhow!("the database stopped taking rows"),
+        Refusal::TooManyDigits { project } => problem_at(
+            place_of_project(project),
+            "this project's scores need more than the limit of 18 digits, before and after the point together",
+            "Round them, or add --column attribute=HEADER if they are not scores.",
+        ),
+    }
+}

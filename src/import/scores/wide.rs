@@ -1,0 +1,195 @@
+//! Streams a sheet with a row per employee into the database, in constant memory.
+
+use super::{columns, is_plain_number, refused, write_name};
+use crate::error::{Result, problem_at};
+use crate::import::numbers::{PercentWatch, Quantity};
+use crate::import::numeral::is_number;
+use crate::import::words::Words;
+use crate::import::{Import, body};
+use crate::notes::Notes;
+use crate::number::Decimal;
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role};
+use crate::text::{counted, listed, quoted};
+
+pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<Dataset> {
+    let (grid, roles) = (&import.grid, &import.roles);
+    let names: Vec<usize> = roles.all(Role::Name).collect();
+    let stored: Vec<(usize, Role)> =
+        roles.assigned().filter(|(column, _)| !names.iter().skip(1).any(|c| c == column)).collect();
+    let header = |&(column, role): &(usize, Role)| match role {
+        Role::Name if names.len() > 1 || grid.headers[column].is_empty() => ("name".to_owned(), role),
+        _ => (grid.header(column), role),
+    };
+    let columns = Column::list(stored.iter().map(header));
+    if roles.all(Role::Project).count() == 1
+        && roles.find(Role::Attribute).is_some()
+        && columns::employees_repeat(grid, roles)
+    {
+        import.notes.warn("names repeat, and each row was read as another employee. If rows are per project, add --column project=HEADER.");
+    }
+    if import.options.repeats.is_some() {
+        import.notes.warn("--repeats did nothing: this file has a row per employee, not per employee and project.");
+    }
+    let mut feed =
+        Feed { import, stored, names, lines: LineMap::default(), ids: IdOrder::default(), percents: Vec::new() };
+    let dataset = store::scores::add(database, new, columns, |batcher, columns| feed.run(batcher, columns))?;
+    feed.refuse_repeated_id(database, &dataset)?;
+    feed.warn_of_fractions(&dataset);
+    Ok(dataset)
+}
+
+struct Feed<'i, 'a> {
+    import: &'i mut Import<'a>,
+    /// The file's column for each of the dataset's.
+    stored: Vec<(usize, Role)>,
+    names: Vec<usize>,
+    lines: LineMap,
+    ids: IdOrder,
+    percents: Vec<PercentWatch>,
+}
+
+impl Feed<'_, '_> {
+    fn run(&mut self, batcher: &mut Batcher, columns: &mut [Column]) -> Result<()> {
+        let Import { grid, roles, notes, .. } = self.import;
+        let origin = grid.origin.clone();
+        let projects: Vec<(usize, Quantity)> =
+            roles.all(Role::Project).map(|column| (column, Quantity::Score)).collect();
+        let headers: Vec<String> = projects.iter().map(|&(column, _)| grid.header(column)).collect();
+        let mut texts: Vec<(usize, Role, Contents)> = self
+            .stored
+            .iter()
+            .filter(|(_, role)| *role != Role::Project)
+            .map(|&(at, role)| (at, role, Contents::default()))
+            .collect();
+        self.percents = vec![PercentWatch::default(); projects.len()];
+        let mut name = String::new();
+        body::for_each(grid, roles, &projects, notes, |row, scores| {
+            self.lines.add(row.line);
+            for (column, role, contents) in &mut texts {
+                let mut text = row.cell(*column);
+                match role {
+                    Role::Id => self.ids.see(text),
+                    Role::Name if self.names.len() > 1 => {
+                        write_name(&mut name, row, &self.names);
+                        text = &name;
+                    }
+                    _ => {}
+                }
+                contents.see(text);
+                batcher.push_text(text);
+            }
+            for ((watch, score), &(column, _)) in self.percents.iter_mut().zip(scores).zip(&projects) {
+                score.iter().for_each(|&score| watch.see(row.line, row.cell(column), score));
+            }
+            batcher
+                .push_scores(scores)
+                .map_err(|refusal| refused(refusal, |project| origin.cell(row.line, &headers[project])))
+        })?;
+        self.percents.iter().zip(&headers).try_for_each(|(watch, header)| watch.check(&origin, header))?;
+        for (stored, (column, role, contents)) in columns.iter_mut().filter(|column| !column.holds_numbers()).zip(texts)
+        {
+            stored.is_numeric = contents.is_numeric();
+            if role == Role::Attribute && grid.profiles[column].is_text() && !Words::Attribute.has(&grid.keys[column]) {
+                contents.warn_if_mixed(&stored.header, notes);
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_repeated_id(&self, database: &Database, dataset: &Dataset) -> Result<()> {
+        let Some(id) = dataset.column(Role::Id).filter(|_| self.ids.may_repeat) else { return Ok(()) };
+        let Some(repeat) = store::scores::find_repeat(database, dataset, id)? else { return Ok(()) };
+        let (origin, [first, second]) =
+            (&self.import.grid.origin, repeat.positions.map(|position| self.lines.line(position)));
+        let what = format!("the ID {} is also on {} {first}", quoted(&repeat.text), origin.line_word());
+        let remedy = "Correct one, or add --skip-row N. If rows are per project, add --column project=HEADER;\n  \
+            if these are no IDs, add --column attribute=HEADER.";
+        Err(problem_at(origin.cell(second, &id.header), what, remedy))
+    }
+
+    /// Such columns are each sound, but would count for little in a total.
+    fn warn_of_fractions(&mut self, dataset: &Dataset) {
+        let is_fractions = |(project, watch): &(&Column, &PercentWatch)| {
+            let is_small = project.spread.maximum.is_some_and(|most| project.value(most) <= Decimal::whole(1));
+            is_small && project.scale.decimals() > 0 && !watch.saw_percent()
+        };
+        let fractions = dataset.projects().zip(&self.percents).filter(is_fractions);
+        let fractions = listed(fractions.map(|(project, _)| quoted(&project.header)), 12);
+        if !fractions.is_empty() && self.percents.iter().any(PercentWatch::saw_percent) {
+            self.import.notes.warn(format!(
+                "{fractions} stays within 0–1 while other projects are percentages; 0.85 was not read as 85."
+            ));
+        }
+    }
+}
+
+/// What a text column turned out to hold, over the whole file.
+#[derive(Default)]
+struct Contents {
+    filled: usize,
+    numbers: usize,
+    plain_numbers: usize,
+}
+
+impl Contents {
+    fn see(&mut self, text: &str) {
+        self.filled += usize::from(!text.is_empty());
+        if !text.starts_with(char::is_alphabetic) && is_number(text) {
+            self.numbers += 1;
+            self.plain_numbers += usize::from(is_plain_number(text));
+        }
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.filled > 0 && self.plain_numbers == self.filled
+    }
+
+    fn warn_if_mixed(&self, header: &str, notes: &mut Notes) {
+        if self.numbers * 10 > self.filled {
+            let (header, numbers) = (quoted(header), counted(self.numbers, "number"));
+            notes.warn(format!(
+                "{header} has {numbers} among its words and is no project. If it is one, add --column project=HEADER."
+            ));
+        }
+    }
+}
+
+/// IDs that only ever rise cannot repeat, which spares most files a sort.
+#[derive(Default)]
+struct IdOrder {
+    last: String,
+    may_repeat: bool,
+}
+
+impl IdOrder {
+    fn see(&mut self, id: &str) {
+        if !self.may_repeat && !id.is_empty() {
+            self.may_repeat = (id.len(), id) <= (self.last.len(), self.last.as_str());
+            self.last.clear();
+            self.last.push_str(id);
+        }
+    }
+}
+
+/// Each stored row's line, as runs of rows that are equally far apart.
+#[derive(Default)]
+struct LineMap {
+    /// How many lines apart, and how many rows.
+    runs: Vec<(u32, u32)>,
+    last_line: usize,
+}
+
+impl LineMap {
+    fn add(&mut self, line: usize) {
+        let step = (line - std::mem::replace(&mut self.last_line, line)) as u32;
+        match self.runs.last_mut() {
+            Some((last_step, rows)) if *last_step == step => *rows += 1,
+            _ => self.runs.push((step, 1)),
+        }
+    }
+
+    fn line(&self, position: Position) -> usize {
+        let steps = self.runs.iter().flat_map(|&(step, rows)| std::iter::repeat_n(step as usize, rows as usize));
+        steps.take(position.index() + 1).sum()
+    }
+}

@@ -1,0 +1,81 @@
+//! A column of populations or GDPs: recognising it, applying its unit, and storing it exactly.
+
+use super::words::Words;
+use super::{Import, Unit};
+use crate::error::{Result, problem_at};
+use crate::number::{Decimal, STORED_UNITS, Scale};
+use crate::store::Role;
+use crate::text::{plain_words, quoted};
+
+pub fn words_for(role: Role) -> Words {
+    if role == Role::Gdp { Words::Gdp } else { Words::Population }
+}
+
+/// "Population (2020)" and "total_pop" are; "Urban Pop %" and "gdp_year" are not.
+pub fn is_header_of(role: Role, header: &str, key: &str) -> bool {
+    words_for(role).occurs_in(key) && !header.contains('%') && !Words::NotASize.occurs_in(key)
+}
+
+pub fn is_per_head(text: &str) -> bool {
+    Words::PerHead.occurs_in(&plain_words(text))
+}
+
+fn unit_in(text: &str) -> Option<Unit> {
+    let words = plain_words(text);
+    let units = [
+        (Words::Trillions, Unit::Trillions),
+        (Words::Billions, Unit::Billions),
+        (Words::Millions, Unit::Millions),
+        (Words::Thousands, Unit::Thousands),
+    ];
+    units.into_iter().find(|(unit_words, _)| unit_words.occurs_in(&words)).map(|(_, unit)| unit)
+}
+
+/// Sizes in people or in money, as whole units of one scale.
+pub struct Sizes {
+    pub scale: Scale,
+    pub units: Vec<Option<i64>>,
+}
+
+/// `heading` is whatever the file says about the values: their header, or an indicator's name.
+pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<Decimal>]) -> Result<Sizes> {
+    let Import { grid, notes, options, .. } = import;
+    let chosen = if role == Role::Gdp { options.gdp_unit } else { options.population_unit };
+    // Only a title's "in millions" is trusted; a stray "m" or "1000" there may mean anything.
+    let titles = plain_words(&grid.titles);
+    let in_titles =
+        || titles.split(" in ").skip(1).find_map(|rest| unit_in(rest.split(' ').next().filter(|word| word.len() > 4)?));
+    let unit = chosen.or_else(|| unit_in(heading)).or_else(in_titles);
+    let too_large = || {
+        let what = format!("a value of {} is past the limit of 18 digits", quoted(heading));
+        problem_at(&grid.origin, what, format!("Check the values, and their unit (--{role}-unit)."))
+    };
+    let factor = unit.map_or(1, Unit::size);
+    let values = values.iter().map(|value| value.map(|value| value.times(factor).ok_or_else(too_large)).transpose());
+    let values = values.collect::<Result<Vec<_>>>()?;
+
+    let mut present: Vec<Decimal> = values.iter().flatten().copied().collect();
+    present.sort_unstable();
+    let needed = present.iter().map(|value| value.scale()).max().unwrap_or_default();
+    let fits = |scale: &Scale| present.last().is_none_or(|largest| largest.units_at(*scale) < STORED_UNITS);
+    let scale = (0..=needed.decimals()).rev().map(Scale::new).find(fits).ok_or_else(too_large)?;
+    if let Some(unit) = unit.filter(|&unit| unit != Unit::Ones) {
+        notes.info(format!("  {role} is in {unit}"));
+    }
+    if scale < needed {
+        notes.info(format!("  {role} is rounded to {} decimals, to fit 18 digits", scale.decimals()));
+    }
+    let is_small = present.get(present.len() / 2).is_some_and(|median| *median < Decimal::whole(1_000_000));
+    if role == Role::Population && unit.is_none() && needed > Scale::WHOLE {
+        notes.warn(format!(
+            "{} has decimals but no unit. If it is in millions, add --population-unit millions.",
+            quoted(heading)
+        ));
+    } else if role == Role::Gdp && (is_per_head(heading) || (unit.is_none() && is_small)) {
+        notes.warn(format!(
+            "{} looks like GDP per head, but the per-GDP methods need a country's whole GDP. If it has a unit, add --gdp-unit.",
+            quoted(heading)
+        ));
+    }
+    Ok(Sizes { scale, units: values.iter().map(|value| value.map(|value| value.units_at(scale) as i64)).collect() })
+}

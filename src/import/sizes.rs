@@ -1,0 +1,197 @@
+//! Population and GDP files: one value a country, a column per year, or a row per country and year.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::countries::{self, LabelColumns};
+use super::grid::Grid;
+use super::left_out::{Reason, RowList};
+use super::numbers::Quantity;
+use super::roles::Roles;
+use super::size_column::{self, is_header_of, is_per_head, words_for};
+use super::words::Words;
+use super::{Import, body};
+use crate::country::{Identity, Label, is_region};
+use crate::error::{Result, problem_at};
+use crate::number::Decimal;
+use crate::store::countries::{Country, Figures};
+use crate::store::{self, Column, Database, Dataset, Kind, NewDataset, Role};
+use crate::text::{counted, listed, plain_words, quoted};
+
+/// A column of values, and the year in its header.
+type ValueColumn = (usize, Option<u16>);
+
+struct Entry {
+    line: usize,
+    label: Label,
+    /// The year in the row's own year column.
+    row_year: Option<u16>,
+    figure: Option<(Option<u16>, Decimal)>,
+}
+
+/// Returns the dataset, and its contents in words.
+pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
+    let role = if import.kind == Kind::Gdp { Role::Gdp } else { Role::Population };
+    countries::assign(&import.grid, &mut import.roles)?;
+    let columns = value_columns(&import.grid, &mut import.roles, role)?;
+    let heading = heading(&import.grid, &columns, role)?;
+    let entries = read(import, &columns)?;
+    let entries = one_for_each_country(import, entries)?;
+    let values: Vec<Option<Decimal>> = entries.iter().map(|(entry, _)| entry.figure.map(|(_, value)| value)).collect();
+    if values.iter().all(Option::is_none) {
+        let what = format!(
+            "no country has a {role}{}",
+            import.options.year.map(|year| format!(" for {year}")).unwrap_or_default()
+        );
+        return Err(problem_at(
+            &import.grid.origin,
+            what,
+            "Check the file; without --year, each country's latest figure is used.",
+        ));
+    }
+    let sizes = size_column::convert(import, role, &heading, &values)?;
+    describe(import, &entries, role);
+
+    let (grid, roles) = (&import.grid, &import.roles);
+    let year_of = |entry: &Entry| entry.figure.and_then(|(year, _)| year);
+    let header = |role, default: &str| (roles.find(role).map_or(default.into(), |column| grid.header(column)), role);
+    let mut stored = vec![header(Role::Country, "country"), header(Role::Code, "code")];
+    stored.push(if columns.len() == 1 { header(role, "") } else { (role.to_string(), role) });
+    stored.extend(entries.iter().any(|(entry, _)| year_of(entry).is_some()).then(|| header(Role::Year, "year")));
+    let mut stored = Column::list(stored);
+    stored[2].scale = sizes.scale;
+    stored.iter_mut().for_each(|column| column.is_numeric = column.role == Role::Year);
+    let country = |((entry, identity), size): ((Entry, Identity), Option<i64>)| Country {
+        attributes: vec![year_of(&entry).map(|year| year.to_string()).unwrap_or_default()],
+        figures: Figures {
+            population: size.filter(|_| role != Role::Gdp),
+            gdp: size.filter(|_| role == Role::Gdp),
+            ..Figures::default()
+        },
+        label: entry.label,
+        identity,
+    };
+    let rows: Vec<Country> = entries.into_iter().zip(sizes.units).map(country).collect();
+    let dataset = store::countries::add(database, new, import.kind, stored, &rows)?;
+    Ok((dataset, counted(rows.len(), "country")))
+}
+
+fn year_in(text: &str) -> Option<u16> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() == 4);
+    numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
+}
+
+fn value_columns(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueColumn>> {
+    let is_year = |column: usize| Words::Year.has(&grid.keys[column]) || grid.keys[column] == "time";
+    roles.offer(Role::Year, roles.free(grid).into_iter().find(|&column| is_year(column)));
+    let numeric: Vec<usize> = roles.free(grid).into_iter().filter(|&column| !grid.profiles[column].is_text()).collect();
+    let is_named =
+        |column: usize| numeric.contains(&column) && is_header_of(role, &grid.headers[column], &grid.keys[column]);
+    let is_whole = |column: usize| is_named(column) && !is_per_head(&grid.headers[column]);
+    let is_dated = |&&column: &&usize| {
+        let is_bare = grid.headers[column].chars().filter(|c| c.is_alphabetic()).count() <= 2;
+        year_in(&grid.headers[column]).is_some() && (is_bare || is_whole(column))
+    };
+    if roles.find(role).is_none() {
+        let dated: Vec<usize> = numeric.iter().filter(is_dated).copied().collect();
+        let years: BTreeSet<_> = dated.iter().map(|&column| year_in(&grid.headers[column])).collect();
+        if years.len() == dated.len() && !numeric.iter().any(|column| is_whole(*column) && !dated.contains(column)) {
+            dated.into_iter().for_each(|column| roles.set(column, role));
+        }
+    }
+    roles.offer_to_only(role, grid, is_whole)?;
+    roles.offer_to_only(role, grid, is_named)?;
+    let is_other_size =
+        |column: usize| [Words::Population, Words::Gdp].iter().any(|words| words.occurs_in(&grid.keys[column]));
+    let filled: Vec<usize> = numeric.iter().copied().filter(|&column| grid.profiles[column].is_numeric()).collect();
+    let is_plain_value = |column: usize| grid.keys[column] == "value" || (filled == [column] && !is_other_size(column));
+    roles.offer_to_only(role, grid, is_plain_value)?;
+    if roles.find(role).is_none() {
+        let remedy = format!("Say which it is with --column {role}=HEADER.");
+        return Err(problem_at(grid.header_place(), format!("no column holds the {role}"), remedy));
+    }
+    Ok(roles.all(role).map(|column| (column, year_in(&grid.headers[column]))).collect())
+}
+
+/// What the file calls its values: the World Bank says so in a column, not in the headers.
+fn heading(grid: &Grid, columns: &[ValueColumn], role: Role) -> Result<String> {
+    let indicator = grid.keys.iter().position(|key| key == "indicator name" || key == "series name");
+    let Some(indicator) = indicator.and_then(|column| grid.cells(column).next()) else {
+        return Ok(columns.last().map(|&(column, _)| grid.header(column)).unwrap_or_default());
+    };
+    if !words_for(role).occurs_in(&plain_words(indicator)) {
+        let remedy = "Import it as the kind that it is, or download the right indicator.";
+        return Err(problem_at(&grid.origin, format!("the file holds {}, not {role}", quoted(indicator)), remedy));
+    }
+    Ok(indicator.to_owned())
+}
+
+fn read(import: &mut Import, columns: &[ValueColumn]) -> Result<Vec<Entry>> {
+    let Import { grid, roles, notes, options, .. } = import;
+    let (labels, year_column, origin) = (LabelColumns::new(grid, roles), roles.find(Role::Year), grid.origin.clone());
+    let numbers: Vec<(usize, Quantity)> = columns.iter().map(|&(column, _)| (column, Quantity::Size)).collect();
+    let (mut entries, mut regions) = (Vec::new(), RowList::default());
+    body::for_each(grid, roles, &numbers, notes, |row, values| {
+        let label = labels.read(row)?;
+        if is_region(&label) {
+            regions.add(row.line, label.shown());
+            return Ok(());
+        }
+        let year_cell = year_column.map_or("", |column| row.cell(column));
+        let row_year = year_in(year_cell);
+        if row_year.is_none() && year_cell.parse::<i32>().is_err() && !year_cell.is_empty() {
+            let remedy = "Correct the cell, or add --column attribute=HEADER if the column holds no years.";
+            return Err(problem_at(origin.line(row.line), format!("{} is not a year", quoted(year_cell)), remedy));
+        }
+        // Series that reach back past the years that are recognised are read from there on.
+        if row_year.is_some() || year_cell.is_empty() {
+            let figures =
+                columns.iter().zip(values).filter_map(|(&(_, year), value)| Some((row_year.or(year), (*value)?)));
+            let figure = figures.filter(|(year, _)| options.year.is_none() || *year == options.year).max();
+            entries.push(Entry { line: row.line, label, row_year, figure });
+        }
+        Ok(())
+    })?;
+    *grid.left_out.rows(Reason::Region) = regions;
+    Ok(entries)
+}
+
+/// Keeps each country's latest figure.
+fn one_for_each_country(import: &mut Import, entries: Vec<Entry>) -> Result<Vec<(Entry, Identity)>> {
+    let identities = countries::identify(import, &entries.iter().map(|entry| &entry.label).collect::<Vec<_>>());
+    let mut seen = HashMap::new();
+    for (entry, identity) in entries.iter().zip(&identities) {
+        if let Some(first) = seen.insert((identity, entry.row_year), entry) {
+            return Err(countries::repeated(
+                &import.grid.origin,
+                [first, entry].map(|entry| (entry.line, &entry.label)),
+            ));
+        }
+    }
+    let (mut kept, mut index) = (Vec::<(Entry, Identity)>::new(), HashMap::new());
+    for (entry, identity) in entries.into_iter().zip(identities) {
+        let at = *index.entry(identity.clone()).or_insert(kept.len());
+        match kept.get_mut(at) {
+            Some((earlier, _)) if earlier.figure < entry.figure => *earlier = entry,
+            Some(_) => {}
+            None => kept.push((entry, identity)),
+        }
+    }
+    Ok(kept)
+}
+
+fn describe(import: &mut Import, entries: &[(Entry, Identity)], role: Role) {
+    let year_of = |entry: &Entry| entry.figure?.0;
+    if let Some(latest) = entries.iter().filter_map(|(entry, _)| year_of(entry)).max() {
+        let older = |(entry, _): &(Entry, _)| {
+            Some(format!("{} ({})", entry.label.shown(), year_of(entry).filter(|&year| year < latest)?))
+        };
+        let older = listed(entries.iter().filter_map(older), 50);
+        let exceptions = if older.is_empty() { older } else { format!(", but for {older}") };
+        import.notes.info(format!("  figures are of {latest}{exceptions}"));
+    }
+    let without =
+        listed(entries.iter().filter(|(entry, _)| entry.figure.is_none()).map(|(entry, _)| entry.label.shown()), 50);
+    if !without.is_empty() {
+        import.notes.info(format!("  no {role} for {without}"));
+    }
+}

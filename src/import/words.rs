@@ -1,0 +1,90 @@
+//! Looks words up in `words.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::text::plain_words;
+
+macro_rules! sections {
+    ($($section:ident),+ $(,)?) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Words { $($section),+ }
+
+        const SECTIONS: &[&str] = &[$(stringify!($section)),+];
+    };
+}
+
+sections! {
+    Id, Name, Person, FirstName, LastName, Attribute, Project, Score, Unit,
+    Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
+    Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
+    Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
+    Population, Gdp, PerHead, NotASize, Thousands, Millions, Billions, Trillions,
+}
+
+/// Each entry, with a bit for every section that lists it.
+static ENTRIES: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
+    let (mut entries, mut section) = (HashMap::with_capacity(600), 0);
+    for line in include_str!("words.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        match SECTIONS.iter().position(|name| line.strip_prefix('[').and_then(|l| l.strip_suffix(']')) == Some(name)) {
+            Some(index) => section = 1 << index,
+            None => line.split(", ").for_each(|entry| *entries.entry(entry).or_insert(0) |= section),
+        }
+    }
+    entries
+});
+
+impl Words {
+    pub fn has(self, entry: &str) -> bool {
+        Self::any_has(&[self], entry)
+    }
+
+    pub fn any_has(sections: &[Self], entry: &str) -> bool {
+        ENTRIES.get(entry).is_some_and(|bits| sections.iter().any(|&section| bits & 1 << section as u8 != 0))
+    }
+
+    /// Whether any one word of the phrase is an entry.
+    pub fn occurs_in(self, phrase: &str) -> bool {
+        phrase.split(' ').any(|word| self.has(word))
+    }
+
+    /// The phrase without the words that are entries.
+    pub fn removed_from(self, phrase: &str) -> String {
+        phrase.split(' ').filter(|word| !self.has(word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A header as plain words, less anything in brackets: `EmpID (new)` is `emp id`.
+pub fn header_key(header: &str) -> String {
+    let (mut outside, mut depth, mut last) = (String::new(), 0_usize, ' ');
+    for c in header.chars() {
+        match c {
+            '(' | '[' | '（' => depth += 1,
+            ')' | ']' | '）' => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            _ if last.is_lowercase() && c.is_uppercase() => outside.extend([' ', c]),
+            _ => outside.push(c),
+        }
+        last = c;
+    }
+    plain_words(&outside)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_is_written_as_it_is_looked_up() {
+        for entry in ENTRIES.keys() {
+            assert_eq!(&plain_words(entry), entry);
+        }
+    }
+
+    #[test]
+    fn every_section_has_entries() {
+        for (index, name) in SECTIONS.iter().enumerate() {
+            assert!(ENTRIES.values().any(|bits| bits & 1 << index != 0), "{name} is empty");
+        }
+    }
+}

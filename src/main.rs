@@ -1,0 +1,33 @@
+//! Rankings you can defend: score sheets and medal tables, ranked in SQL and checked in Rust.
+
+mod cli;
+mod country;
+mod error;
+mod import;
+mod notes;
+mod number;
+mod output;
+mod query;
+mod reports;
+mod sheet;
+mod store;
+mod table;
+mod text;
+
+use std::io;
+use std::process::ExitCode;
+
+use error::Special;
+
+fn main() -> ExitCode {
+    let Err(error) = cli::run() else { return ExitCode::SUCCESS };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    cli::print_error(&error);
+    ExitCode::from(match error.downcast_ref() {
+        None => 1,
+        Some(Special::WrongUsage(_)) => 2,
+        Some(Special::Mismatch(_)) => 3,
+    })
+}

@@ -1,0 +1,278 @@
+//! The one owner of decimals and exact ratios.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+/// How many decimals a whole number of units stands for: 855 at scale 1 is 85.5.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scale(u8);
+
+impl Scale {
+    pub const WHOLE: Self = Self(0);
+    /// The most decimals that any value keeps.
+    pub const FINEST: Self = Self(9);
+    /// The decimals of averages, shares and rates in a report.
+    pub const DERIVED: Self = Self(6);
+
+    pub fn new(decimals: usize) -> Self {
+        Self(decimals.min(Self::FINEST.decimals()) as u8)
+    }
+
+    pub fn decimals(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The units in one.
+    pub fn one(self) -> i64 {
+        const POWERS: [i64; 10] = {
+            let mut powers = [1; 10];
+            let mut exponent = 1;
+            while exponent < powers.len() {
+                powers[exponent] = powers[exponent - 1] * 10;
+                exponent += 1;
+            }
+            powers
+        };
+        POWERS[self.decimals()]
+    }
+
+    /// What to multiply units by to reach a scale at least as fine.
+    pub fn factor_to(self, finer: Self) -> i64 {
+        Self(finer.0.saturating_sub(self.0)).one()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// Stored numbers stay under this many units, so that each fits one SQLite integer.
+pub const STORED_UNITS: i128 = 1_000_000_000_000_000_000;
+
+/// An exact number with up to nine decimals and no trailing zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Results hold millions of these; the natural alignment of `i128` would pad each by a third.
+#[repr(Rust, packed(8))]
+pub struct Decimal {
+    units: i128,
+    scale: Scale,
+}
+
+impl Decimal {
+    pub const ZERO: Self = Self::whole(0);
+    /// The most digits before the decimal mark in a number read from text.
+    const WHOLE_DIGITS: i64 = 24;
+
+    pub const fn whole(units: i128) -> Self {
+        Self { units, scale: Scale::WHOLE }
+    }
+
+    pub fn new(mut units: i128, mut scale: Scale) -> Self {
+        while scale.0 > 0 && ends_in_zero(units) {
+            units /= 10;
+            scale.0 -= 1;
+        }
+        Self { units, scale }
+    }
+
+    /// ASCII `digits` times ten to the `exponent`, rounded to nine decimals; `None` if too large.
+    pub fn from_digits(digits: &str, exponent: i64) -> Option<Self> {
+        let digits = digits.trim_start_matches('0').as_bytes();
+        if digits.is_empty() {
+            return Some(Self::ZERO);
+        }
+        let whole_digits = digits.len() as i64 + exponent;
+        if whole_digits > Self::WHOLE_DIGITS {
+            return None;
+        }
+        let Ok(kept) = usize::try_from(whole_digits + i64::from(Scale::FINEST.0)) else {
+            return Some(Self::ZERO);
+        };
+        let digit = |at: usize| digits.get(at).map_or(0, |digit| i128::from(digit - b'0'));
+        let units = (0..kept).fold(0, |units, at| units * 10 + digit(at));
+        Some(Self::new(units + i128::from(digit(kept) >= 5), Scale::FINEST))
+    }
+
+    /// `numerator / denominator` for display, rounded half away from zero. `None` over zero.
+    pub fn quotient(numerator: Self, denominator: Self, scale: Scale) -> Option<Self> {
+        let common = numerator.scale.max(denominator.scale);
+        let (numerator, denominator) = (numerator.units_at(common), denominator.units_at(common));
+        let whole = numerator.checked_div(denominator)?;
+        let one = i128::from(scale.one());
+        let fraction = divide_rounding((numerator % denominator).checked_mul(one)?, denominator);
+        Some(Self::new(whole.checked_mul(one)?.checked_add(fraction)?, scale))
+    }
+
+    /// The coarsest scale that holds this value exactly.
+    pub fn scale(self) -> Scale {
+        self.scale
+    }
+
+    /// This value in units of `scale`, rounded if that is coarser than its own.
+    pub fn units_at(self, scale: Scale) -> i128 {
+        if scale >= self.scale {
+            self.units * i128::from(self.scale.factor_to(scale))
+        } else {
+            divide_rounding(self.units, scale.factor_to(self.scale).into())
+        }
+    }
+
+    pub fn billionths(self) -> i128 {
+        self.units_at(Scale::FINEST)
+    }
+
+    pub fn as_whole(self) -> Option<i128> {
+        (self.scale == Scale::WHOLE).then_some(self.units)
+    }
+
+    pub fn negated(self) -> Self {
+        Self { units: -self.units, scale: self.scale }
+    }
+
+    pub fn times(self, factor: i64) -> Option<Self> {
+        let units = { self.units }.checked_mul(factor.into())?;
+        let fits = units.abs() / i128::from(self.scale.one()) < 10_i128.pow(Self::WHOLE_DIGITS as u32);
+        fits.then(|| Self::new(units, self.scale))
+    }
+
+    /// The nearest float, for formats and drawings that have nothing better. Never compare these.
+    pub fn to_f64(self) -> f64 {
+        self.units as f64 / self.scale.one() as f64
+    }
+}
+
+fn ends_in_zero(units: i128) -> bool {
+    // A 128-bit division is a library call, and this runs once for every cell imported.
+    i64::try_from(units).map_or_else(|_| units % 10 == 0, |small| small % 10 == 0)
+}
+
+fn divide_rounding(numerator: i128, denominator: i128) -> i128 {
+    let away = (numerator % denominator).abs() * 2 >= denominator.abs();
+    numerator / denominator + i128::from(away) * numerator.signum() * denominator.signum()
+}
+
+impl Ord for Decimal {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let common = self.scale.max(other.scale);
+        self.units_at(common).cmp(&other.units_at(common))
+    }
+}
+
+impl PartialOrd for Decimal {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Plain digits with a decimal point. A precision, as in `{:.2}`, rounds or pads to it.
+impl fmt::Display for Decimal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scale = out.precision().map_or(self.scale, Scale::new);
+        let units = self.units_at(scale);
+        if scale == Scale::WHOLE {
+            return write!(out, "{units}");
+        }
+        let sign = if units < 0 { "-" } else { "" };
+        let (size, one) = (units.abs(), i128::from(scale.one()));
+        let width = scale.decimals();
+        write!(out, "{sign}{}.{:0width$}", size / one, size % one)
+    }
+}
+
+/// A fraction that compares exactly. A positive number over zero is infinite, and 0/0 is 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio {
+    numerator: i128,
+    denominator: i128,
+}
+
+impl Ratio {
+    /// The `denominator` must not be negative.
+    pub fn new(numerator: i128, denominator: i128) -> Self {
+        match (numerator, denominator) {
+            (0, _) => Self { numerator, denominator: 1 },
+            (_, 0) => Self { numerator: 1, denominator },
+            _ => Self { numerator, denominator },
+        }
+    }
+
+    fn whole_and_rest(self) -> (i128, i128) {
+        let Self { numerator, denominator } = self;
+        (numerator.div_euclid(denominator), numerator.rem_euclid(denominator))
+    }
+}
+
+impl Ord for Ratio {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.denominator == other.denominator {
+            return self.numerator.cmp(&other.numerator);
+        }
+        let left = self.numerator.checked_mul(other.denominator);
+        if let Some((left, right)) = left.zip(other.numerator.checked_mul(self.denominator)) {
+            return left.cmp(&right);
+        }
+        // Too large to cross-multiply: compare whole parts, then the inverted remainders.
+        let ((whole, rest), (other_whole, other_rest)) = (self.whole_and_rest(), other.whole_and_rest());
+        whole
+            .cmp(&other_whole)
+            .then_with(|| Self::new(other.denominator, other_rest).cmp(&Self::new(self.denominator, rest)))
+    }
+}
+
+impl PartialOrd for Ratio {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ratio {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Ratio {}
+
+pub fn greatest_common_divisor(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_past_the_ninth_decimal_are_rounded() {
+        let read = |digits, exponent| Decimal::from_digits(digits, exponent).map(|d| d.to_string());
+        assert_eq!(read("5799999999999999", -14).unwrap(), "58");
+        assert_eq!(read("5", -10).unwrap(), "0.000000001");
+        assert_eq!(read("49", -11).unwrap(), "0");
+        assert_eq!(read("12", 8).unwrap(), "1200000000");
+        assert_eq!(read("1", 400), None);
+    }
+
+    #[test]
+    fn quotients_round_half_away_from_zero() {
+        let divide = |a, b| Decimal::quotient(Decimal::whole(a), Decimal::whole(b), Scale::new(2));
+        assert_eq!(divide(-1, 8).unwrap().to_string(), "-0.13");
+        assert_eq!(format!("{:.2}", divide(999, 1000).unwrap()), "1.00");
+        assert_eq!(divide(1, 0), None);
+    }
+
+    #[test]
+    fn ratios_too_large_to_cross_multiply_still_compare() {
+        let huge = 10_i128.pow(30);
+        assert!(Ratio::new(huge, huge + 1) < Ratio::new(huge + 1, huge + 2));
+        assert!(Ratio::new(-huge, huge + 1) > Ratio::new(-huge - 1, huge + 2));
+        assert_eq!(Ratio::new(huge, 3 * huge), Ratio::new(2 * huge, 6 * huge));
+    }
+
+    #[test]
+    fn ratios_over_zero_are_infinite_or_zero() {
+        assert_eq!(Ratio::new(1, 0), Ratio::new(7, 0));
+        assert!(Ratio::new(1, 0) > Ratio::new(i128::MAX, 1));
+        assert_eq!(Ratio::new(0, 0), Ratio::new(0, 5));
+    }
+}

@@ -1,0 +1,46 @@
+//! A Markdown table in which users' text stays text.
+
+use std::io::Write;
+
+use super::Display;
+use crate::error::Result;
+use crate::table::Table;
+use crate::text::{joined, visible};
+
+pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
+    let displays = Display::of_columns(table);
+    writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
+    writeln!(
+        out,
+        "| {} |",
+        joined(displays.iter().map(|display| if display.is_numeric() { "---:" } else { "---" }), " | ")
+    )?;
+    for row in &table.rows {
+        writeln!(
+            out,
+            "| {} |",
+            joined(displays.iter().zip(row).map(|(display, cell)| escaped(&display.text(cell))), " | ")
+        )?;
+    }
+    if let Some(footer) = table.footer() {
+        writeln!(out, "\n{}", escaped(&visible(&footer)))?;
+    }
+    Ok(())
+}
+
+fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let is_markup = match c {
+            // An underscore inside a word starts no emphasis.
+            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            // These would make a link of a bare address.
+            ':' => after.starts_with("//"),
+            '.' => before.ends_with("www"),
+            _ => "\\|`*[]<&~$@".contains(c),
+        };
+        escaped.extend(is_markup.then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}

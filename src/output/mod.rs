@@ -1,0 +1,121 @@
+//! One file per format, each a function of a [`Table`] alone.
+
+mod delimited;
+mod html;
+mod json;
+mod markdown;
+mod svg;
+mod terminal;
+mod xlsx;
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::error::Result;
+use crate::notes::Note;
+use crate::number::{DecimalMark, Scale};
+use crate::sheet::Delimiter;
+use crate::table::{Cell, Style, Table};
+use crate::text::{grouped, visible};
+pub use terminal::Screen;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Tsv,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+    Xlsx,
+}
+
+impl Format {
+    pub fn of_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "txt" => Some(Self::Table),
+            "htm" => Some(Self::Html),
+            extension => Self::from_str(extension, true).ok(),
+        }
+    }
+}
+
+/// What differs between one destination or locale and another.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub screen: Option<Screen>,
+    pub byte_order_mark: bool,
+    pub raw_text: bool,
+    pub delimiter: Option<Delimiter>,
+    pub decimal: DecimalMark,
+}
+
+pub fn write(table: &Table, format: Format, settings: Settings, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Table => terminal::write(table, settings.screen, out),
+        Format::Csv => delimited::write(table, Delimiter::COMMA, settings, out),
+        Format::Tsv => delimited::write(table, Delimiter::TAB, settings, out),
+        Format::Json => json::write(table, out),
+        Format::Markdown => markdown::write(table, out),
+        Format::Html => html::write(table, out),
+        Format::Xlsx => xlsx::write(table, out),
+    }
+}
+
+/// How people see one column's cells.
+#[derive(Clone, Copy)]
+struct Display {
+    style: Style,
+    decimals: Option<Scale>,
+}
+
+impl Display {
+    fn of_columns(table: &Table) -> Vec<Self> {
+        (0..table.columns.len())
+            .map(|at| Self { style: table.columns[at].style, decimals: table.shown_decimals(at) })
+            .collect()
+    }
+
+    fn is_numeric(self) -> bool {
+        self.style != Style::Text
+    }
+
+    fn text(self, cell: &Cell) -> String {
+        let plain = match (cell, self.decimals) {
+            (Cell::Text(text), _) => return visible(text).into_owned(),
+            (Cell::Number(number), Some(scale)) => format!("{number:.*}", scale.decimals()),
+            _ => cell.to_string(),
+        };
+        if self.style == Style::Large { grouped(plain) } else { plain }
+    }
+}
+
+/// The facts of the "About" sheet and section, short of the SQL.
+fn about(table: &Table) -> Vec<(&'static str, String)> {
+    let mut facts = vec![("Report", table.title.clone())];
+    facts.extend(table.sources.iter().cloned());
+    facts.extend(
+        [("Rule", &table.rule), ("Check", &table.check)]
+            .into_iter()
+            .filter_map(|(label, text)| Some((label, text.clone()?))),
+    );
+    facts.extend(table.notes.iter().map(|note| match note {
+        Note::Warning(text) => ("Warning", text.clone()),
+        Note::Info(text) => ("Note", text.trim().to_owned()),
+    }));
+    facts.push(("Made with", concat!("standings ", env!("CARGO_PKG_VERSION")).into()));
+    facts.into_iter().map(|(label, text)| (label, visible(&text).into_owned())).collect()
+}
+
+/// A series' colour as RGB: its medal's, if it is one.
+fn series_colour(column_name: &str) -> u32 {
+    match column_name {
+        "gold" => 0xD4A017,
+        "silver" => 0xA3ABB5,
+        "bronze" => 0xB06F3C,
+        _ => 0x3B7DC4,
+    }
+}

@@ -1,0 +1,155 @@
+//! A table for reading: numbers lined up at the point, and fitted to the screen if there is one.
+
+use std::io::Write;
+
+use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use unicode_width::UnicodeWidthStr;
+
+use super::Display;
+use crate::error::Result;
+use crate::table::{Cell, Table};
+use crate::text::visible;
+
+const GAP: usize = 2;
+/// Text wraps to fit, but no narrower than this; numbers never wrap.
+const NARROWEST_TEXT: usize = 14;
+const WIDEST_COLUMN: usize = 10_000;
+/// comfy-table holds a copy of all that it lays out, so long tables go through it in parts.
+const ROWS_AT_ONCE: usize = 500;
+const STYLE: TableStyle = TableStyle::new()
+    .header_lines(ContentLineStyle::none().junction(' '))
+    .header_separator(LineStyle::none().fill('─').junction(' '))
+    .content_lines(ContentLineStyle::none().junction(' '));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub width: Option<usize>,
+    pub colour: bool,
+}
+
+impl Screen {
+    pub fn of_standard_output(colour: bool) -> Self {
+        Self { width: comfy_table::Table::new().width().map(usize::from).filter(|&width| width > 0), colour }
+    }
+}
+
+#[derive(Clone)]
+struct Layout {
+    index: usize,
+    header: String,
+    display: Display,
+    /// The room for a point and decimals.
+    fraction: usize,
+    width: usize,
+    narrowest: usize,
+}
+
+impl Layout {
+    fn new(table: &Table, index: usize, display: Display) -> Self {
+        let (mut whole, mut fraction) = (0, 0);
+        for cell in table.rows.iter().map(|row| &row[index]) {
+            let text = display.text(cell);
+            let after = fraction_width(cell, &text);
+            (whole, fraction) = (whole.max(text.width() - after), fraction.max(after));
+        }
+        let header = visible(&table.columns[index].name).into_owned();
+        let cells = (whole + fraction).clamp(1, WIDEST_COLUMN);
+        let longest_word = header.split([' ', '_']).map(UnicodeWidthStr::width).max().unwrap_or(0).min(NARROWEST_TEXT);
+        let narrowest = if display.is_numeric() { cells } else { cells.min(NARROWEST_TEXT) }.max(longest_word);
+        Self { index, width: cells.max(header.width()).min(WIDEST_COLUMN), header, display, fraction, narrowest }
+    }
+
+    fn text(&self, cell: &Cell) -> String {
+        let text = self.display.text(cell);
+        let padding = self.fraction - fraction_width(cell, &text);
+        text + &" ".repeat(if self.display.is_numeric() { padding } else { 0 })
+    }
+}
+
+fn fraction_width(cell: &Cell, text: &str) -> usize {
+    text.find('.').filter(|_| !matches!(cell, Cell::Text(_))).map_or(0, |point| text.len() - point)
+}
+
+pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Result<()> {
+    let layouts =
+        Display::of_columns(table).into_iter().enumerate().map(|(index, display)| Layout::new(table, index, display));
+    let width = screen.and_then(|screen| screen.width).unwrap_or(usize::MAX);
+    for (number, mut panel) in panels(layouts.collect(), width).into_iter().enumerate() {
+        while room(&panel, |layout| layout.width) > width {
+            let widest = panel
+                .iter_mut()
+                .filter(|layout| layout.width > layout.narrowest)
+                .max_by_key(|layout| layout.width - layout.narrowest);
+            let Some(widest) = widest else { break };
+            widest.width -= 1;
+        }
+        if number > 0 {
+            writeln!(out)?;
+        }
+        write_panel(table, &panel, screen.is_some_and(|screen| screen.colour), out)?;
+    }
+    if let Some(footer) = table.footer() {
+        let mut wrapped = comfy_table::Table::new();
+        wrapped.load_style(TableStyle::new()).add_row([visible(&footer)]);
+        let fitted = ColumnConstraint::Absolute(Width::Fixed(width.min(footer.width() * 2).min(WIDEST_COLUMN) as u16));
+        wrapped.column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)).set_constraint(fitted));
+        writeln!(out, "\n{}", wrapped.trim_fmt())?;
+    }
+    Ok(())
+}
+
+fn room(layouts: &[Layout], width: impl Fn(&Layout) -> usize) -> usize {
+    layouts.iter().map(|layout| width(layout) + GAP).sum::<usize>().saturating_sub(GAP)
+}
+
+/// Columns that cannot fit side by side go into panels, each starting with who the rows are.
+fn panels(layouts: Vec<Layout>, width: usize) -> Vec<Vec<Layout>> {
+    let narrowest = |layouts: &[Layout]| room(layouts, |layout| layout.narrowest);
+    let labels = layouts.iter().take(4).rposition(|layout| !layout.display.is_numeric()).map_or(1, |last| last + 1);
+    let labels =
+        (0..=labels.min(layouts.len())).rev().find(|&count| narrowest(&layouts[..count]) <= width / 2).unwrap_or(0);
+    let mut panels = vec![layouts[..labels].to_vec()];
+    for layout in &layouts[labels..] {
+        match panels.last_mut() {
+            Some(panel) if panel.len() == labels || narrowest(panel) + GAP + layout.narrowest <= width => {
+                panel.push(layout.clone())
+            }
+            _ => panels.push([&layouts[..labels], std::slice::from_ref(layout)].concat()),
+        }
+    }
+    panels
+}
+
+fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Write) -> Result<()> {
+    let header = panel.iter().map(|layout| {
+        // A header that must wrap does so between its words.
+        let text =
+            if layout.header.width() > layout.width { layout.header.replace('_', " ") } else { layout.header.clone() };
+        comfy_table::Cell::new(text).add_attributes(colour.then_some(Attribute::Bold).into_iter().collect())
+    });
+    let mut header = Some(header.collect::<Vec<_>>());
+    let no_rows = table.rows.is_empty().then_some(&table.rows[..]);
+    for rows in table.rows.chunks(ROWS_AT_ONCE).chain(no_rows) {
+        let mut part = comfy_table::Table::new();
+        part.load_style(STYLE);
+        if let Some(header) = header.take() {
+            part.set_header(header);
+        }
+        part.add_rows(
+            rows.iter().map(|row| panel.iter().map(|layout| layout.text(&row[layout.index])).collect::<Vec<_>>()),
+        );
+        for (at, (column, layout)) in part.column_iter_mut().zip(panel).enumerate() {
+            let padding = if at == 0 { 0 } else { GAP - 1 };
+            column
+                .set_padding((padding as u16, 0))
+                .set_constraint(ColumnConstraint::Absolute(Width::Fixed((layout.width + padding) as u16)));
+            column.set_cell_alignment(if layout.display.is_numeric() {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            });
+        }
+        part.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    }
+    Ok(())
+}

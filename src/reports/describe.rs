@@ -1,0 +1,53 @@
+//! A dataset's columns: their roles and, for numbers, their range. Nothing is ranked.
+
+use crate::error::Result;
+use crate::number::{Decimal, Scale};
+use crate::store::countries::Countries;
+use crate::store::packed::{self, MISSING};
+use crate::store::{Column, Database, Dataset, Kind};
+use crate::table::{Cell, Style, Table, cells};
+use crate::text::{counted, quoted};
+
+pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Table> {
+    let mut table = Table::new(format!("Columns of {}", dataset.name))
+        .with(Style::Text, ["column", "role"])
+        .with(Style::Exact, ["count", "missing", "minimum", "median"])
+        .with(Style::Derived, ["mean"])
+        .with(Style::Exact, ["maximum"]);
+    let countries = (dataset.kind != Kind::Scores).then(|| Countries::read(database, dataset)).transpose()?;
+    for column in &dataset.columns {
+        let mut row = cells![column.header.as_str(), column.role.to_string()];
+        if column.holds_numbers() {
+            let mut values: Vec<i64> = match &countries {
+                Some(countries) => countries.0.iter().filter_map(|country| country.figures.of(column.role)).collect(),
+                None => packed::scores(database, dataset, column)?,
+            };
+            values.retain(|&value| value != MISSING);
+            values.sort_unstable();
+            row.extend(cells![values.len(), dataset.rows.saturating_sub(values.len())]);
+            row.extend(range(column, &values));
+        } else {
+            let filled = database.filled_cells(dataset, column)?;
+            row.extend(cells![filled, dataset.rows.saturating_sub(filled)]);
+        }
+        row.resize(table.columns.len(), Cell::Empty);
+        table.rows.push(row);
+    }
+    table.rule = Some(format!(
+        "{} holds {} of {}, from {source}.",
+        quoted(&dataset.name),
+        counted(dataset.rows, "row"),
+        dataset.kind
+    ));
+    Ok(table)
+}
+
+fn range(column: &Column, sorted: &[i64]) -> Vec<Cell> {
+    let mean = |values: &[i64], scale| {
+        let sum = Decimal::new(values.iter().map(|&value| i128::from(value)).sum(), column.scale);
+        Decimal::quotient(sum, Decimal::whole(values.len() as i128), scale)
+    };
+    let middle = sorted.get(sorted.len().saturating_sub(1) / 2..=sorted.len() / 2).unwrap_or_default();
+    let [minimum, maximum] = [sorted.first(), sorted.last()].map(|end| end.map(|&units| column.value(units)));
+    cells![minimum, mean(middle, Scale::FINEST), mean(sorted, Scale::DERIVED), maximum]
+}

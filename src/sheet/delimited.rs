@@ -1,0 +1,112 @@
+//! Streams a CSV file as rows, and words its faults.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use super::records::{Fault, Records};
+use super::{Delimiter, Dialect, Input, MAX_COLUMNS, MAX_ROWS, Origin, Row, decoded, unreadable};
+use crate::error::{Error, Result, problem_at};
+use crate::text::column_letters;
+
+/// How much of the file decides its delimiter.
+const START_BYTES: u64 = 128 << 10;
+
+pub struct Delimited {
+    pub delimiter: Delimiter,
+    records: Records<Input>,
+    has_sep_line: bool,
+    bytes_per_line: usize,
+    rows: usize,
+}
+
+impl Delimited {
+    pub fn open(input: Input, dialect: &Dialect) -> io::Result<Self> {
+        let mut input = decoded(input, dialect.encoding);
+        let mut start = Vec::new();
+        input.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        let declared = Delimiter::declared(&start);
+        let delimiter = dialect.delimiter.or(declared).unwrap_or_else(|| Delimiter::detect(&start));
+        Ok(Self {
+            delimiter,
+            has_sep_line: declared.is_some(),
+            bytes_per_line: start.len() / (1 + memchr::memchr2_iter(b'\r', b'\n', &start).count()),
+            records: Records::new(Box::new(Cursor::new(start).chain(input)), delimiter),
+            rows: 0,
+        })
+    }
+
+    /// Counts the rows of a file large enough to pass the limit, which takes a fraction of the
+    /// time that storing them would.
+    pub fn refuse_too_many_rows(&self, path: &Path, dialect: &Dialect, origin: &Origin) -> Result<()> {
+        let size = path.metadata().map_or(0, |file| if file.is_file() { file.len() } else { 0 });
+        if size <= (self.bytes_per_line.max(2) * MAX_ROWS * 3 / 4) as u64 {
+            return Ok(());
+        }
+        let file = File::open(path).map_err(|error| unreadable(&origin.file, &error))?;
+        let mut records = Records::new(decoded(file, dialect.encoding), self.delimiter);
+        let mut rows = 0;
+        while records.advance().map_err(|fault| worded(fault, origin, records.line))? {
+            let separators = records.ends().len().saturating_sub(1);
+            rows += usize::from(records.text().len() > separators);
+            refuse_past_limit(rows, origin)?;
+        }
+        Ok(())
+    }
+
+    pub fn read(&mut self, row: &mut Row, origin: &Origin) -> Result<bool> {
+        row.after_gap = false;
+        while self.records.advance().map_err(|fault| worded(fault, origin, self.records.line))? {
+            row.line = self.records.line;
+            if self.has_sep_line && row.line == 1 {
+                continue;
+            }
+            let text = self.records.text();
+            if self.rows == 0 && looks_binary(text) {
+                let remedy = "Save it as CSV, xlsx, xls or ods. \
+                    If it is UTF-16 with no byte-order mark, add --encoding utf-16le.";
+                return Err(problem_at(origin.line(row.line), "this is neither text nor a workbook", remedy));
+            }
+            let text = str::from_utf8(text).map_err(|error| self.not_utf8(error.valid_up_to(), origin))?;
+            row.fill(text, self.records.ends());
+            match row.filled_width() {
+                0 => row.after_gap = true,
+                1..=MAX_COLUMNS => {
+                    self.rows += 1;
+                    return refuse_past_limit(self.rows, origin).map(|()| true);
+                }
+                _ => return Err(origin.too_many_columns(row.line)),
+            }
+        }
+        Ok(false)
+    }
+
+    fn not_utf8(&self, offset: usize, origin: &Origin) -> Error {
+        let column = self.records.ends().partition_point(|&end| (end as usize) < offset);
+        let place = format!("{}, column {}", origin.line(self.records.line), column_letters(column));
+        let remedy = "If this is a CSV file from Excel, add --encoding windows-1252 (or name its encoding), \
+            or save it as CSV UTF-8. Workbooks are read as xlsx, xls or ods.";
+        problem_at(place, "the text is not UTF-8", remedy)
+    }
+}
+
+fn refuse_past_limit(rows: usize, origin: &Origin) -> Result<()> {
+    // The header is not counted.
+    if rows > MAX_ROWS + 1 { Err(origin.too_many_rows()) } else { Ok(()) }
+}
+
+fn looks_binary(first_row: &[u8]) -> bool {
+    memchr::memchr_iter(0, first_row).count() > first_row.len() / 4
+}
+
+fn worded(fault: Fault, origin: &Origin, line: usize) -> Error {
+    match fault {
+        Fault::Io(error) => unreadable(&origin.file, &error),
+        Fault::TooLong => origin.row_too_long(line),
+        Fault::UnclosedQuote { column } => problem_at(
+            format!("{}, column {}", origin.line(line), column_letters(column)),
+            "a quote opens here and never closes",
+            "Close it or remove it; a quote inside a quoted cell is written twice. A row holds at most 1 MiB.",
+        ),
+    }
+}

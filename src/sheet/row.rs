@@ -1,0 +1,85 @@
+//! One row of cells, trimmed and with accents composed.
+
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    start: u32,
+    end: u32,
+    stored_number: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// The line or row number that an editor shows, from 1.
+    pub line: usize,
+    /// Whether a blank row stands right above.
+    pub after_gap: bool,
+    text: String,
+    cells: Vec<Span>,
+}
+
+impl Row {
+    /// The cell's text; empty past the row's end.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |span| &self.text[span.start as usize..span.end as usize])
+    }
+
+    /// Whether a workbook holds this cell as a number, so that its decimal mark is a point.
+    pub fn is_stored_number(&self, column: usize) -> bool {
+        self.cells.get(column).is_some_and(|span| span.stored_number)
+    }
+
+    /// The number of cells, empty ones included.
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The cells that are not empty, with their columns.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        (0..self.width()).map(|column| (column, self.cell(column))).filter(|(_, text)| !text.is_empty())
+    }
+
+    /// The number of cells up to the last one that is not empty.
+    pub fn filled_width(&self) -> usize {
+        self.cells.iter().rposition(|span| span.start < span.end).map_or(0, |last| last + 1)
+    }
+
+    /// Roughly the memory that this row takes.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.cells.len() * size_of::<Span>()
+    }
+
+    pub(super) fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Replaces the cells with the parts of `text` between `ends`, one separator byte apart.
+    pub(super) fn fill(&mut self, text: &str, ends: &[u32]) {
+        self.text.clear();
+        self.text.push_str(text);
+        self.cells.clear();
+        let (all_ascii, mut start) = (text.is_ascii(), 0);
+        for &end in ends {
+            let cell = &text.as_bytes()[start as usize..end as usize];
+            let trimmed = |edge: Option<&u8>| edge.is_none_or(u8::is_ascii_graphic);
+            if trimmed(cell.first()) && trimmed(cell.last()) && (all_ascii || cell.is_ascii()) {
+                self.cells.push(Span { start, end, stored_number: false });
+            } else {
+                self.set(self.width(), &text[start as usize..end as usize], false);
+            }
+            start = end + 1;
+        }
+    }
+
+    pub(super) fn set(&mut self, column: usize, text: &str, stored_number: bool) {
+        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}');
+        let start = self.text.len() as u32;
+        self.text.extend(text.trim_matches(is_padding).nfc());
+        if column >= self.width() {
+            self.cells.resize(column + 1, Span { start: 0, end: 0, stored_number: false });
+        }
+        self.cells[column] = Span { start, end: self.text.len() as u32, stored_number };
+    }
+}

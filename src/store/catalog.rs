@@ -1,0 +1,192 @@
+//! Finds, adds and drops datasets.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use rusqlite::types::Type;
+use rusqlite::{Row, params};
+
+use super::quote::identifier;
+use super::{Column, Database, Dataset, Kind, Spread, view};
+use crate::error::{Result, problem};
+use crate::number::Scale;
+use crate::sheet::file_name;
+use crate::text::{fold, is_command, quoted, suggestion};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Add,
+    Replace,
+    /// For one question in memory, so it needs no view and any name will do.
+    Scratch,
+}
+
+pub struct NewDataset {
+    pub name: String,
+    pub source: PathBuf,
+    pub intent: Intent,
+}
+
+impl NewDataset {
+    pub fn scratch(source: &Path) -> Self {
+        Self {
+            name: file_name(source.file_name().map_or(source, Path::new)),
+            source: source.into(),
+            intent: Intent::Scratch,
+        }
+    }
+}
+
+impl Database {
+    /// Every dataset, by name.
+    pub fn datasets(&self) -> Result<Vec<Dataset>> {
+        let mut datasets = self.connection.prepare(
+            "SELECT id, name, kind, source, imported_at, row_count FROM _datasets ORDER BY name COLLATE NOCASE",
+        )?;
+        let mut columns = self.connection.prepare(
+            "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum
+             FROM _columns WHERE dataset = ? ORDER BY position",
+        )?;
+        let datasets = datasets.query_map([], |row| {
+            let id = row.get(0)?;
+            Ok(Dataset {
+                id,
+                name: row.get(1)?,
+                kind: variant(row, 2)?,
+                source: row.get::<_, String>(3)?.into(),
+                imported_at: row.get(4)?,
+                rows: count(row, 5)?,
+                columns: columns.query_map([id], column)?.collect::<Result<_, _>>()?,
+            })
+        })?;
+        Ok(datasets.collect::<Result<_, _>>()?)
+    }
+
+    /// Names match in any letter case.
+    pub fn dataset(&self, name: &str) -> Result<Dataset> {
+        let datasets = self.datasets()?;
+        datasets.iter().find(|dataset| fold(&dataset.name) == fold(name)).cloned().ok_or_else(|| {
+            let names = datasets.iter().map(|dataset| dataset.name.as_str());
+            problem(format!("no dataset is named {}", quoted(name)), suggestion(name, names))
+        })
+    }
+
+    /// Adds a dataset whose rows `fill` stores; `fill` also sets its columns and its row count.
+    pub(super) fn add(
+        &self,
+        new: NewDataset,
+        kind: Kind,
+        fill: impl FnOnce(&mut Dataset) -> Result<()>,
+    ) -> Result<Dataset> {
+        let NewDataset { name, source, intent } = new;
+        if intent != Intent::Scratch {
+            refuse_reserved(&name)?;
+        }
+        let datasets = self.datasets()?;
+        let replaced = datasets.iter().find(|dataset| fold(&dataset.name) == fold(&name));
+        if let (Some(old), Intent::Add) = (replaced, intent) {
+            let remedy = "Add --replace to overwrite it, or choose another name with --as NAME.";
+            return Err(problem(format!("a dataset named {} is already stored", quoted(&old.name)), remedy));
+        }
+        let id = datasets.iter().map(|dataset| dataset.id).max().unwrap_or(0) + 1;
+        let imported_at = self.connection.query_row("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')", [], |row| row.get(0))?;
+        let mut dataset = Dataset { id, name, kind, source, imported_at, rows: 0, columns: Vec::new() };
+        fill(&mut dataset)?;
+        // Dropped last: reusing its pages now would mean copying each into the journal.
+        if let Some(old) = replaced {
+            self.remove(old)?;
+        }
+        self.record(&dataset)?;
+        if intent != Intent::Scratch {
+            self.connection.execute_batch(&view::definition(&dataset))?;
+        }
+        Ok(dataset)
+    }
+
+    fn record(&self, dataset: &Dataset) -> Result<()> {
+        let Dataset { id, name, kind, source, imported_at, rows, columns } = dataset;
+        let values = params![id, name, kind.to_string(), source.to_string_lossy(), imported_at, *rows as i64];
+        self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
+        let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for (position, Column { header, role, slot, is_numeric, scale, spread }) in (1..).zip(columns) {
+            insert.execute(params![
+                id,
+                position,
+                header,
+                role.to_string(),
+                *slot as i64,
+                is_numeric,
+                scale.decimals() as i64,
+                spread.missing as i64,
+                spread.minimum,
+                spread.maximum,
+                spread.at_minimum as i64,
+            ])?;
+        }
+        Ok(())
+    }
+
+    pub fn remove(&self, dataset: &Dataset) -> Result<()> {
+        let id = dataset.id;
+        Ok(self.connection.execute_batch(&format!(
+            "DROP VIEW IF EXISTS {};
+             DROP TABLE IF EXISTS _scores_{id};
+             DELETE FROM _score_blocks WHERE dataset = {id};
+             DELETE FROM _lowest WHERE dataset = {id};
+             DELETE FROM _countries WHERE dataset = {id};
+             DELETE FROM _columns WHERE dataset = {id};
+             DELETE FROM _datasets WHERE id = {id};",
+            identifier(&dataset.name)
+        ))?)
+    }
+
+    pub fn filled_cells(&self, dataset: &Dataset, column: &Column) -> Result<usize> {
+        let rows = dataset.rows_where([format!("{} <> ''", column.label(dataset.kind))]);
+        Ok(self.connection.query_row(&format!("SELECT COUNT(*) FROM {rows}"), [], |row| count(row, 0))?)
+    }
+
+    /// Each different label in a column, in the order of the file.
+    pub fn labels(&self, dataset: &Dataset, column: &Column) -> Result<Vec<String>> {
+        let (label, rows) = (column.label(dataset.kind), dataset.rows_where([]));
+        let mut labels = self.connection.prepare(&format!("SELECT DISTINCT {label} FROM {rows} ORDER BY position"))?;
+        Ok(labels.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+}
+
+/// A dataset's name is also its view's, so it cannot be one that SQLite or the schema uses.
+fn refuse_reserved(name: &str) -> Result<()> {
+    let folded = fold(name);
+    let reason = if folded.is_empty() || name.contains(is_command) {
+        "it must be visible text"
+    } else if folded.starts_with('_') || folded.starts_with("sqlite_") || folded == "json_each" {
+        "json_each and names that start with _ or sqlite_ belong to the database"
+    } else {
+        return Ok(());
+    };
+    Err(problem(format!("a dataset cannot be named {}: {reason}", quoted(name)), "Choose another name with --as NAME."))
+}
+
+fn column(row: &Row) -> rusqlite::Result<Column> {
+    Ok(Column {
+        header: row.get(0)?,
+        role: variant(row, 1)?,
+        slot: count(row, 2)?,
+        is_numeric: row.get(3)?,
+        scale: Scale::new(count(row, 4)?),
+        spread: Spread {
+            missing: count(row, 5)?,
+            minimum: row.get(6)?,
+            maximum: row.get(7)?,
+            at_minimum: count(row, 8)?,
+        },
+    })
+}
+
+pub(super) fn count(row: &Row, index: usize) -> rusqlite::Result<usize> {
+    row.get::<_, u32>(index).map(|count| count as usize)
+}
+
+fn variant<T: ValueEnum>(row: &Row, index: usize) -> rusqlite::Result<T> {
+    T::from_str(&row.get::<_, String>(index)?, false)
+        .map_err(|unknown| rusqlite::Error::FromSqlConversionFailure(index, Type::Text, unknown.into()))
+}

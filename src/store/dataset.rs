@@ -1,0 +1,202 @@
+//! What the catalog knows about a dataset and its columns.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::number::{Decimal, Scale};
+
+/// A row's place in its file, from 1, counting only the rows that were stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position(pub u32);
+
+impl Position {
+    pub fn of_index(index: usize) -> Self {
+        Self(index as u32 + 1)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.saturating_sub(1) as usize
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Kind {
+    Scores,
+    Medals,
+    Population,
+    Gdp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Role {
+    Id,
+    Name,
+    Project,
+    Score,
+    Country,
+    Code,
+    Gold,
+    Silver,
+    Bronze,
+    Total,
+    Medal,
+    Year,
+    Population,
+    Gdp,
+    Attribute,
+}
+
+/// Shows an enum as its command-line value, which is also how the catalog stores it.
+macro_rules! display_as_value {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let value = clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?;
+                out.write_str(value.get_name())
+            }
+        }
+    )+};
+}
+pub(crate) use display_as_value;
+
+display_as_value!(Kind, Role, crate::number::DecimalMark);
+
+/// The range of a number column, in units of its scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spread {
+    pub missing: usize,
+    pub minimum: Option<i64>,
+    pub maximum: Option<i64>,
+    pub at_minimum: usize,
+}
+
+impl Spread {
+    /// The largest size of a value, whatever its sign.
+    pub fn magnitude(&self) -> i128 {
+        [self.minimum, self.maximum].into_iter().flatten().map(|end| i128::from(end).abs()).max().unwrap_or(0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub header: String,
+    pub role: Role,
+    /// Which project, or which attribute, this is: from 0.
+    pub slot: usize,
+    /// Whether an attribute holds nothing but numbers.
+    pub is_numeric: bool,
+    pub scale: Scale,
+    pub spread: Spread,
+}
+
+impl Column {
+    /// Columns in the order given, with their slots.
+    pub fn list(columns: impl IntoIterator<Item = (String, Role)>) -> Vec<Self> {
+        let (mut projects, mut attributes) = (0.., 0..);
+        let numbered = |(header, role)| {
+            let slot = match role {
+                Role::Project => projects.next(),
+                Role::Attribute | Role::Year => attributes.next(),
+                _ => None,
+            };
+            let (scale, spread) = (Scale::WHOLE, Spread::default());
+            Self { header, role, slot: slot.unwrap_or(0), is_numeric: false, scale, spread }
+        };
+        columns.into_iter().map(numbered).collect()
+    }
+
+    pub fn holds_numbers(&self) -> bool {
+        use Role::{Bronze, Gdp, Gold, Population, Project, Silver, Total};
+        matches!(self.role, Project | Gold | Silver | Bronze | Total | Population | Gdp)
+    }
+
+    pub fn value(&self, units: i64) -> Decimal {
+        Decimal::new(units.into(), self.scale)
+    }
+
+    /// The SQL for this column in its dataset's table. Headers never reach SQL as code.
+    pub fn field(&self, kind: Kind) -> String {
+        match self.role {
+            Role::Project => format!("p{}", self.slot + 1),
+            Role::Attribute if kind == Kind::Scores => format!("a{}", self.slot + 1),
+            Role::Attribute | Role::Year => format!("json_extract(attributes, '$[{}]')", self.slot),
+            role => role.to_string(),
+        }
+    }
+
+    /// The SQL for this column as its file wrote it: text, or a number with its decimals.
+    pub fn natural(&self, kind: Kind) -> String {
+        match self.scale {
+            Scale::WHOLE => self.field(kind),
+            scale => format!("{} / {}.0", self.field(kind), scale.one()),
+        }
+    }
+
+    /// The SQL for this column as text that is never NULL, to filter or group by.
+    pub fn label(&self, kind: Kind) -> String {
+        if self.holds_numbers() {
+            format!("COALESCE(CAST({} AS TEXT), '')", self.natural(kind))
+        } else {
+            self.field(kind)
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub id: i64,
+    pub name: String,
+    pub kind: Kind,
+    /// The absolute path of the file that it came from, or `-`.
+    pub source: PathBuf,
+    pub imported_at: String,
+    pub rows: usize,
+    pub columns: Vec<Column>,
+}
+
+impl Dataset {
+    pub fn column(&self, role: Role) -> Option<&Column> {
+        self.columns.iter().find(|column| column.role == role)
+    }
+
+    pub fn projects(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| column.role == Role::Project)
+    }
+
+    /// The table that holds this dataset's rows.
+    pub fn table(&self) -> String {
+        match self.kind {
+            Kind::Scores => format!("_scores_{}", self.id),
+            _ => "_countries".into(),
+        }
+    }
+
+    /// The `FROM` clause's body for this dataset's rows that meet every condition.
+    pub fn rows_where(&self, conditions: impl IntoIterator<Item = String>) -> String {
+        let own = (self.kind != Kind::Scores).then(|| format!("dataset = {}", self.id));
+        let conditions: Vec<String> = own.into_iter().chain(conditions).collect();
+        if conditions.is_empty() {
+            self.table()
+        } else {
+            format!("{}\nWHERE {}", self.table(), conditions.join("\n  AND "))
+        }
+    }
+
+    /// False for a `judge` input with more projects than an SQLite table has columns.
+    pub fn fits_a_table(&self) -> bool {
+        self.columns.len() <= crate::sheet::MAX_COLUMNS + 2
+    }
+
+    /// Whether `_lowest` lists who holds this project's minimum.
+    pub fn lists_lowest(&self, project: &Column) -> bool {
+        (1..=self.rows / 8).contains(&project.spread.at_minimum)
+    }
+}

@@ -1,0 +1,19 @@
+//! The SQLite database: opening it, its catalog, and writing datasets all or nothing.
+
+mod batch;
+mod catalog;
+pub mod countries;
+mod dataset;
+mod dump;
+mod open;
+pub mod packed;
+pub mod quote;
+pub mod scores;
+mod user_sql;
+mod view;
+
+pub use batch::{Batcher, Refusal};
+pub use catalog::{Intent, NewDataset};
+pub(crate) use dataset::display_as_value;
+pub use dataset::{Column, Dataset, Kind, Position, Role, Spread};
+pub use open::{Database, explained};

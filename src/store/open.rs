@@ -1,0 +1,197 @@
+//! Opens the database for one snapshot or one transaction, and refuses a file that is not ours.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use crate::error::{Error, Result, problem_at};
+
+/// Never edit one that has been released: add another.
+const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_catalog.sql")];
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"stnd");
+const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
+const PAGE_SIZE: u32 = 16 << 10;
+
+pub struct Database {
+    pub connection: Connection,
+}
+
+impl Database {
+    pub fn in_memory() -> Result<Self> {
+        let connection = Connection::open_in_memory()?;
+        connection.pragma_update(None, "page_size", PAGE_SIZE)?;
+        connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; BEGIN")?;
+        migrate(&connection, 0)?;
+        Ok(Self { connection })
+    }
+
+    /// One unchanging view of the database, read-only. `None` if nothing was ever imported.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        if !exists_as_ours(path)? {
+            return Ok(None);
+        }
+        let begin = || {
+            let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            connection.execute_batch("PRAGMA mmap_size = 2000000000; PRAGMA temp_store = MEMORY; BEGIN")?;
+            version(&connection, path).map(|version| (version > 0).then_some(Self { connection }))
+        };
+        begin().or_else(|error| {
+            if !beside(path, "-journal").exists() {
+                return Err(error);
+            }
+            // Only a connection that may write can roll back what a killed import left.
+            version(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, path)?;
+            begin()
+        })
+    }
+
+    /// Runs `change` in one transaction, after any other writer. A database that is not there
+    /// yet is built beside `path` and takes its name only when it is complete.
+    pub fn write<T>(path: &Path, change: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        if exists_as_ours(path)? {
+            return transact(path, change);
+        }
+        let cannot_create = |error: io::Error| {
+            problem_at(
+                path.display(),
+                format!("cannot be created: {error}"),
+                "Check the folder, or choose another with --db.",
+            )
+        };
+        let turn = CreationLock::acquire(beside(path, "-lock")).map_err(cannot_create)?;
+        if exists_as_ours(path)? {
+            drop(turn);
+            return transact(path, change);
+        }
+        let draft = beside(path, "-new");
+        let discard_draft = || remove_all([draft.clone(), beside(&draft, "-journal")]);
+        discard_draft();
+        File::create(&draft).map_err(cannot_create)?;
+        let outcome = transact(&draft, change).and_then(|outcome| {
+            // The journal of a deleted database would be rolled back into this one.
+            remove_all([beside(path, "-journal")]);
+            fs::rename(&draft, path).map_err(cannot_create)?;
+            Ok(outcome)
+        });
+        discard_draft();
+        outcome
+    }
+
+    /// Gives the space of dropped datasets, and their text, back to the disk.
+    pub fn compact(path: &Path) -> Result<()> {
+        Ok(connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.execute_batch("VACUUM")?)
+    }
+}
+
+fn transact<T>(path: &Path, change: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.pragma_update(None, "page_size", PAGE_SIZE)?;
+    connection.execute_batch("PRAGMA cache_size = -8000; BEGIN IMMEDIATE")?;
+    migrate(&connection, version(&connection, path)?)?;
+    let database = Database { connection };
+    // On an error, closing the connection rolls the transaction back.
+    let outcome = change(&database)?;
+    database.connection.execute_batch("COMMIT")?;
+    Ok(outcome)
+}
+
+/// Runs inside the caller's transaction, so that a failed import leaves the schema as it was.
+fn migrate(connection: &Connection, from_version: usize) -> Result<()> {
+    for (done, migration) in MIGRATIONS.iter().enumerate().skip(from_version) {
+        connection.execute_batch(migration)?;
+        connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+        connection.pragma_update(None, "user_version", done as u32 + 1)?;
+    }
+    Ok(())
+}
+
+fn connect(path: &Path, access: OpenFlags) -> Result<Connection> {
+    // An absolute path is never taken for `:memory:` or a `file:` address.
+    let connection = Connection::open_with_flags(std::path::absolute(path)?, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(LONGEST_WAIT)?;
+    Ok(connection)
+}
+
+fn version(connection: &Connection, path: &Path) -> Result<usize> {
+    let version: i32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    usize::try_from(version).ok().filter(|&version| version <= MIGRATIONS.len()).ok_or_else(|| {
+        let what = format!("was written by a newer standings (format {version}; this one reads {})", MIGRATIONS.len());
+        problem_at(path.display(), what, "Upgrade standings, or choose another file with --db.")
+    })
+}
+
+/// Reads the header itself, because SQLite may write to another program's file on opening it.
+fn exists_as_ours(path: &Path) -> Result<bool> {
+    let mut header = Vec::new();
+    match File::open(path).and_then(|file| file.take(72).read_to_end(&mut header)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
+        Err(error) => return Err(crate::sheet::unreadable(&path.display().to_string(), &error)),
+        Ok(_) => {}
+    }
+    // An empty file has no header until its first import commits.
+    let unwritten = header.iter().all(|&byte| byte == 0);
+    if unwritten || (header.starts_with(b"SQLite format 3\0") && header.ends_with(&APPLICATION_ID.to_be_bytes())) {
+        Ok(true)
+    } else {
+        Err(not_ours(path))
+    }
+}
+
+fn not_ours(path: &Path) -> Error {
+    problem_at(path.display(), "is not a standings database, and was left as it is", "Choose another file with --db.")
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn remove_all(paths: impl IntoIterator<Item = PathBuf>) {
+    for path in paths {
+        // Most of them are not there.
+        fs::remove_file(path).ok();
+    }
+}
+
+/// Makes imports that would each create the database take turns.
+struct CreationLock {
+    path: PathBuf,
+    _held: same_file::Handle,
+}
+
+impl CreationLock {
+    fn acquire(path: PathBuf) -> io::Result<Self> {
+        loop {
+            let held = same_file::Handle::from_file(File::options().create(true).append(true).open(&path)?)?;
+            held.as_file().lock()?;
+            // The last holder removes the file, and a lock on a removed file excludes no one.
+            if same_file::Handle::from_path(&path).is_ok_and(|current| current == held) {
+                return Ok(Self { path, _held: held });
+            }
+        }
+    }
+}
+
+impl Drop for CreationLock {
+    fn drop(&mut self) {
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+/// Words an error from SQLite for the user; any other error passes through.
+pub fn explained(error: Error, path: &Path) -> Error {
+    let Some(cause) = error.downcast_ref::<rusqlite::Error>() else { return error };
+    let remedy = match cause.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase) => return not_ours(path),
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => "Check that the disk has room, and try again.",
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "Close the program that holds it, and try again.",
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => "Check the permissions of the file and its folder.",
+        Some(ErrorCode::OutOfMemory) => "Free some memory; a file that is imported first needs less than --from.",
+        _ => "The database may be damaged: restore a copy, or import the files into a new one.",
+    };
+    problem_at(path.display(), cause, format!("Nothing stored was changed. {remedy}"))
+}

@@ -1,0 +1,110 @@
+//! The Rust engine's copy of a project's scores: blocks of cells as narrow as their range allows.
+
+use rusqlite::params;
+
+use super::catalog::count;
+use super::{Column, Database, Dataset, Spread};
+use crate::error::{Result, problem};
+use crate::number::Scale;
+use crate::text::quoted;
+
+/// A missing score among unpacked ones. It is larger than any score that can be stored.
+pub const MISSING: i64 = i64::MAX;
+
+pub struct Block {
+    scale: Scale,
+    base: i64,
+    width: usize,
+    cells: Vec<u8>,
+}
+
+impl Block {
+    pub(super) fn pack(scores: &[i64], scale: Scale, spread: &Spread) -> Self {
+        fn cells<const WIDTH: usize>(scores: &[i64], base: i64) -> (usize, Vec<u8>) {
+            let cell = |&score: &i64| -> [u8; WIDTH] {
+                let offset = if score == MISSING { -1 } else { score - base };
+                std::array::from_fn(|byte| offset.to_le_bytes()[byte])
+            };
+            (WIDTH, scores.iter().map(cell).collect::<Vec<_>>().into_flattened())
+        }
+        let base = spread.minimum.unwrap_or(0);
+        let (width, cells) = match spread.maximum.unwrap_or(0) - base {
+            ..0xFF => cells::<1>(scores, base),
+            0xFF..0xFFFF => cells::<2>(scores, base),
+            0xFFFF..0xFFFF_FFFF => cells::<4>(scores, base),
+            _ => cells::<8>(scores, base),
+        };
+        Self { scale, base, width, cells }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
+    /// Replaces `scores` with this block's, in units of `scale`.
+    pub fn unpack(&self, scale: Scale, scores: &mut Vec<i64>) {
+        fn widen<const WIDTH: usize>(block: &Block, scores: &mut Vec<i64>) {
+            scores.extend(block.cells.as_chunks::<WIDTH>().0.iter().map(|cell| {
+                let mut offset = [0; 8];
+                offset[..WIDTH].copy_from_slice(cell);
+                if *cell == [0xFF; WIDTH] { MISSING } else { block.base.wrapping_add(i64::from_le_bytes(offset)) }
+            }));
+        }
+        scores.clear();
+        match self.width {
+            1 => widen::<1>(self, scores),
+            2 => widen::<2>(self, scores),
+            4 => widen::<4>(self, scores),
+            _ => widen::<8>(self, scores),
+        }
+        rescale(scores, self.scale.factor_to(scale));
+    }
+
+    pub(super) fn insert(&self, database: &Database, dataset: &Dataset, slot: usize, block: usize) -> Result<()> {
+        let mut insert =
+            database.connection.prepare_cached("INSERT INTO _score_blocks VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        let [slot, block, scale, width] = [slot, block, self.scale.decimals(), self.width].map(|count| count as i64);
+        insert.execute(params![dataset.id, slot, block, scale, self.base, width, self.cells])?;
+        Ok(())
+    }
+}
+
+pub(super) fn rescale(scores: &mut [i64], factor: i64) {
+    if factor > 1 {
+        scores.iter_mut().filter(|score| **score != MISSING).for_each(|score| *score = score.wrapping_mul(factor));
+    }
+}
+
+/// A project's blocks in file order. Every project of a dataset is cut at the same rows.
+pub fn blocks(database: &Database, dataset: &Dataset, project: &Column) -> Result<Vec<Block>> {
+    let mut select = database.connection.prepare_cached(
+        "SELECT scale, base, width, cells FROM _score_blocks WHERE dataset = ? AND slot = ? ORDER BY block",
+    )?;
+    let blocks = select.query_map([dataset.id, project.slot as i64], |row| {
+        Ok(Block { scale: Scale::new(count(row, 0)?), base: row.get(1)?, width: count(row, 2)?, cells: row.get(3)? })
+    })?;
+    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
+    let well_formed = blocks.iter().all(|block| matches!(block.width, 1 | 2 | 4 | 8));
+    if well_formed && blocks.iter().map(Block::rows).sum::<usize>() == dataset.rows {
+        Ok(blocks)
+    } else {
+        Err(damaged(dataset))
+    }
+}
+
+/// A project's scores in file order, in units of its scale.
+pub fn scores(database: &Database, dataset: &Dataset, project: &Column) -> Result<Vec<i64>> {
+    let (mut all, mut some) = (Vec::with_capacity(dataset.rows), Vec::new());
+    for block in blocks(database, dataset, project)? {
+        block.unpack(project.scale, &mut some);
+        all.extend_from_slice(&some);
+    }
+    Ok(all)
+}
+
+pub fn damaged(dataset: &Dataset) -> crate::error::Error {
+    problem(
+        format!("the stored rows of {} are damaged", quoted(&dataset.name)),
+        "Import its file again with --replace.",
+    )
+}

@@ -1,0 +1,245 @@
+//! Writes a score dataset's wide table, and looks employees up in it.
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::mpsc::sync_channel;
+
+use rusqlite::{OptionalExtension, Statement, params};
+
+use super::batch::Batch;
+use super::packed::{self, MISSING};
+use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role};
+use crate::error::Result;
+use crate::number::{Decimal, Scale};
+use crate::text::joined;
+
+const VALUES_PER_INSERT: usize = 1_000;
+
+/// Stores the rows that `feed` pushes, reading on one thread while inserting on this one.
+/// `feed` may also correct its copy of the columns with what the rows showed.
+pub fn add(
+    database: &Database,
+    new: NewDataset,
+    mut columns: Vec<Column>,
+    feed: impl FnOnce(&mut Batcher, &mut [Column]) -> Result<()> + Send,
+) -> Result<Dataset> {
+    database.add(new, Kind::Scores, |dataset| {
+        dataset.columns = columns.clone();
+        let mut table = WideTable::create(database, dataset)?;
+        let (sender, batches) = sync_channel(2);
+        let mut batcher = Batcher::new(dataset.projects().count(), sender);
+        let projects = std::thread::scope(|threads| {
+            let reader = threads.spawn(|| feed(&mut batcher, &mut columns).map(|()| batcher.finish()));
+            let inserted = batches.into_iter().try_for_each(|batch| table.insert(&batch));
+            let read = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            inserted.and(read)
+        })?;
+        dataset.rows = table.finish()?;
+        for (column, project) in columns.iter_mut().filter(|column| column.role == Role::Project).zip(projects) {
+            (column.scale, column.spread) = (project.scale, project.spread);
+        }
+        dataset.columns = columns;
+        dataset.projects().try_for_each(|project| list_lowest(database, dataset, project))
+    })
+}
+
+struct WideTable<'a> {
+    database: &'a Database,
+    dataset: &'a Dataset,
+    /// The projects, then the total.
+    number_fields: Vec<String>,
+    text_fields: Vec<String>,
+    /// For each number field, the scales that it was written in and the last row of each.
+    scales: Vec<Vec<(Scale, usize)>>,
+    rows: usize,
+    blocks: usize,
+}
+
+impl<'a> WideTable<'a> {
+    fn create(database: &'a Database, dataset: &'a Dataset) -> Result<Self> {
+        let (projects, texts): (Vec<_>, Vec<_>) = dataset.columns.iter().partition(|column| column.holds_numbers());
+        let fields =
+            |columns: Vec<&Column>| columns.iter().map(|column| column.field(Kind::Scores)).collect::<Vec<_>>();
+        let (mut number_fields, text_fields) = (fields(projects), fields(texts));
+        if dataset.fits_a_table() {
+            // Numbers come first, as SQLite reaches a column by passing those before it.
+            let numbers = number_fields.iter().map(|field| format!(", {field} INTEGER"));
+            let columns: String = numbers.chain(text_fields.iter().map(|field| format!(", {field} TEXT"))).collect();
+            database.connection.execute_batch(&format!(
+                "CREATE TABLE {} (position INTEGER PRIMARY KEY, total INTEGER, scored INTEGER{columns})",
+                dataset.table()
+            ))?;
+        }
+        number_fields.push("total".into());
+        let scales = vec![Vec::new(); number_fields.len()];
+        Ok(Self { database, dataset, number_fields, text_fields, scales, rows: 0, blocks: 0 })
+    }
+
+    fn insert(&mut self, batch: &Batch) -> Result<()> {
+        let rows = batch.scored.len();
+        if self.dataset.fits_a_table() {
+            let at_once = (VALUES_PER_INSERT / self.values_per_row()).max(1);
+            let singles = rows % at_once;
+            self.insert_rows(batch, 0..rows - singles, at_once)?;
+            self.insert_rows(batch, rows - singles..rows, 1)?;
+        }
+        for (slot, block) in batch.blocks.iter().enumerate() {
+            block.insert(self.database, self.dataset, slot, self.blocks)?;
+        }
+        self.blocks += 1;
+        self.rows += rows;
+        for (history, &scale) in self.scales.iter_mut().zip(&batch.scales) {
+            history.pop_if(|last| last.0 == scale);
+            history.push((scale, self.rows));
+        }
+        Ok(())
+    }
+
+    fn values_per_row(&self) -> usize {
+        1 + self.number_fields.len() + self.text_fields.len()
+    }
+
+    fn insert_rows(&self, batch: &Batch, rows: Range<usize>, at_once: usize) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let fields = joined(self.number_fields.iter().chain(&self.text_fields), ", ");
+        let row = format!("({})", vec!["?"; self.values_per_row()].join(","));
+        // OR FAIL spares SQLite a journal for each statement; the transaction is rolled back whole.
+        let sql = format!(
+            "INSERT OR FAIL INTO {} (scored, {fields}) VALUES {}",
+            self.dataset.table(),
+            vec![row; at_once].join(",")
+        );
+        let mut insert = self.database.connection.prepare_cached(&sql)?;
+        for first in rows.step_by(at_once) {
+            for row in 0..at_once {
+                self.bind(&mut insert, 1 + row * self.values_per_row(), batch, first + row)?;
+            }
+            insert.raw_execute()?;
+        }
+        Ok(())
+    }
+
+    fn bind(&self, insert: &mut Statement, mut parameter: usize, batch: &Batch, row: usize) -> rusqlite::Result<()> {
+        insert.raw_bind_parameter(parameter, batch.scored[row])?;
+        for numbers in &batch.numbers {
+            parameter += 1;
+            match numbers[row] {
+                MISSING => insert.raw_bind_parameter(parameter, rusqlite::types::Null)?,
+                units => insert.raw_bind_parameter(parameter, units)?,
+            }
+        }
+        for cell in row * self.text_fields.len()..(row + 1) * self.text_fields.len() {
+            parameter += 1;
+            let start = cell.checked_sub(1).map_or(0, |before| batch.text_ends[before]);
+            insert.raw_bind_parameter(parameter, &batch.text[start..batch.text_ends[cell]])?;
+        }
+        Ok(())
+    }
+
+    /// Brings rows written before a column met its finest decimals to the final scale.
+    fn finish(self) -> Result<usize> {
+        let (mut changes, mut last_row) = (Vec::new(), 0);
+        for (field, history) in self.number_fields.iter().zip(&self.scales) {
+            if let [coarser @ .., (_, last_coarse), (finest, _)] = history.as_slice() {
+                let when = |(scale, last): &(Scale, usize)| {
+                    format!("WHEN position <= {last} THEN {}", scale.factor_to(*finest))
+                };
+                let cases = joined(history[..=coarser.len()].iter().map(when), " ");
+                changes.push(format!("{field} = {field} * CASE {cases} ELSE 1 END"));
+                last_row = last_row.max(*last_coarse);
+            }
+        }
+        if !changes.is_empty() && self.dataset.fits_a_table() {
+            let update =
+                format!("UPDATE {} SET {} WHERE position <= {last_row}", self.dataset.table(), changes.join(", "));
+            self.database.connection.execute_batch(&update)?;
+        }
+        Ok(self.rows)
+    }
+}
+
+fn list_lowest(database: &Database, dataset: &Dataset, project: &Column) -> Result<()> {
+    let Some(minimum) = project.spread.minimum.filter(|_| dataset.lists_lowest(project)) else { return Ok(()) };
+    let (mut positions, mut scores, mut first) = (String::new(), Vec::new(), 1);
+    for block in packed::blocks(database, dataset, project)? {
+        block.unpack(project.scale, &mut scores);
+        for (position, _) in (first..).zip(&scores).filter(|(_, score)| **score == minimum) {
+            write!(positions, "{}{position}", if positions.is_empty() { '[' } else { ',' })?;
+        }
+        first += scores.len();
+    }
+    positions.push(']');
+    let mut insert = database.connection.prepare_cached("INSERT INTO _lowest VALUES (?, ?, ?)")?;
+    insert.execute(params![dataset.id, project.slot as i64, positions])?;
+    Ok(())
+}
+
+/// A value that several rows of a text column share, and the first two of those rows.
+pub struct Repeat {
+    pub text: String,
+    pub positions: [Position; 2],
+}
+
+pub fn find_repeat(database: &Database, dataset: &Dataset, column: &Column) -> Result<Option<Repeat>> {
+    let (table, field) = (dataset.table(), column.field(dataset.kind));
+    let select = format!(
+        "SELECT {field}, first, (SELECT MIN(position) FROM {table} WHERE {field} = repeated.{field} AND position > first)
+         FROM (SELECT {field}, MIN(position) AS first FROM {table} WHERE {field} <> ''
+               GROUP BY {field} HAVING COUNT(*) > 1 ORDER BY first LIMIT 1) AS repeated"
+    );
+    let repeat = |row: &rusqlite::Row| {
+        Ok(Repeat { text: row.get(0)?, positions: [Position(row.get(1)?), Position(row.get(2)?)] })
+    };
+    Ok(database.connection.query_row(&select, [], repeat).optional()?)
+}
+
+pub struct Employee {
+    /// As typed, or the position where the file has no IDs.
+    pub id: String,
+    pub name: String,
+    pub group: String,
+    pub scores: Vec<Option<Decimal>>,
+}
+
+/// Fetches employees by position, with their scores on some projects.
+pub struct Roster<'a> {
+    select: Statement<'a>,
+    projects: &'a [Column],
+}
+
+impl<'a> Roster<'a> {
+    pub fn new(
+        database: &'a Database,
+        dataset: &Dataset,
+        projects: &'a [Column],
+        group: Option<&Column>,
+    ) -> Result<Self> {
+        let group = group.map_or_else(|| "''".into(), |column| column.label(dataset.kind));
+        let scores: String = projects.iter().map(|project| format!(", {}", project.field(dataset.kind))).collect();
+        let (id, name, table) = (id_field(dataset), name_field(dataset), dataset.table());
+        let select = format!("SELECT {id}, {name}, {group}{scores} FROM {table} WHERE position = ?");
+        Ok(Self { select: database.connection.prepare(&select)?, projects })
+    }
+
+    pub fn employee(&mut self, position: Position) -> Result<Employee> {
+        Ok(self.select.query_row([position.0], |row| {
+            let score = |(index, project): (usize, &Column)| {
+                Ok(row.get::<_, Option<i64>>(index)?.map(|units| project.value(units)))
+            };
+            let scores = (3..).zip(self.projects).map(score).collect::<rusqlite::Result<_>>()?;
+            Ok(Employee { id: row.get(0)?, name: row.get(1)?, group: row.get(2)?, scores })
+        })?)
+    }
+}
+
+/// The SQL for the `id` column of reports.
+pub fn id_field(dataset: &Dataset) -> &'static str {
+    if dataset.column(Role::Id).is_some() { "id" } else { "CAST(position AS TEXT)" }
+}
+
+/// The SQL for the `employee` column of reports.
+pub fn name_field(dataset: &Dataset) -> &'static str {
+    if dataset.column(Role::Name).is_some() { "name" } else { "''" }
+}
