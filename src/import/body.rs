@@ -177,7 +177,7 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         let has_own_label = self.labels(row).any(|text| claim(text).is_none() && !is_missing(text, &[]));
         match first {
             // Someone with an ID or a surname of their own is no summary for being called Max.
-            Claim::Doubtful(_) if has_own_label => None,
+            Claim::Doubtful(_) | Claim::Likely(_) if has_own_label => None,
             Claim::Certain if has_own_label => self.labels(row).find_map(statistic).map(Claim::Likely),
             claim => Some(claim),
         }

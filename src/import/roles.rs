@@ -99,7 +99,10 @@ impl Roles {
         let (plural, single): (Vec<Role>, Vec<Role>) =
             Role::value_variants().iter().filter(|&&role| self.find(role).is_some()).partition(|role| is_plural(role));
         if !single.is_empty() {
-            let single = single.iter().map(|&role| format!("{role}: {}", headers(self.all(role).collect())));
+            let single = single.iter().map(|&role| match self.all(role).collect::<Vec<_>>()[..] {
+                [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),
+                ref few => format!("{role}: {}", headers(few.to_vec())),
+            });
             notes.info(format!("  {}", joined(single, "; ")));
         }
         for role in plural {

@@ -1,0 +1,46 @@
+"""Writes seeded, invented data. It runs as its own process, to keep the timing one small."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+SEED = 20_260_101
+QUERIES = 1_000
+
+
+def scores(shape: str, rows: int, projects: int, path: Path) -> None:
+    """A sheet, its queries, and both again as `judge team` input if the sheet is small."""
+    rng = np.random.default_rng(SEED)
+    highest = {"uniform": 100, "ties": 3, "equal": 0, "decimals": 10_000}[shape]
+    sheet = pl.DataFrame({f"P{n + 1}": rng.integers(0, highest + 1, rows, dtype=np.int16) for n in range(projects)})
+    if shape == "decimals":
+        sheet = sheet.select(pl.all() / 100)
+    elif shape == "equal":
+        sheet = sheet.select(pl.all() + 50)
+    sheet.with_row_index("id", offset=1).write_csv(path, float_precision=2)
+
+    rng = np.random.default_rng(SEED + 1)
+    queries = [rng.choice(projects, rng.integers(1, 6), replace=False) + 1 for _ in range(QUERIES)]
+    path.with_suffix(".queries").write_text("".join(",".join(f"P{n}" for n in query) + "\n" for query in queries))
+    if rows * projects <= 2_000_000:
+        table = sheet.write_csv(include_header=False, separator=" ")
+        asked = "".join(f"{len(query)} {' '.join(map(str, query))}\n" for query in queries)
+        path.with_suffix(".judge").write_text(f"{rows} {projects}\n{table}{QUERIES}\n{asked}")
+
+
+def medals(rows: int, path: Path) -> None:
+    """Counts that are independent of each other, which is the hardest case for `best-weights`."""
+    rng = np.random.default_rng(SEED)
+    counts = {colour: rng.integers(0, 41, rows) for colour in ("gold", "silver", "bronze")}
+    population = rng.integers(10_000, 1_400_000_000, rows)
+    pl.DataFrame({"country": [f"Land {n}" for n in range(rows)], **counts, "population": population}).write_csv(path)
+
+
+if __name__ == "__main__":
+    kind, row_count, project_count, target = sys.argv[1:]
+    if kind == "medals":
+        medals(int(row_count), Path(target))
+    else:
+        scores(kind, int(row_count), int(project_count), Path(target))

@@ -1,0 +1,146 @@
+"""The measurements. Prints a Markdown table, and stops if two tools' answers differ."""
+
+import argparse
+import subprocess
+from collections.abc import Callable
+from functools import partial
+
+import tools
+from timing import WORK, Job, Result, Step, answer, confirm_same, race
+from tools import DUCK, LITE, OURS, STANDINGS, Data, duckdb, our_batch, our_import, report
+
+LARGE = Data("uniform", 1_000_000)
+MEDALS = Data("medals", 224)
+HARD = {
+    "ties": ("scores in 0–3", Data("ties", 1_000_000)),
+    "equal": ("all scores equal", Data("equal", 1_000_000)),
+    "decimals": ("two-decimal scores", Data("decimals", 1_000_000)),
+    "wide": ("20,000 × 1,000 projects", Data("uniform", 20_000, 1_000)),
+}
+# Jobs of a few milliseconds need more runs for a steady median.
+QUICK = 6
+
+
+def shown(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
+
+
+def row(work: str, ours: Result, peer: str = "", theirs: Result | None = None) -> None:
+    against = f"{peer} | {shown(theirs.seconds)} | {theirs.seconds / ours.seconds:.2f}×" if theirs else " |  | "
+    print(f"| {work} | {shown(ours.seconds)} | {ours.megabytes:.0f} MB | {against} |", flush=True)
+
+
+def versus(work: str, ours: Job, peer: str, theirs: Job, runs: int) -> None:
+    our_result, their_result = race([ours, theirs], runs)
+    confirm_same(work, [our_result.answer, their_result.answer])
+    row(work, our_result, peer, their_result)
+
+
+def alone(work: str, job: Job, runs: int) -> Result:
+    (result,) = race([job], runs)
+    row(work, result)
+    return result
+
+
+def store(data: Data) -> None:
+    answer(Job([our_import(data)], fresh=OURS))
+    answer(Job([duckdb(tools.duckdb_import(data))], fresh=DUCK))
+
+
+def whole_job(work: str, data: Data, runs: int) -> None:
+    ours = Job([our_import(data), our_batch(data)], ["id"], fresh=OURS)
+    versus(work, ours, "DuckDB", tools.duckdb_whole_job(data), runs)
+
+
+def one_shot(runs: int) -> None:
+    ours = Job([report("least-productive", "--queries", LARGE.queries, "--from", LARGE.path)], ["id"])
+    versus("the same with `--from`", ours, "polars", tools.polars_batch(LARGE), runs)
+
+
+def import_alone(runs: int) -> None:
+    ours, theirs = race([Job([our_import(LARGE)], fresh=OURS), tools.sqlite_import(LARGE)], runs)
+    sums = f"SELECT COUNT(*), {', '.join(f'SUM({name})' for name in LARGE.names)} FROM sheet"
+    confirm_same("import", [answer(Job([Step(["sqlite3", database, sums])])) for database in (OURS, LITE)])
+    row("import alone", ours, "`sqlite3`", theirs)
+
+
+def one_query(work: str, data: Data, runs: int) -> None:
+    store(data)
+    ours = Job([report("least-productive", "P3", "P7", "P12")], ["id"])
+    versus(work, ours, "DuckDB", Job([duckdb(tools.duckdb_query("P3, P7, P12"))]), runs * QUICK)
+
+
+def best_rank(runs: int) -> None:
+    ours = Job([report("best-rank", "--from", MEDALS.path)], ["country", "rank", "method"])
+    theirs = Job([duckdb(tools.BEST_RANK.format(path=MEDALS.path), None)])
+    versus("`best-rank`, 224 countries from CSV", ours, "DuckDB", theirs, runs * QUICK)
+
+
+def leaderboard(runs: int) -> None:
+    store(LARGE)
+    ours = Job([report("leaderboard", "--top", "100")], ["rank", "id"])
+    versus("`leaderboard --top 100`, stored", ours, "DuckDB", Job([tools.duckdb_leaderboard(LARGE)]), runs * QUICK)
+
+
+def hard_shape(name: str, runs: int) -> None:
+    words, data = HARD[name]
+    whole_job(f"{words}: import and batch", data, runs)
+    one_query(f"{words}: one query, stored", data, runs)
+
+
+def growth(runs: int) -> None:
+    small, large = LARGE, Data("uniform", 10_000_000)
+    times = []
+    for data in (small, large):
+        stored = alone(f"{data.rows:,} rows: import", Job([our_import(data)], fresh=OURS), runs)
+        batch = alone(f"{data.rows:,} rows: batch", Job([our_batch(data)]), runs)
+        times.append(stored.seconds + batch.seconds)
+    print(f"| ten times the rows | {times[1] / times[0]:.1f}× the time |  |  |  |  |")
+
+
+def small_jobs(runs: int) -> None:
+    team, sheet = Data("uniform", 100_000), Data("uniform", 1_000)
+    judged = alone(
+        "`judge team`, 100,000 × 20, 1,000 queries",
+        Job([Step([STANDINGS, "judge", "team"], stdin=team.path.with_suffix(".judge"))]),
+        runs,
+    )
+    confirm_same("judge", [judged.answer, answer(tools.polars_batch(team))])
+    alone("`least-productive`, 1,000 × 20 from CSV", Job([report("least-productive", "--from", sheet.path)]), runs)
+    for words, data in [("0–100", team), ("0–3", Data("ties", 100_000))]:
+        job = Job([report("sensitivity", *data.names[:8], "--from", data.path)])
+        alone(f"`sensitivity`, 100,000 × 8 in {words} from CSV", job, runs)
+    alone("`best-weights`, 224 countries from CSV", Job([report("best-weights", "--from", MEDALS.path)]), runs)
+
+
+MEASUREMENTS: dict[str, Callable[[int], None]] = {
+    "whole": partial(whole_job, "import to disk, then the batch", LARGE),
+    "from": one_shot,
+    "import": import_alone,
+    "query": partial(one_query, "one query, stored", LARGE),
+    "best-rank": best_rank,
+    "leaderboard": leaderboard,
+    **{name: partial(hard_shape, name) for name in HARD},
+    "growth": growth,
+    "small": small_jobs,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(MEASUREMENTS)}")
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(MEASUREMENTS):
+        parser.error(f"no such measurement: {', '.join(sorted(unknown))}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    for program in (STANDINGS, tools.duckdb_shell(), "sqlite3"):
+        subprocess.run([program, "--version"], check=True)
+    print("\n| work | standings | peak memory | peer | peer's time | how much faster |")
+    print("| --- | ---: | ---: | --- | ---: | ---: |", flush=True)
+    for name in arguments.names or MEASUREMENTS:
+        MEASUREMENTS[name](arguments.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""The data, and how each tool is asked for the same work."""
+
+import importlib.util
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import WORK, Job, Step
+
+HERE = Path(__file__).resolve().parent
+STANDINGS = Path("target/release/standings").resolve()
+OURS, DUCK, LITE = WORK / "standings.db", WORK / "peer.duckdb", WORK / "peer.sqlite"
+
+BEST_RANK = """
+WITH ranks AS (
+  SELECT country, row_number() OVER () AS position, gold, gold + silver + bronze AS total, population FROM '{path}'
+), ranked AS (
+  SELECT country, position, [rank() OVER (ORDER BY gold DESC), rank() OVER (ORDER BY total DESC),
+    rank() OVER (ORDER BY gold / population DESC), rank() OVER (ORDER BY total / population DESC)] AS ranks FROM ranks
+)
+SELECT country, list_min(ranks),
+  ['gold', 'total', 'gold-per-capita', 'total-per-capita'][list_position(ranks, list_min(ranks))]
+FROM ranked ORDER BY position
+"""
+
+
+def duckdb_shell() -> Path:
+    """The program itself: the package's launcher would add Python's start to DuckDB's time."""
+    package = importlib.util.find_spec("duckdb_cli")
+    if package is None or package.origin is None:
+        raise SystemExit("run bench/run, which installs DuckDB")
+    return Path(package.origin).with_name("duckdb")
+
+
+@dataclass(frozen=True)
+class Data:
+    shape: str
+    rows: int
+    projects: int = 20
+
+    @property
+    def path(self) -> Path:
+        path = WORK / f"{self.shape}-{self.rows}x{self.projects}.csv"
+        if not path.exists():
+            arguments = [self.shape, str(self.rows), str(self.projects), str(path)]
+            subprocess.run([sys.executable, HERE / "generate.py", *arguments], check=True)
+        return path
+
+    @property
+    def queries(self) -> Path:
+        return self.path.with_suffix(".queries")
+
+    @property
+    def names(self) -> list[str]:
+        return [f"P{n + 1}" for n in range(self.projects)]
+
+
+def report(*arguments: str | Path) -> Step:
+    return Step([STANDINGS, "report", *arguments, "--format", "csv", "--db", OURS])
+
+
+def our_import(data: Data) -> Step:
+    return Step([STANDINGS, "import", "scores", data.path, "--as", "sheet", "--db", OURS])
+
+
+def our_batch(data: Data) -> Step:
+    return report("least-productive", "--queries", data.queries)
+
+
+def duckdb(sql: str, database: Path | None = DUCK) -> Step:
+    script = WORK / f"peer-{abs(hash(sql))}.sql"
+    script.write_text(sql + ";\n")
+    return Step([duckdb_shell(), "-csv", "-noheader", *([database] if database else [])], stdin=script)
+
+
+def duckdb_import(data: Data) -> str:
+    return f"CREATE TABLE sheet AS FROM '{data.path}'"
+
+
+def duckdb_query(projects: str) -> str:
+    return f"SELECT id FROM sheet ORDER BY {projects}, id LIMIT 1"
+
+
+def duckdb_whole_job(data: Data) -> Job:
+    queries = map(duckdb_query, data.queries.read_text().splitlines())
+    return Job([duckdb(";\n".join([duckdb_import(data), *queries]))], fresh=DUCK)
+
+
+def duckdb_leaderboard(data: Data) -> Step:
+    total = " + ".join(data.names)
+    ranked = f"SELECT rank() OVER (ORDER BY {total} DESC) AS rank, id FROM sheet QUALIFY rank <= 100"
+    return duckdb(f"{ranked} ORDER BY rank, id")
+
+
+def polars_batch(data: Data) -> Job:
+    return Job([Step([sys.executable, HERE / "polars_batch.py", data.path, data.queries])])
+
+
+def sqlite_import(data: Data) -> Job:
+    columns = ", ".join(f"{name} INTEGER" for name in ["id", *data.names])
+    commands = [f"CREATE TABLE sheet ({columns})", f".import --csv --skip 1 '{data.path}' sheet"]
+    return Job([Step(["sqlite3", LITE, *commands])], fresh=LITE)
