@@ -29,6 +29,12 @@ pub struct Grouping {
     pub respellings: Vec<(String, String)>,
 }
 
+impl Grouping {
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.respellings.iter().map(|(typed, usual)| (typed.as_str(), usual.as_str()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Missing {
     /// Never the lowest or the highest: it sorts after every number

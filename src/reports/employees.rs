@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Condition, Run, selection};
 use crate::error::{Error, Result, problem};
-use crate::query::spec::{Employees, Missing};
+use crate::query::spec::{Employees, Grouping, Missing};
 use crate::query::sql::census;
 use crate::store::scores::{Employee, Roster};
 use crate::store::{Column, Database, Dataset, Position, Role};
@@ -117,22 +117,27 @@ pub fn field(
 /// Looks up employees as a report shows them.
 pub struct Directory<'a> {
     roster: Roster<'a>,
-    field: &'a Employees,
+    missing: Missing,
+    usual_labels: HashMap<&'a str, &'a str>,
 }
 
 impl<'a> Directory<'a> {
     pub fn new(database: &'a Database, field: &'a Employees, projects: &'a [Column]) -> Result<Self> {
         let group = field.group.as_ref().map(|group| &group.column);
-        Ok(Self { roster: Roster::new(database, &field.dataset, projects, group)?, field })
+        let usual_labels = field.group.iter().flat_map(Grouping::pairs).collect();
+        Ok(Self {
+            roster: Roster::new(database, &field.dataset, projects, group)?,
+            missing: field.missing,
+            usual_labels,
+        })
     }
 
     pub fn employee(&mut self, position: Position) -> Result<Employee> {
         let mut employee = self.roster.employee(position)?;
-        let mut respellings = self.field.group.iter().flat_map(|group| &group.respellings);
-        if let Some((_, usual)) = respellings.find(|(typed, _)| *typed == employee.group) {
-            employee.group.clone_from(usual);
+        if let Some(&usual) = self.usual_labels.get(employee.group.as_str()) {
+            usual.clone_into(&mut employee.group);
         }
-        if self.field.missing == Missing::Zero {
+        if self.missing == Missing::Zero {
             employee.scores.iter_mut().for_each(|score| *score = Some(score.unwrap_or_default()));
         }
         Ok(employee)

@@ -13,6 +13,7 @@ use crate::error::{Error, Result, problem_at};
 const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_catalog.sql")];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"stnd");
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
+const BEGIN_READING: &str = "PRAGMA mmap_size = 2000000000; PRAGMA temp_store = MEMORY; BEGIN";
 const PAGE_SIZE: u32 = 16 << 10;
 
 pub struct Database {
@@ -35,7 +36,7 @@ impl Database {
         }
         let begin = || {
             let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-            connection.execute_batch("PRAGMA mmap_size = 2000000000; PRAGMA temp_store = MEMORY; BEGIN")?;
+            connection.execute_batch(BEGIN_READING)?;
             version(&connection, path).map(|version| (version > 0).then_some(Self { connection }))
         };
         begin().or_else(|error| {
@@ -46,6 +47,15 @@ impl Database {
             version(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, path)?;
             begin()
         })
+    }
+
+    /// Another reader of this snapshot: no import can commit while this one holds its lock.
+    /// `None` for a database in memory, or if an import is waiting and so keeps new readers out.
+    pub fn twin(&self) -> Option<Self> {
+        let path = Path::new(self.connection.path().filter(|path| !path.is_empty())?);
+        let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?;
+        connection.busy_timeout(Duration::ZERO).and_then(|()| connection.execute_batch(BEGIN_READING)).ok()?;
+        version(&connection, path).ok().map(|_| Self { connection })
     }
 
     /// Runs `change` in one transaction, after any other writer. A database that is not there

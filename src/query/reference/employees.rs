@@ -24,8 +24,7 @@ impl Sheet {
         let competing = competing(database, dataset, &field.filters)?;
         let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
         if let Some(group) = &field.group {
-            let usual: HashMap<&str, &str> =
-                group.respellings.iter().map(|(typed, usual)| (typed.as_str(), usual.as_str())).collect();
+            let usual: HashMap<&str, &str> = group.pairs().collect();
             groups = vec![0; dataset.rows];
             for_each_text(database, dataset, &group.column.label(Kind::Scores), |row, text| {
                 if competing[row] {

@@ -4,7 +4,7 @@
 use super::employees::{join_employee, name};
 use super::expression::{chain, choice, competing_rows};
 use super::narrowing::{Key, Narrowing, Plan, Stage, plans};
-use super::script::{Script, Steps};
+use super::script::{Script, Steps, VERDICTS};
 use super::{Declined, Translate, count, optional_count, position};
 use crate::query::spec::{Detail, Elimination, Survivor};
 use crate::store::quote::literal;
@@ -22,17 +22,20 @@ impl Translate for Elimination {
             });
             self.add_answer(&mut script.steps, "1 AS query", "verdict");
         } else {
-            script.setup.push("DROP TABLE IF EXISTS temp.verdicts;\nCREATE TEMP TABLE verdicts (plan, label, position, step, remaining)".into());
-            script.setup.extend(Narrowing::statements(self, &plans, |plan, stages| {
+            let columns = "(plan, label, position, step, remaining)";
+            script.setup.push(format!("DROP TABLE IF EXISTS temp.{VERDICTS};\nCREATE TEMP TABLE {VERDICTS} {columns}"));
+            let insert = |plan: &Plan, stages: &[Stage]| {
                 let select = format!("SELECT {}, label, position, step, remaining FROM verdict", plan.number);
-                Some(format!("INSERT INTO verdicts\n{}", self.verdict(plan, stages).before(&select)))
-            }));
+                Some(format!("INSERT INTO {VERDICTS}\n{}", self.verdict(plan, stages).before(&select)))
+            };
+            let starting_alike = plans.chunk_by(|a, b| a.keys.first() == b.keys.first());
+            script.parts = starting_alike.map(|plans| Narrowing::statements(self, plans, insert)).collect();
             script.steps.add_values(
                 "queries",
                 "query, plan",
                 (1..).zip(plan_of_query).map(|(query, plan)| format!("{query}, {plan}")),
             );
-            self.add_answer(&mut script.steps, "query", "queries\nJOIN verdicts USING (plan)");
+            self.add_answer(&mut script.steps, "query", &format!("queries\nJOIN {VERDICTS} USING (plan)"));
         }
         script.exact = "query, position, step, remaining".into();
         script.order = format!(
@@ -57,7 +60,7 @@ impl Elimination {
         if stages.is_empty() {
             field.add_competitors(&mut steps, "", keys.iter().map(|key| field.selected(&field.projects[key.project])));
         }
-        let source = stages.last().map_or("competitors", |stage| &stage.table);
+        let source = stages.last().map_or("competitors", |stage| &stage.name);
         let scores: Vec<String> = keys.iter().map(|key| name(&field.projects[key.project])).collect();
         let label = field.group.as_ref().map(|_| "label".to_owned());
         let grouped_by = joined(label.iter().chain(&scores), ", ");
@@ -82,11 +85,16 @@ impl Elimination {
                 joined(window.into_iter().flatten(), " ")
             ),
         );
-        steps.add("lowest", "SELECT profiles.*\nFROM ranked\nJOIN profiles USING (position)\nWHERE rank = 1");
+        steps.add_copy(
+            "lowest",
+            "SELECT *\nFROM profiles\nWHERE position IN (SELECT position FROM ranked WHERE rank = 1)",
+        );
 
         let parting = self.parting_step(keys);
-        let rivals =
-            |rows: &str| format!("{rows} AS rival\nJOIN lowest{}", if label.is_some() { " USING (label)" } else { "" });
+        // CROSS JOIN fixes the order of the loops: left to itself, SQLite may rescan for every group.
+        let rivals = |rows: &str| {
+            format!("{rows} AS rival\nCROSS JOIN lowest{}", if label.is_some() { " USING (label)" } else { "" })
+        };
         if self.detail == Detail::EachStep {
             let select = "SELECT lowest.label, lowest.position, SUM(rival.employees) AS employees";
             steps.add(
@@ -99,7 +107,7 @@ impl Elimination {
         // With no rival here, it was one of the narrowing steps that left one employee.
         let narrowed = stages
             .iter()
-            .map(|Stage { table, step }| format!("IIF((SELECT COUNT(*) FROM {table}) = 1, {step}, NULL), "));
+            .map(|Stage { name, step, .. }| format!("IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL), "));
         let narrowed: String = narrowed.filter(|_| label.is_none()).collect();
         steps.add(
             if self.detail == Detail::AllTied { "decided" } else { "verdict" },
@@ -115,7 +123,7 @@ impl Elimination {
             steps.add(
                 "verdict",
                 format!(
-                    "{select}\nFROM {from}\nJOIN decided ON decided.label = lowest.label\nWHERE\n{parting} IS NULL"
+                    "{select}\nFROM {from}\nCROSS JOIN decided ON decided.label = lowest.label\nWHERE\n{parting} IS NULL"
                 ),
             );
         }
@@ -145,7 +153,7 @@ impl Elimination {
                     "teams",
                     format!("SELECT {label} AS label, MIN(position) AS first_member\nFROM {rows}\nGROUP BY 1"),
                 );
-                steps.add("answer", format!("{select}, first_member\nFROM {from}\nJOIN teams USING (label)"));
+                steps.add("answer", format!("{select}, first_member\nFROM {from}\nCROSS JOIN teams USING (label)"));
             }
             None => steps.add("answer", format!("{select}\nFROM {from}")),
         }

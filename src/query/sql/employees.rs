@@ -38,10 +38,7 @@ impl Employees {
 
     /// A row's group.
     pub(super) fn label(&self) -> Option<String> {
-        self.group.as_ref().map(|group| {
-            let respellings = group.respellings.iter().map(|(typed, usual)| (typed.as_str(), usual.as_str()));
-            replaced(&group.column.label(Kind::Scores), respellings)
-        })
+        self.group.as_ref().map(|group| replaced(&group.column.label(Kind::Scores), group.pairs()))
     }
 
     /// Adds the step `competitors`: `position`, `label` if there are groups, and these columns.

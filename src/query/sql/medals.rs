@@ -210,22 +210,16 @@ impl Translate for OwnWeights {
             .zip(&self.entries)
             .map(|(turn, (position, weights))| format!("{turn}, {position}, {}", joined(weights.units, ", ")));
         steps.add_values("found", &format!("turn, position, {all}"), entries);
+        let rank = format!("RANK() OVER (PARTITION BY turn ORDER BY {} DESC) AS rank", points(weights));
         steps.add(
             "ranked",
-            format!(
-                "SELECT position, {all},\n       RANK() OVER (PARTITION BY {all}\n                    ORDER BY {} DESC) AS rank\n\
-                 FROM (SELECT DISTINCT {all} FROM found)\nCROSS JOIN field",
-                points(weights)
-            ),
+            format!("SELECT found.*, field.position AS rival,\n       {rank}\nFROM found\nCROSS JOIN field"),
         );
         steps.add(
             "official",
             format!("SELECT position, RANK() OVER (ORDER BY {OFFICIAL_ORDER}) AS official_rank\nFROM field"),
         );
-        steps.add(
-            "answer",
-            format!("SELECT *\nFROM found\nJOIN ranked USING (position, {all})\nJOIN official USING (position)"),
-        );
+        steps.add("answer", "SELECT *\nFROM ranked\nCROSS JOIN official USING (position)\nWHERE rival = position");
         script.exact = "position, rank, official_rank".into();
         script.shown = vec![self.field.country_at("answer.position"), "rank".into()];
         script.shown.extend(weights.into_iter().chain(["official_rank"]).map(str::to_owned));

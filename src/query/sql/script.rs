@@ -1,11 +1,18 @@
 //! A query as named steps, with one ending for the check and one for people.
 
 use std::fmt::{Display, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
 
 use crate::error::Result;
 use crate::store::Database;
 use crate::store::quote::identifier;
 use crate::text::{joined, visible};
+
+/// The temporary table that gathers a batch's results.
+pub(super) const VERDICTS: &str = "verdicts";
 
 /// The steps of a `WITH` clause.
 #[derive(Clone, Default)]
@@ -30,7 +37,7 @@ impl Steps {
     pub fn add_values(&mut self, name: &str, columns: &str, rows: impl IntoIterator<Item = String>) {
         let rows = joined(rows.into_iter().map(|row| format!("({row})")), ",\n       ");
         let none = || format!("SELECT {} WHERE FALSE", joined(columns.split(',').map(|_| "NULL"), ", "));
-        self.add(format!("{name} ({columns})"), if rows.is_empty() { none() } else { format!("VALUES {rows}") });
+        self.add_copy(format!("{name} ({columns})"), if rows.is_empty() { none() } else { format!("VALUES {rows}") });
     }
 
     fn push(&mut self, name: impl Display, keyword: &str, body: &str) {
@@ -48,6 +55,8 @@ pub struct Script {
     pub(super) legend: Vec<String>,
     /// Statements that run first. They write temporary tables only.
     pub(super) setup: Vec<String>,
+    /// Runs of statements that follow, each adding rows to [`VERDICTS`] and needing no other run.
+    pub(super) parts: Vec<Vec<String>>,
     pub(super) steps: Steps,
     /// The whole numbers that the check compares.
     pub(super) exact: String,
@@ -68,9 +77,37 @@ impl Script {
         database: &Database,
         row: impl Fn(&rusqlite::Row) -> rusqlite::Result<Row>,
     ) -> Result<Vec<Row>> {
-        self.setup.iter().try_for_each(|statement| database.connection.execute_batch(statement))?;
+        execute(database, &self.setup)?;
+        self.run_parts(database)?;
         let mut select = database.connection.prepare(&self.exact_query())?;
         Ok(select.query_map([], row)?.collect::<Result<_, _>>()?)
+    }
+
+    /// Shares the parts with a second connection where there can be one, and gathers its rows.
+    fn run_parts(&self, database: &Database) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let work = |database: &Database| -> Result<()> {
+            while let Some(part) = self.parts.get(next.fetch_add(1, Ordering::Relaxed)) {
+                execute(database, part)?;
+            }
+            Ok(())
+        };
+        let Some(twin) = (self.parts.len() > 1).then(|| database.twin()).flatten() else { return work(database) };
+        let twin = std::thread::scope(|threads| {
+            let helper = threads.spawn(|| execute(&twin, &self.setup).and_then(|()| work(&twin)).map(|()| twin));
+            work(database).and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+        let mut select = twin.connection.prepare(&format!("SELECT * FROM temp.{VERDICTS}"))?;
+        let width = select.column_count();
+        let mut insert = database
+            .connection
+            .prepare(&format!("INSERT INTO temp.{VERDICTS} VALUES ({})", vec!["?"; width].join(", ")))?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let values = (0..width).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>()?;
+            insert.execute(params_from_iter(values))?;
+        }
+        Ok(())
     }
 
     pub(in crate::query) fn as_run(&self) -> String {
@@ -94,7 +131,7 @@ impl Script {
         for line in &self.legend {
             writeln!(text, "-- {}", visible(line)).ok();
         }
-        for statement in &self.setup {
+        for statement in self.setup.iter().chain(self.parts.iter().flatten()) {
             writeln!(text, "{statement};\n").ok();
         }
         text + query + ";\n"
@@ -105,4 +142,8 @@ impl Script {
         self.steps.0.iter_mut().chain([&mut self.order]).for_each(|sql| *sql = sql.replace(old, new));
         self
     }
+}
+
+fn execute(database: &Database, statements: &[String]) -> Result<()> {
+    Ok(statements.iter().try_for_each(|statement| database.connection.execute_batch(statement))?)
 }
