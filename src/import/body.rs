@@ -193,6 +193,15 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         } else if asides::repeats(row, &self.grid.header_row) {
             return Some(Reason::RepeatedHeader);
         }
+        // Dashes under the header stand for "no unit"; elsewhere they rule the table off, unless
+        // rows have no names, when they may be someone's missing scores.
+        if self.cells(row).all(|(_, text)| text.chars().all(|c| c.is_ascii_punctuation() || "–—".contains(c))) {
+            return if self.last == Last::Header {
+                Some(Reason::Units)
+            } else {
+                self.shape.labels.first().map(|_| Reason::Note)
+            };
+        }
         let is_lone = self.cells(row).count() == 1 && self.shape.columns.len() > 1;
         if self.shape.numbers.is_empty() {
             return is_lone.then_some(Reason::Note);

@@ -192,6 +192,6 @@ fn describe(import: &mut Import, entries: &[(Entry, Identity)], role: Role) {
     let without =
         listed(entries.iter().filter(|(entry, _)| entry.figure.is_none()).map(|(entry, _)| entry.label.shown()), 50);
     if !without.is_empty() {
-        import.notes.info(format!("  no {role} for {without}"));
+        import.notes.info(format!("  no {} for {without}", role.noun()));
     }
 }

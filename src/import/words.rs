@@ -15,7 +15,7 @@ macro_rules! sections {
 }
 
 sections! {
-    Id, Name, Person, FirstName, LastName, Attribute, Project, Score, Unit,
+    Id, Name, Person, FirstName, LastName, Attribute, LabelEnd, Project, Score, Unit,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,

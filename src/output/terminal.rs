@@ -18,7 +18,7 @@ const WIDEST_COLUMN: usize = 10_000;
 const ROWS_AT_ONCE: usize = 500;
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none().junction(' '))
-    .header_separator(LineStyle::none().fill('─').junction(' '))
+    .header_separator(LineStyle::none().fill('─').junction('─'))
     .content_lines(ContentLineStyle::none().junction(' '));
 
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use crate::query::spec::{Employees, Grouping, Missing};
 use crate::query::sql::census;
 use crate::store::scores::{Employee, Roster};
 use crate::store::{Column, Database, Dataset, Position, Role};
-use crate::text::{counted, fold, joined, listed, quoted, suggestion};
+use crate::text::{counted, fold, joined, listed, quoted, shortened, suggestion};
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct MissingArg {
@@ -156,5 +156,5 @@ pub fn priority_order(projects: &[Column], order: &[usize]) -> String {
 
 /// The projects in a sentence.
 pub fn in_words(projects: &[Column]) -> String {
-    listed(projects.iter().map(|project| &project.header), 6)
+    listed(projects.iter().map(|project| shortened(&project.header, 30)), 6)
 }

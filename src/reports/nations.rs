@@ -178,7 +178,7 @@ impl Field {
         let Some(figures) = sources.find(run, role)? else { return Ok(false) };
         let size = figures.join(self.competitors.iter().map(|(_, identity)| identity), &run.size_options.aliases);
         if !sources.is_given(role) {
-            run.notes.info(format!("The {role} is from {}.", quoted(figures.name())));
+            run.notes.info(format!("The {} is from {}.", role.noun(), quoted(figures.name())));
         }
         *(if role == Role::Gdp { &mut self.nations.gdp } else { &mut self.nations.population }) = size;
         self.joined.push(figures);
@@ -206,10 +206,13 @@ impl Field {
                     self.warn_of_unranked(run, role, args.zero_population)
                 }
                 Some(method) => {
-                    return Err(problem(format!("the method {method} needs each country's {role}"), how_to_add(role)));
+                    return Err(problem(
+                        format!("the method {method} needs each country's {}", role.noun()),
+                        how_to_add(role),
+                    ));
                 }
                 None if args.sizes.is_given(role) => {
-                    run.notes.warn(format!("the {role} was not read, as no method in use divides by it."))
+                    run.notes.warn(format!("the {} was not read, as no method in use divides by it.", role.noun()))
                 }
                 None => {}
             }
@@ -219,7 +222,7 @@ impl Field {
     }
 
     fn warn_of_unranked(&self, run: &mut Run, role: Role, zero_population: ZeroPopulation) {
-        let mut sizes: HashMap<&Identity, i64> = HashMap::new();
+        let (noun, mut sizes) = (role.noun(), HashMap::<&Identity, i64>::new());
         if let Some(joined) = &self.nations.size(role).joined {
             sizes.extend(joined.iter().map(|(identity, size)| (identity, *size)));
         } else {
@@ -231,7 +234,7 @@ impl Field {
             }
             if varies {
                 run.notes.warn(format!(
-                    "a country's {role} differs between its rows, so its largest is used. {}",
+                    "a country's {noun} differs between its rows, so its largest is used. {}",
                     how_to_add(role)
                 ));
             }
@@ -244,12 +247,12 @@ impl Field {
         if let Some(names) = with_size(None) {
             let remedy =
                 if self.nations.size(role).joined.is_some() { " --alias \"FROM=TO\" matches a name." } else { "" };
-            run.notes.warn(format!("unranked {per}, with no {role}: {names}.{remedy}"));
+            run.notes.warn(format!("unranked {per}, with no {noun}: {names}.{remedy}"));
         }
         if let Some(names) =
             with_size(Some(0)).filter(|_| role == Role::Gdp || zero_population == ZeroPopulation::Unranked)
         {
-            run.notes.warn(format!("unranked {per}, with a {role} of 0: {names}."));
+            run.notes.warn(format!("unranked {per}, with a {noun} of 0: {names}."));
         }
     }
 

@@ -69,6 +69,13 @@ pub(crate) use display_as_value;
 
 display_as_value!(Kind, Role, crate::number::DecimalMark);
 
+impl Role {
+    /// As a sentence writes it.
+    pub fn noun(self) -> String {
+        if self == Self::Gdp { "GDP".into() } else { self.to_string() }
+    }
+}
+
 /// The range of a number column, in units of its scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spread {

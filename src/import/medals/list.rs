@@ -65,7 +65,7 @@ impl Contests {
         let columns = self.columns.iter().filter(|&&column| !(is_mixed && Words::Gender.has(&grid_keys[column])));
         // Two compatriots can share a place in a singles event, and win a medal each.
         let athlete = self.athlete.iter().filter(|_| Words::Solo.occurs_in(&event) && !event.contains("team"));
-        Some(columns.chain(athlete).map(|&column| fold(row.cell(column)) + "\n").collect())
+        Some(columns.chain(athlete).map(|&column| fold(row.cell(column).trim_end_matches('.')) + "\n").collect())
     }
 }
 

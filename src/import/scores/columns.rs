@@ -131,7 +131,10 @@ pub(super) fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
 
 fn may_be_project(grid: &Grid, column: usize) -> bool {
     let (header, key) = (&grid.headers[column], &grid.keys[column]);
-    let is_label = Words::Attribute.has(key) || Words::Id.has(key) || key.ends_with(" id") || header == "#";
+    // "Manager ID" and "Start date", but not "Completion to date".
+    let ends_as_label =
+        key.rsplit(' ').next().is_some_and(|last| Words::LabelEnd.has(last)) && !key.ends_with("to date");
+    let is_label = Words::Attribute.has(key) || Words::Id.has(key) || ends_as_label || header == "#";
     let is_zero_padded =
         |text: &str| text.len() > 2 && text.starts_with('0') && text.bytes().all(|b| b.is_ascii_digit());
     !header.is_empty()

@@ -109,16 +109,20 @@ impl Feed<'_, '_> {
 
     /// Such columns are each sound, but would count for little in a total.
     fn warn_of_fractions(&mut self, dataset: &Dataset) {
+        let has_percents = self.percents.iter().any(PercentWatch::saw_percent);
         let is_fractions = |(project, watch): &(&Column, &PercentWatch)| {
             let is_small = project.spread.maximum.is_some_and(|most| project.value(most) <= Decimal::whole(1));
-            is_small && project.scale.decimals() > 0 && !watch.saw_percent()
+            is_small
+                && project.scale.decimals() > 0
+                && !watch.saw_percent()
+                && (has_percents || project.header.contains('%'))
         };
         let fractions = dataset.projects().zip(&self.percents).filter(is_fractions);
         let fractions = listed(fractions.map(|(project, _)| quoted(&project.header)), 12);
-        if !fractions.is_empty() && self.percents.iter().any(PercentWatch::saw_percent) {
-            self.import.notes.warn(format!(
-                "{fractions} stays within 0–1 while other projects are percentages; 0.85 was not read as 85."
-            ));
+        if !fractions.is_empty() {
+            self.import
+                .notes
+                .warn(format!("{fractions} may hold percentages as fractions; 0.85 was kept as 0.85, not read as 85."));
         }
     }
 }

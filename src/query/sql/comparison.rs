@@ -1,6 +1,6 @@
 //! `compare` in SQL: two rankings, joined on who each row is.
 
-use super::script::{Script, Steps};
+use super::script::Script;
 use super::{Declined, Translate, optional_count};
 use crate::query::spec::{Comparison, Contest, EmployeeKey, Movement};
 use crate::store::Position;
@@ -14,7 +14,7 @@ impl Translate for Comparison {
                 Contest::Scores(board, _) => board.field.legend(),
                 Contest::Medals(ranking) => ranking.field.legend(),
             });
-            contest.add_side(&mut script.steps, side)?;
+            contest.add_side(&mut script, side)?;
         }
         script.steps.add(
             "answer",
@@ -51,16 +51,16 @@ impl EmployeeKey {
 
 impl Contest {
     /// Steps that end in one named `side`, with `who`, `position` and `rank`.
-    fn add_side(&self, steps: &mut Steps, side: &str) -> Result<(), Declined> {
+    fn add_side(&self, script: &mut Script, side: &str) -> Result<(), Declined> {
         let prefix = format!("{side}_");
         let (who, join) = match self {
             Self::Scores(board, key) => {
-                board.add_steps(steps, &prefix)?;
+                board.add_steps(&mut script.steps, &prefix)?;
                 (key.sql(), format!("\nJOIN {} USING (position)", board.field.dataset.table()))
             }
-            Self::Medals(ranking) => ranking.add_steps(steps, &prefix).map(|()| ("identity", String::new()))?,
+            Self::Medals(ranking) => ranking.add_steps(script, &prefix).map(|()| ("identity", String::new()))?,
         };
-        steps.add_copy(side, format!("SELECT {who} AS who, position, rank\nFROM {prefix}answer{join}"));
+        script.steps.add_copy(side, format!("SELECT {who} AS who, position, rank\nFROM {prefix}answer{join}"));
         Ok(())
     }
 

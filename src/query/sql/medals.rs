@@ -3,7 +3,7 @@
 use super::expression::{
     choice, competing_rows, decimal, fits, quotient_digits, rank_function, replaced, rounded_quotient,
 };
-use super::script::{Script, Steps};
+use super::script::Script;
 use super::{Declined, Translate, count, optional_count, position};
 use crate::query::spec::{
     Listing, MedalRanking, MedalStanding, Method, Nations, OwnWeights, WeightedRank, Weights, ZeroPopulation, rate_base,
@@ -19,7 +19,7 @@ const NO_RANK: u32 = 1_000_000_000;
 
 impl Nations {
     /// Adds the step `field`: a row for each country that competes, with its sizes.
-    fn add_field(&self, steps: &mut Steps, prefix: &str) {
+    fn add_field(&self, Script { setup, steps, .. }: &mut Script, prefix: &str) {
         let identity = replaced("identity", self.aliases.iter().map(|(from, to)| (from.as_str(), to.as_str())));
         let identity = if self.aliases.is_empty() { identity } else { format!("{identity} AS identity") };
         let mut table = format!("{prefix}competitors");
@@ -47,8 +47,16 @@ impl Nations {
                 sizes += &format!(", {role}");
                 continue;
             };
-            let rows = values.iter().map(|(identity, units)| format!("{}, {units}", literal(identity.as_str())));
-            steps.add_values(&format!("{prefix}{role}_of"), "identity, size", rows);
+            // A table, as SQLite may rescan a list of values for every row that it joins.
+            let name = format!("{prefix}{role}_of");
+            setup.push(format!(
+                "DROP TABLE IF EXISTS temp.{name};\nCREATE TEMP TABLE {name} (identity TEXT PRIMARY KEY, size INTEGER)"
+            ));
+            let rows = joined(
+                values.iter().map(|(identity, units)| format!("({}, {units})", literal(identity.as_str()))),
+                ",\n       ",
+            );
+            setup.extend((!values.is_empty()).then(|| format!("INSERT INTO {name}\nVALUES {rows}")));
             sizes += &format!(", {prefix}{role}_of.size AS {role}");
             joins += &format!("\nLEFT JOIN {prefix}{role}_of USING (identity)");
         }
@@ -91,7 +99,7 @@ fn points([gold, silver, bronze]: [impl std::fmt::Display; 3]) -> String {
 impl Translate for MedalRanking {
     fn script(&self) -> Result<Script, Declined> {
         let mut script = Script { legend: self.field.legend(), ..Script::default() };
-        self.add_steps(&mut script.steps, "")?;
+        self.add_steps(&mut script, "")?;
         let ranks: Vec<String> = self.methods.iter().map(|method| method.rank_column()).collect();
         script.exact = format!("position, {}, rank, method, {}", Figures::FIELDS, ranks.join(", "));
         let country = self.field.country_at("answer.position");
@@ -124,8 +132,9 @@ impl Translate for MedalRanking {
 
 impl MedalRanking {
     /// Steps that end in `answer`; `prefix` starts every name.
-    pub(super) fn add_steps(&self, steps: &mut Steps, prefix: &str) -> Result<(), Declined> {
-        self.field.add_field(steps, prefix);
+    pub(super) fn add_steps(&self, script: &mut Script, prefix: &str) -> Result<(), Declined> {
+        self.field.add_field(script, prefix);
+        let steps = &mut script.steps;
         let ranks = self
             .methods
             .iter()
@@ -202,8 +211,8 @@ impl Translate for OwnWeights {
         self.entries.iter().try_for_each(|&(_, weights)| self.field.check_points(weights))?;
         let mut script = Script { legend: self.field.legend(), ..Script::default() };
         script.legend.push("The weights were found by a search; this confirms the rank that each gives.".into());
+        self.field.add_field(&mut script, "");
         let steps = &mut script.steps;
-        self.field.add_field(steps, "");
         let weights = ["gold_weight", "silver_weight", "bronze_weight"];
         let all = weights.join(", ");
         let entries = (1..)

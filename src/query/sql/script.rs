@@ -37,7 +37,7 @@ impl Steps {
     pub fn add_values(&mut self, name: &str, columns: &str, rows: impl IntoIterator<Item = String>) {
         let rows = joined(rows.into_iter().map(|row| format!("({row})")), ",\n       ");
         let none = || format!("SELECT {} WHERE FALSE", joined(columns.split(',').map(|_| "NULL"), ", "));
-        self.add_copy(format!("{name} ({columns})"), if rows.is_empty() { none() } else { format!("VALUES {rows}") });
+        self.add(format!("{name} ({columns})"), if rows.is_empty() { none() } else { format!("VALUES {rows}") });
     }
 
     fn push(&mut self, name: impl Display, keyword: &str, body: &str) {
