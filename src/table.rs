@@ -170,7 +170,10 @@ impl Table {
             self.rows.iter().filter_map(|row| if let Cell::Number(number) = row[column] { Some(number) } else { None });
         match self.columns[column].style {
             Style::Text | Style::Exact => None,
-            Style::Large => numbers.min().filter(|&least| least >= Decimal::whole(1_000_000)).map(|_| Scale::WHOLE),
+            Style::Large => {
+                let small = numbers.filter(|&number| number < Decimal::whole(1_000_000));
+                Some(small.map(Decimal::scale).max().unwrap_or_default())
+            }
             Style::Derived => {
                 let mut values: Vec<Decimal> = numbers.chain([Decimal::ZERO]).collect();
                 values.sort_unstable();

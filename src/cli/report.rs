@@ -68,6 +68,7 @@ pub enum Reports {
     /// Examples:
     ///   standings report compare games-before games --by total
     #[command(verbatim_doc_comment)]
+    #[group(skip)]
     Compare {
         #[command(flatten)]
         compare: Compare,

@@ -78,8 +78,11 @@ pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
     let candidates = signs.iter().enumerate().filter(|(_, sign)| all_text || sign.could_be_header());
     // Reversed, so that the first of equals wins.
     let best = candidates.rev().max_by_key(|(_, sign)| sign.strength());
-    if best.is_some_and(|(_, sign)| sign.names_competitors) {
-        return best.map(|(at, _)| at);
+    if let Some((at, sign)) = best.filter(|(_, sign)| sign.names_competitors) {
+        // Under "Name, Projects" spread over several columns, the next row names each of them.
+        let names_more = |next: &Signs| next.numbers == 0 && next.words_over_numbers > sign.words_over_numbers.max(1);
+        let is_continued = signs.get(at + 1).is_some_and(names_more) && sign.numbers == 0 && !rows[at + 1].after_gap;
+        return Some(at + usize::from(is_continued));
     }
     // Export details above a narrow table ("Year, 2025") look like data themselves.
     let is_plain_header = |&at: &usize| {

@@ -21,8 +21,10 @@ const INEXACT: u128 = 1_000_000_000_000_000;
 /// In characters.
 const WIDEST_COLUMN: usize = 50;
 const WIDEST_HEADER: usize = 24;
-const ABOUT_WIDTH: usize = 110;
-const FILTER_BUTTON_WIDTH: usize = 4;
+const ABOUT_WIDTH: usize = 120;
+/// What a line of that width surely holds, once it is broken between words.
+const ABOUT_LINE: usize = 110;
+const PADDING: usize = 2;
 const LINE_HEIGHT: f64 = 15.0;
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
@@ -68,16 +70,15 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
     let mut header_lines = 1;
     for (at, (display, name)) in Display::of_columns(table).into_iter().zip(table.names()).enumerate() {
         let (column, format) = (at as u16, cell_format(display));
-        // Indented, a header over numbers stays clear of its filter button.
         let aligned = if display.is_numeric() {
-            header.clone().set_align(FormatAlign::Right).set_indent(2)
+            header.clone().set_align(FormatAlign::Right)
         } else {
-            header.clone().set_indent(1)
+            header.clone().set_align(FormatAlign::Left).set_indent(1)
         };
         sheet.write_string_with_format(0, column, name, &aligned)?;
-        let mut width = name.width().min(WIDEST_HEADER) + FILTER_BUTTON_WIDTH;
+        let mut width = name.width().min(WIDEST_HEADER) + PADDING;
         for (row, cell) in (1..).zip(table.rows.iter().map(|row| &row[at])) {
-            width = width.max(display.text(cell).width().min(WIDEST_COLUMN) + 3);
+            width = width.max(display.text(cell).width().min(WIDEST_COLUMN) + PADDING);
             match cell {
                 Cell::Empty => continue,
                 Cell::Text(text) => sheet.write_string_with_format(row, column, &**text, &format)?,
@@ -90,11 +91,12 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
                 number => sheet.write_number_with_format(row, column, number.as_f64().unwrap_or_default(), &format)?,
             };
         }
-        header_lines = header_lines.max(name.width().div_ceil(width - FILTER_BUTTON_WIDTH).min(6));
+        header_lines = header_lines.max(name.width().div_ceil(width - PADDING).min(6));
         sheet.set_column_width(column, width as f64 + 1.0)?;
     }
     let last_column = table.columns.len().saturating_sub(1) as u16;
-    sheet.set_row_height(0, LINE_HEIGHT * header_lines as f64 + 3.0)?.set_freeze_panes(1, 0)?.autofilter(
+    // One more line keeps the filter buttons, which sit at the bottom, clear of the names.
+    sheet.set_row_height(0, LINE_HEIGHT * (header_lines + 1) as f64)?.set_freeze_panes(1, 0)?.autofilter(
         0,
         0,
         table.rows.len() as u32,
@@ -110,9 +112,9 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
 fn cell_format(display: Display) -> Format {
     let decimals = display.decimals.map(|scale| format!(".{}", "0".repeat(scale.decimals())));
     let decimals = decimals.as_deref().map(|decimals| decimals.trim_end_matches('.'));
-    let numbers = Format::new().set_align(FormatAlign::Right).set_indent(2);
+    let numbers = Format::new().set_align(FormatAlign::Right);
     match (display.style, decimals) {
-        (Style::Text, _) => Format::new().set_num_format("@").set_indent(1),
+        (Style::Text, _) => Format::new().set_num_format("@").set_align(FormatAlign::Left).set_indent(1),
         (Style::Large, Some(decimals)) => numbers.set_num_format(format!("#,##0{decimals}")),
         (_, Some(decimals)) => numbers.set_num_format(format!("0{decimals}")),
         (_, None) => numbers,
@@ -153,7 +155,7 @@ fn write_about(table: &Table, sheet: &mut Worksheet) -> Result<()> {
     let label = Format::new().set_bold().set_align(FormatAlign::Top);
     let (prose, code) = (
         Format::new().set_text_wrap().set_align(FormatAlign::Top),
-        Format::new().set_font_name("Courier New").set_font_size(9),
+        Format::new().set_text_wrap().set_font_name("Courier New").set_font_size(9),
     );
     sheet
         .set_column_width(0, 13)?
@@ -178,9 +180,10 @@ fn write_about(table: &Table, sheet: &mut Worksheet) -> Result<()> {
         }
         sheet.write_string_with_format(row, 0, name, &label)?;
         let characters: Vec<char> = text.chars().collect();
-        // A character may take two of a cell's units.
-        for part in characters.chunks(MAX_CELL_LENGTH / 2) {
+        // A row shows some twenty lines at most, and not every spreadsheet fits its height unasked.
+        for part in characters.chunks(20 * ABOUT_LINE) {
             sheet.write_string_with_format(row, 1, String::from_iter(part), format)?;
+            sheet.set_row_height(row, LINE_HEIGHT * part.len().div_ceil(ABOUT_LINE) as f64)?;
             row += 1;
         }
         row += u32::from(characters.is_empty());

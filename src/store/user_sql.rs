@@ -59,7 +59,7 @@ fn worded(error: rusqlite::Error, datasets: &[String]) -> Error {
     match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::DatabaseBusy | ErrorCode::SystemIoFailure) => error.into(),
         Some(ErrorCode::AuthorizationForStatementDenied) => refused(),
-        _ if error == rusqlite::Error::MultipleStatement => refused(),
+        _ if matches!(error, rusqlite::Error::MultipleStatement) => refused(),
         _ if message.starts_with("not authorized") || message.starts_with("cannot modify") => refused(),
         _ => {
             let remedy = format!("The views are {}; `standings show NAME` lists one's columns.", listed(datasets, 12));

@@ -90,42 +90,36 @@ impl Elimination {
             "SELECT *\nFROM profiles\nWHERE position IN (SELECT position FROM ranked WHERE rank = 1)",
         );
 
-        let parting = self.parting_step(keys);
         // CROSS JOIN fixes the order of the loops: left to itself, SQLite may rescan for every group.
         let rivals = |rows: &str| {
             format!("{rows} AS rival\nCROSS JOIN lowest{}", if label.is_some() { " USING (label)" } else { "" })
         };
+        let out_at = self.parting_step(keys);
+        let select = "SELECT lowest.label, lowest.position, lowest.employees AS tied, rival.employees";
+        steps.add_copy("parted", format!("{select},\n       {out_at} AS out_at\nFROM {}", rivals("profiles")));
         if self.detail == Detail::EachStep {
-            let select = "SELECT lowest.label, lowest.position, SUM(rival.employees) AS employees";
-            steps.add(
-                "parted",
-                format!("{select},\n{parting} AS out_at\nFROM {}\nGROUP BY lowest.label, out_at", rivals("profiles")),
-            );
             add_each_step(&mut steps, plan);
             return steps;
         }
         // With no rival here, it was one of the narrowing steps that left one employee.
-        let narrowed = stages
-            .iter()
-            .map(|Stage { name, step, .. }| format!("IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL), "));
+        let narrowed = stages.iter().map(|Stage { name, step, .. }| {
+            format!("\n         IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL),")
+        });
         let narrowed: String = narrowed.filter(|_| label.is_none()).collect();
-        steps.add(
-            if self.detail == Detail::AllTied { "decided" } else { "verdict" },
-            format!(
-                "SELECT lowest.label, lowest.position, lowest.employees AS remaining,\n       \
-                 CASE WHEN lowest.employees = 1 THEN COALESCE(MAX(\n{parting}), {narrowed}1) END AS step\n\
-                 FROM {}\nGROUP BY lowest.label",
-                rivals("profiles")
-            ),
-        );
+        let step = format!("CASE WHEN tied = 1 THEN COALESCE(MAX(out_at),{narrowed} 1) END");
+        let decided =
+            format!("SELECT label, position, tied AS remaining,\n       {step} AS step\nFROM parted\nGROUP BY label");
         if self.detail == Detail::AllTied {
+            steps.add_copy("decided", decided);
             let (select, from) = ("SELECT lowest.label, rival.position, step, remaining", rivals(source));
             steps.add(
                 "verdict",
                 format!(
-                    "{select}\nFROM {from}\nCROSS JOIN decided ON decided.label = lowest.label\nWHERE\n{parting} IS NULL"
+                    "{select}\nFROM {from}\nCROSS JOIN decided ON decided.label = lowest.label\nWHERE  {out_at} IS NULL"
                 ),
             );
+        } else {
+            steps.add("verdict", decided);
         }
         steps
     }
@@ -135,11 +129,10 @@ impl Elimination {
         let case = |Key { project, step }: &Key| {
             format!("WHEN rival.{0} IS NOT lowest.{0} THEN {step}", name(&self.field.projects[*project]))
         };
-        let indent = "         ";
         if keys.is_empty() {
-            format!("{indent}NULL")
+            "NULL".into()
         } else {
-            format!("{indent}CASE {} END", joined(keys.iter().map(case), &format!("\n{indent}     ")))
+            format!("CASE {} END", joined(keys.iter().map(case), "\n            "))
         }
     }
 
@@ -194,9 +187,13 @@ impl Elimination {
 fn add_each_step(steps: &mut Steps, plan: &Plan) {
     steps.add_values("numbers", "step", plan.keys.iter().map(|key| key.step.to_string()));
     steps.add(
+        "losses",
+        "SELECT label, position, out_at, SUM(employees) AS employees\nFROM parted\nGROUP BY label, out_at",
+    );
+    steps.add(
         "counted",
-        "SELECT label, position, step, SUM(employees) AS remaining\nFROM parted\n\
-             JOIN numbers ON out_at IS NULL OR out_at > step\nGROUP BY label, step",
+        "SELECT label, position, step, SUM(employees) AS remaining\nFROM losses\n\
+         JOIN numbers ON out_at IS NULL OR out_at > step\nGROUP BY label, step",
     );
     steps.add(
             "verdict",

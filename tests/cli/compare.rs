@@ -1,0 +1,52 @@
+use crate::support::Folder;
+
+fn with_sheets(old: &str, new: &str) -> Folder {
+    let folder = Folder::new();
+    folder.store("scores", "old", old);
+    folder.store("scores", "new", new);
+    folder
+}
+
+#[test]
+fn countries_match_by_identity_and_leavers_come_last() {
+    let folder = Folder::new();
+    folder.store("medals", "old", "country,gold,total\nPeru,9,9\nGreat Britain,5,5\nKEN,1,1\n");
+    folder.store("medals", "new", "country,gold,total\nKenya,9,9\nFiji,6,6\nUnited Kingdom,2,2\n");
+    assert_eq!(
+        folder.report("compare old new").out,
+        "country,old_rank,new_rank,change\nKenya,3,1,2\nFiji,,2,\nUnited Kingdom,2,3,-1\nPeru,1,,\n"
+    );
+    folder.run("report compare old new --by average").failed(2, &["official"]);
+}
+
+#[test]
+fn employees_match_by_id_whatever_their_name() {
+    let folder =
+        with_sheets("id,name,A\n1,Ann Lee,50\n2,Bob,60\n,Temp,1\n", "id,name,A\n2,Bob,60\n1,Ann Ray,70\n,Temp,1\n");
+    assert_eq!(
+        folder.report("compare old new").rows("employee,old_rank,new_rank"),
+        ["Ann Ray|2|1", "Bob|1|2", "Temp||3", "Temp|3|"]
+    );
+}
+
+#[test]
+fn without_ids_employees_match_by_name_unless_two_share_one() {
+    let folder = with_sheets("name,A\nANN,1\nBob,2\n", "id,name,A\n7,Ann,3\n8,Bob,2\n");
+    assert_eq!(folder.report("compare old new").rows("id,change"), ["7|1", "8|-1"]);
+    with_sheets("name,A\nAnn,1\nann,2\n", "name,A\nAnn,3\n").refuses("report compare old new", &["Ann", "ID column"]);
+    with_sheets("A\n1\n2\n", "A\n3\n4\n").refuses("report compare old new", &["neither IDs nor names"]);
+}
+
+#[test]
+fn a_priority_order_is_the_new_sheets_whatever_the_old_column_order() {
+    let folder = with_sheets("name,B,A\nAnn,1,9\nBob,9,1\n", "name,A,B\nAnn,9,1\nBob,1,9\n");
+    assert_eq!(folder.report("compare old new --by priority").rows("change"), ["0", "0"]);
+}
+
+#[test]
+fn unlike_datasets_get_a_warning_or_a_refusal() {
+    let folder = with_sheets("id,A\n007,1\n", "id,B\n7,1\n");
+    folder.report("compare old new").said(&["different projects", "nobody is in both"]);
+    folder.ok("import medals sample_data/games.csv");
+    folder.refuses("report compare old games", &["scores", "medals"]);
+}

@@ -1,0 +1,66 @@
+use crate::support::{Folder, ROOT};
+
+#[test]
+fn only_a_successful_import_leaves_a_database() {
+    let folder = Folder::with("name,A\nAnn,1\nBob,x\nCy,2\n");
+    folder.refuses("report best-rank", &["standings import"]);
+    folder.refuses("drop team", &["nothing is stored"]);
+    folder.refuses("import scores t.csv", &["\"x\""]);
+    folder.ok("list").said(&["Nothing is stored"]);
+    folder.report("leaderboard --from sample_data/team.csv");
+    assert_eq!(folder.files(), ["t.csv"]);
+    folder.ok("import scores sample_data/team.csv");
+    assert_eq!(folder.files(), ["standings.db", "t.csv"]);
+}
+
+#[test]
+fn the_flag_outranks_the_environment() {
+    let folder = Folder::new();
+    let import = "STANDINGS_DB=env.db standings import scores sample_data/team.csv";
+    assert_eq!(folder.shell(&format!("{import} && {import} --db :memory:")).status, Some(0));
+    assert_eq!(folder.files(), [":memory:", "env.db"]);
+}
+
+#[test]
+fn datasets_are_listed_chosen_replaced_and_dropped() {
+    let folder = Folder::new();
+    folder.store("scores", "spring", "name,A\nAnn,1\n");
+    folder.refuses("import scores spring.csv --as SPRING", &["--replace"]);
+    folder.feed("import scores - --as autumn", "name,A\nBob,1\n").said(&["standard input"]);
+    folder.ok("import medals sample_data/games.csv");
+    assert_eq!(folder.ok("list --format csv").rows("name,kind,rows")[..2], ["autumn|scores|1", "games|medals|14"]);
+    folder.refuses("report leaderboard", &["\"autumn\", \"spring\"", "--data"]);
+    folder.refuses("report leaderboard --data games", &["holds medals"]);
+    folder.refuses("show sprung", &["Did you mean \"spring\""]);
+    folder.store("scores", "spring", "name,A\nZed,1\n");
+    folder.ok("drop Autumn");
+    assert_eq!(folder.report("least-productive").rows("employee"), ["Zed"]);
+    assert!(!folder.read("standings.db").windows(3).any(|bytes| bytes == b"Bob"), "dropped text stays in the file");
+}
+
+#[test]
+fn show_gives_roles_and_ranges() {
+    let folder = Folder::new();
+    folder.store("scores", "t", "name,A,B\nAnn,1,\nBob,2.5,\n,10,\nDee,4,\nEve,,\n");
+    let expected = "column,role,count,missing,minimum,median,mean,maximum\nname,name,4,1,,,,\nA,project,4,1,1,3.25,4.375,10\nB,project,0,5,,,,\n";
+    assert_eq!(folder.ok("show t --format csv").out, expected);
+}
+
+/// Every released format keeps a fixture here, and every later release must read it whole.
+#[test]
+fn a_database_in_format_1_still_opens() {
+    let folder = Folder::new();
+    folder
+        .database()
+        .execute_batch(&std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format-1.sql")).unwrap())
+        .unwrap();
+    assert_eq!(
+        folder.report("leaderboard --per site --top 1").rows("group,id,total"),
+        ["Lyon|007|14.5", "Oslo|008|70000"]
+    );
+    let table = folder.report("medal-table --by gold-per-capita --where year=2000");
+    assert_eq!(table.rows("rank,country,population"), ["1|Norway|4500000", "2|Kenya|31000000"]);
+    assert_eq!(folder.ok("sql 'SELECT SUM(A) AS a FROM team' --format csv").rows("a"), ["70005.5"]);
+    folder.ok("import scores sample_data/team.csv --replace");
+    assert_eq!(folder.report("least-productive").rows("id"), ["007"]);
+}

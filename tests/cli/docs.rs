@@ -1,0 +1,113 @@
+//! The docs and the help say what the binary does. `UPDATE_DOCS=1 cargo test docs` rewrites them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Folder, ROOT};
+
+fn compare_or_update(path: &Path, current: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, current).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap();
+    let difference = written.lines().zip(current.lines()).find(|(written, current)| written != current);
+    assert!(written == current, "{} is stale ({difference:?}); run UPDATE_DOCS=1 cargo test docs", path.display());
+}
+
+/// Every command with its help, parents first.
+fn helps(folder: &Folder, command: &str) -> Vec<(String, String)> {
+    let help = folder.ok(&format!("{command} --help")).out;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let children = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help");
+    let children: Vec<_> = children.flat_map(|name| helps(folder, &format!("{command} {name}"))).collect();
+    [(command.to_owned(), help)].into_iter().chain(children).collect()
+}
+
+#[test]
+fn the_command_reference_is_the_help() {
+    let mut reference =
+        "# Commands\n\nThis is `--help` for every command, written by `UPDATE_DOCS=1 cargo test docs`.\n\
+        A group of options that several commands share stands under the first of them.\n"
+            .to_owned();
+    let mut seen = HashSet::new();
+    for (command, help) in helps(&Folder::new(), "") {
+        let mut sections: Vec<String> = Vec::new();
+        for line in help.lines().map(str::trim_end) {
+            let starts_section = line.starts_with(char::is_alphabetic) && line.ends_with(':');
+            match sections.last_mut().filter(|_| !starts_section) {
+                Some(section) => *section += &format!("\n{line}"),
+                None => sections.push(line.to_owned()),
+            }
+        }
+        let shown = sections.iter().map(|section| match section.trim_end() {
+            section if seen.insert(section.to_owned()) => section.to_owned(),
+            section => format!("{} as above", section.lines().next().unwrap()),
+        });
+        reference += &format!("\n## standings{command}\n\n```text\n{}\n```\n", shown.collect::<Vec<_>>().join("\n\n"));
+    }
+    compare_or_update(&Path::new(ROOT).join("docs/commands.md"), &reference);
+}
+
+#[test]
+fn every_help_opens_with_examples_that_run() {
+    for (command, help) in helps(&Folder::new(), "") {
+        assert_eq!(help.lines().nth(2), Some("Examples:"), "standings{command}");
+        let folder = Folder::new();
+        for import in ["scores sample_data/team.csv", "medals sample_data/games.csv"] {
+            folder.ok(&format!("import {import}"));
+        }
+        if command.ends_with("compare") {
+            folder.ok("import medals sample_data/games-before.csv");
+        }
+        for example in help.lines().skip(3).take_while(|line| !line.is_empty()) {
+            let outcome = folder.shell(example);
+            assert_eq!(outcome.status, Some(0), "{example}: {}", outcome.err);
+        }
+    }
+}
+
+#[test]
+fn completions_and_the_manual_know_the_commands() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(folder.ok(&format!("completions {shell}")).out.contains("least-productive"), "{shell}");
+    }
+    assert!(folder.ok("man").out.contains(".TH standings 1"));
+    folder.ok("man --into pages");
+    assert!(folder.text("pages/standings-report-best-rank.1").contains("methods"));
+}
+
+/// Runs the `$` lines of each `console` block, and puts what they print under them. A `cat` of
+/// a file that is not there makes the file from the lines below it.
+fn with_current_output(page: &str) -> String {
+    let (folder, mut lines, mut current) = (Folder::new(), page.lines().peekable(), String::new());
+    let mut in_console = false;
+    while let Some(line) = lines.next() {
+        current += &format!("{line}\n");
+        in_console = line == "```console" || (in_console && line != "```");
+        let Some(command) = line.strip_prefix("$ ").filter(|_| in_console) else { continue };
+        let written: String = std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ ") && *line != "```"))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        if let Some(name) = command.strip_prefix("cat ").filter(|name| !folder.path(name).exists()) {
+            folder.write(name, written);
+        }
+        current += &folder
+            .shell(&format!("exec 2>&1; {}", command.replace("cargo run --release --quiet --", "standings")))
+            .out;
+    }
+    current
+}
+
+#[test]
+fn the_examples_in_the_docs_print_what_they_show() {
+    let pages = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let is_page =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md") && !path.ends_with("commands.md");
+    for path in pages.filter(is_page).chain([Path::new(ROOT).join("README.md")]) {
+        compare_or_update(&path, &with_current_output(&std::fs::read_to_string(&path).unwrap()));
+    }
+}

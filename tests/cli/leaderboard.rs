@@ -1,0 +1,48 @@
+use crate::support::Folder;
+
+#[test]
+fn decimal_sums_tie_exactly_and_the_scoreless_come_last() {
+    let outcome = Folder::with("name,A,B\nEve,,\nAnn,0.1,0.2\nBob,0.3,0\nCy,0.2,\n")
+        .report("leaderboard --by total --from t.csv");
+    let expected = "rank,id,employee,A,B,total,average,percentile\n1,2,Ann,0.1,0.2,0.3,0.15,50\n1,3,Bob,0.3,0,0.3,0.15,50\n3,4,Cy,0.2,,0.2,0.2,0\n,1,Eve,,,,,\n";
+    assert_eq!(outcome.out, expected);
+}
+
+#[test]
+fn averages_that_floats_cannot_tell_apart_do_not_tie() {
+    let sheet = "name,A,B,C\nAnn,99999999.999999998,99999999.999999999,\nBob,99999999.999999998,99999999.999999999,99999999.999999999\n";
+    assert_eq!(Folder::with(sheet).report("leaderboard --from t.csv").rows("rank,employee"), ["1|Bob", "2|Ann"]);
+}
+
+#[test]
+fn sums_past_sqlite_integers_are_answered_by_rust_with_a_warning() {
+    let folder = Folder::with("name,A,B\nAnn,900000000000,0.000000001\nBob,900000000000,0.000000002\n");
+    let outcome = folder.report("leaderboard --from t.csv");
+    assert_eq!(
+        outcome.said(&["overflow", "unchecked"]).rows("employee,total"),
+        ["Bob|900000000000.000000002", "Ann|900000000000.000000001"]
+    );
+    folder.refuses("report leaderboard --from t.csv --show-sql", &["overflow"]);
+}
+
+#[test]
+fn a_project_never_takes_the_name_of_a_report_column() {
+    let outcome = Folder::with("name,Total,B\nAnn,1,2\n").report("leaderboard --column project=Total --from t.csv");
+    assert_eq!(outcome.rows("Total (2),total"), ["1|3"]);
+}
+
+#[test]
+fn teams_weigh_every_score_equally() {
+    let folder = Folder::with("name,team,A,B\nAnn,1,10,10\nBob,1,40,\nCy,2,21,21\n");
+    assert_eq!(
+        folder.report("leaderboard --teams team --from t.csv").out,
+        "rank,group,members,average\n1,2,1,21\n2,1,2,20\n"
+    );
+    folder.run("report leaderboard --teams team --by total --from t.csv").failed(2, &["--teams"]);
+}
+
+#[test]
+fn groups_that_look_alike_are_named() {
+    let folder = Folder::with("name,team,A\nAnn,Sales,1\nBob,Sales.,2\nCy,,3\n");
+    folder.report("leaderboard --per team --from t.csv").said(&["\"Sales\" and \"Sales.\"", "empty name"]);
+}

@@ -1,0 +1,24 @@
+//! Drives the real binary, with real SQLite, in scratch folders.
+
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking, in its helpers too")]
+
+mod compare;
+mod datasets;
+mod docs;
+mod export;
+mod import_medals;
+mod import_scores;
+mod import_sizes;
+mod import_workbooks;
+mod judge;
+mod leaderboard;
+mod least_productive;
+mod medal_reports;
+mod oracle;
+mod properties_medals;
+mod properties_reading;
+mod properties_scores;
+mod safety;
+mod show_sql;
+mod sql;
+mod support;

@@ -1,0 +1,182 @@
+use std::io::{Read, Write};
+
+use crate::support::{Folder, Outcome};
+
+/// Its least productive employee is the very last, so half an import gives another answer.
+fn large_sheet(rows: usize) -> String {
+    format!(
+        "name,A\n{}Last,0\n",
+        (0..rows).map(|at| format!("An employee with a long name {at:0100},{}\n", 1 + at % 97)).collect::<String>()
+    )
+}
+
+fn with_team() -> Folder {
+    let folder = Folder::new();
+    folder.store("scores", "team", "name,A\nAnn,2\nBob,1\n");
+    folder
+}
+
+fn answer(folder: &Folder, dataset: &str) -> String {
+    folder.report(&format!("least-productive --data {dataset}")).rows("employee").remove(0)
+}
+
+#[test]
+fn a_bad_last_row_keeps_the_old_data() {
+    let folder = with_team();
+    let before = folder.read("standings.db");
+    folder
+        .write("t.csv", large_sheet(40_000) + "Bad,x\n")
+        .refuses("import scores t.csv --as team --replace", &["\"x\""]);
+    assert!(folder.read("standings.db") == before);
+}
+
+/// Kills an import that has taken more rows than it can hold in memory, and waits for more.
+fn kill_midway(folder: &Folder) {
+    let mut import = folder.start("import scores - --as team --replace");
+    import.stdin.as_mut().unwrap().write_all(large_sheet(200_000).as_bytes()).unwrap();
+    import.kill().unwrap();
+    import.wait().unwrap();
+}
+
+#[test]
+fn a_killed_import_keeps_the_old_data() {
+    let folder = with_team();
+    kill_midway(&folder);
+    assert!(folder.read("standings.db").len() > 1 << 20, "the import had not reached the disk");
+    assert_eq!(answer(&folder, "team"), "Bob");
+    assert_eq!(folder.database().query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
+}
+
+#[test]
+fn a_killed_first_import_leaves_no_database_and_the_next_tidies_up() {
+    let folder = Folder::new();
+    kill_midway(&folder);
+    assert!(!folder.path("standings.db").exists());
+    folder.ok("import scores sample_data/team.csv");
+    assert_eq!(folder.files(), ["standings.db"]);
+}
+
+#[test]
+fn a_full_disk_keeps_the_old_data() {
+    let folder = with_team();
+    folder.write("t.csv", large_sheet(30_000));
+    folder
+        .shell("trap '' XFSZ; ulimit -f 2000; standings import scores t.csv --as team --replace")
+        .failed(1, &["standings.db", "Nothing stored was changed"]);
+    assert_eq!(answer(&folder, "team"), "Bob");
+}
+
+#[test]
+fn imports_started_at_once_all_succeed_and_reports_see_old_or_new() {
+    for (folder, has_team) in [(Folder::new(), false), (with_team(), true)] {
+        folder.write("t.csv", large_sheet(15_000)).write("q.txt", "A\n1\n");
+        let imports = ["a", "b", "c", "team"]
+            .map(|name| (name, folder.start(&format!("import scores t.csv --as {name} --replace"))));
+        for _ in (0..4).filter(|_| has_team) {
+            assert!(["Bob", "Last"].contains(&answer(&folder, "team").as_str()));
+        }
+        for (name, import) in imports {
+            let outcome = Outcome::of(import, b"");
+            assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+            assert_eq!(answer(&folder, name), "Last");
+        }
+    }
+}
+
+#[test]
+fn reports_leave_the_database_as_it_was() {
+    let folder = Folder::new();
+    folder.ok("import scores sample_data/team.csv");
+    let before = folder.read("standings.db");
+    folder.report("least-productive --queries sample_data/queries.txt");
+    assert!(folder.read("standings.db") == before);
+    assert_eq!(folder.files(), ["standings.db"]);
+}
+
+#[test]
+fn foreign_and_newer_databases_are_refused_untouched() {
+    let folder = with_team();
+    folder.database().execute_batch("PRAGMA user_version = 99").unwrap();
+    rusqlite::Connection::open(folder.path("other.db"))
+        .unwrap()
+        .execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE notes (body)")
+        .unwrap();
+    folder.write("text.db", "no database here\n".repeat(50));
+    for (name, cause) in
+        [("standings.db", "newer"), ("other.db", "not a standings database"), ("text.db", "not a standings database")]
+    {
+        let before = (folder.read(name), folder.files());
+        folder.refuses(&format!("import scores team.csv --as again --db {name}"), &[name, cause]);
+        folder.refuses(&format!("list --db {name}"), &[name, cause]);
+        assert!((folder.read(name), folder.files()) == before, "{name} changed");
+    }
+}
+
+#[test]
+fn a_changed_score_makes_the_engines_disagree_and_nothing_is_written() {
+    let folder = with_team();
+    folder.database().execute_batch("UPDATE _scores_1 SET p1 = 0 WHERE name = 'Ann'").unwrap();
+    folder
+        .run("report least-productive -o out.csv")
+        .failed(3, &["disagree", "SQL:  ", "Rust: ", "RANK() OVER", "SQLite 3."]);
+    assert!(!folder.path("out.csv").exists());
+    assert_eq!(folder.report("least-productive --engine sql").rows("employee"), ["Ann"]);
+    assert_eq!(folder.report("least-productive --engine rust").rows("employee"), ["Bob"]);
+}
+
+#[test]
+fn a_damaged_database_is_an_error_and_no_fallback() {
+    for damage in
+        ["DROP TABLE _scores_1", "UPDATE _score_blocks SET cells = x'00'", "UPDATE _score_blocks SET width = 0"]
+    {
+        let folder = with_team();
+        folder.database().execute_batch(damage).unwrap();
+        folder.refuses("report leaderboard", &["damaged"]);
+    }
+}
+
+#[test]
+fn odd_names_stay_text() {
+    let folder = with_team();
+    folder.write(
+        "t.csv",
+        "name,\"a\"\"; DROP TABLE team; --\",select,rowid,position,it's\nO'Hara,1,1,2,1,x'y\nQ,1,1,1,2,x'y\n",
+    );
+    for name in ["x'); DROP VIEW team; --", "select", "answer", "verdicts", "medals", "a\"b"] {
+        let name = shlex::try_quote(name).unwrap();
+        folder.ok(&format!("import scores t.csv --as {name}"));
+        assert_eq!(
+            folder.report(&format!("least-productive --data {name} --where \"it's=x'y\"")).rows("employee"),
+            ["Q"]
+        );
+    }
+    for name in ["_datasets", "_scores_1", "sqlite_schema", "JSON_EACH", "' '"] {
+        folder.refuses(&format!("import scores t.csv --replace --as {name}"), &["--as NAME"]);
+    }
+    assert_eq!(answer(&folder, "team"), "Bob");
+}
+
+#[test]
+fn input_past_a_limit_is_refused_by_name_in_little_memory() {
+    let folder = Folder::new();
+    for (producer, words) in [
+        ("printf 'name,A\\n\"Bob,2\\n'; yes Cy,3", &["line 2", "never closes"][..]),
+        ("yes | tr -d '\\n'", &["1 MiB"]),
+        ("seq -s, 1901", &["1,900"]),
+    ] {
+        folder.shell(&format!("ulimit -d 131072; ({producer}) | standings import scores -")).failed(1, words);
+    }
+    folder.write("t.csv", format!("A\n{}", "1\n".repeat(20_000_001)));
+    folder.shell("ulimit -d 131072; standings import scores t.csv").failed(1, &["20,000,000"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::with(large_sheet(3_000));
+    for format in ["table", "csv", "json", "markdown", "html"] {
+        let mut report = folder.start(&format!("report leaderboard --from t.csv --format {format}"));
+        report.stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
+        let outcome = Outcome::of(report, b"");
+        assert!(outcome.status == Some(0) && !outcome.err.contains("error"), "{format}: {}", outcome.err);
+    }
+}

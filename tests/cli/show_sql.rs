@@ -1,0 +1,112 @@
+//! The printed SQL: snapshots of it, and that it gives each report's own table.
+
+use rusqlite::fallible_iterator::FallibleIterator;
+use rusqlite::types::Value;
+
+use crate::support::{Folder, Outcome};
+
+fn with_samples() -> Folder {
+    let folder = Folder::new();
+    for import in [
+        "scores sample_data/team.csv",
+        "medals sample_data/games.csv",
+        "medals sample_data/games-before.csv",
+        "gdp sample_data/economies.csv",
+    ] {
+        folder.ok(&format!("import {import}"));
+    }
+    let row = |at: usize| {
+        format!(
+            "E{at},\"Site\n'{}\",{},{},{},{}\n",
+            at % 3,
+            at % 40,
+            at % 2,
+            at % 3,
+            if at.is_multiple_of(5) { "" } else { "2.5" }
+        )
+    };
+    folder.store("scores", "large", &format!("name,label,A,B,rank 2,D\n{}", (1..2000).map(row).collect::<String>()));
+    folder.write("q.txt", "A,B\nB,3,D\nB,D,A\nA,B\n");
+    folder
+}
+
+fn snapshot(name: &str, report: &str) {
+    insta::with_settings!({ omit_expression => true, description => report, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(name, with_samples().ok(&format!("report {report} --show-sql")).out);
+    });
+}
+
+#[test]
+fn generated_sql_is_as_reviewed() {
+    snapshot("least_productive", "least-productive Atlas Beacon --data team");
+    snapshot("least_productive_narrowed", "least-productive A B --data large");
+    snapshot("leaderboard", "leaderboard A D --top 3 --data large");
+    snapshot("sensitivity", "sensitivity Atlas Beacon --data team");
+    snapshot("best_rank", "best-rank --data games");
+    snapshot("best_weights", "best-weights Brazil --data games");
+    snapshot("compare", "compare games-before games");
+}
+
+/// With `SQLITE3` naming a stock shell the script runs there, and otherwise in the bundled SQLite.
+fn run_script(folder: &Folder, script: &str) -> Vec<Vec<String>> {
+    if let Ok(shell) = std::env::var("SQLITE3") {
+        let child =
+            folder.command(&shell).args(["-bail", "-readonly", "-csv", "-header", "standings.db"]).spawn().unwrap();
+        let outcome = Outcome::of(child, script.as_bytes());
+        assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+        return cells(&outcome.out);
+    }
+    let (database, mut table) = (folder.database(), Vec::new());
+    let mut statements = rusqlite::Batch::new(&database, script);
+    while let Some(mut statement) = statements.next().unwrap() {
+        table = vec![statement.column_names().map(str::to_owned).collect::<Vec<_>>()];
+        let text = |value| match value {
+            Value::Integer(number) => number.to_string(),
+            Value::Real(number) => number.to_string(),
+            Value::Text(text) => text,
+            _ => String::new(),
+        };
+        let width = statement.column_count();
+        let rows = statement.query_map([], |row| (0..width).map(|at| row.get(at).map(text)).collect()).unwrap();
+        table.extend(rows.map(Result::unwrap));
+    }
+    table
+}
+
+fn cells(text: &str) -> Vec<Vec<String>> {
+    let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
+    rows.map(|row| row.unwrap().iter().map(|cell| cell.strip_suffix(".0").unwrap_or(cell).to_owned()).collect())
+        .collect()
+}
+
+#[test]
+fn the_script_gives_the_reports_own_table() {
+    let folder = with_samples();
+    for report in [
+        "least-productive Atlas Beacon --data team",
+        "least-productive Atlas Beacon --ties all --per Department --data team",
+        "least-productive --explain --where Department=Support --data team",
+        "least-productive --queries q.txt --data large",
+        "least-productive --queries q.txt --explain --per label --missing zero --data large",
+        "least-productive B 3 D --ties all --where \"label=Site '1\" --data large",
+        "least-productive A B --from large.csv",
+        "leaderboard --data team",
+        "leaderboard D --per label --lowest --data large",
+        "leaderboard --by priority --dense --top 2 --missing zero --data large",
+        "leaderboard --teams label --data large",
+        "sensitivity --data team",
+        "best-rank --data games",
+        "best-rank NOR Fiji --methods official,points,gold-per-gdp --data games-before --alias Bermuda=Fiji",
+        "medal-table --all-time --from sample_data/games.csv",
+        "medal-table --by total-per-gdp --data games-before",
+        "medal-table --by gold-per-capita --population-from sample_data/economies.csv --data games",
+        "medal-table --weights 1,0.5,0.25 --top 5 --data games",
+        "best-weights --data games",
+        "compare games-before games --by total-per-gdp",
+        "compare team team --old-where Department=Sales",
+    ] {
+        let script = folder.ok(&format!("report {report} --show-sql")).out;
+        assert!(script.contains("OVER"), "{report} has no window function");
+        assert_eq!(run_script(&folder, &script), cells(&folder.report(report).out), "{report}");
+    }
+}

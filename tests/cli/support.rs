@@ -1,0 +1,176 @@
+//! The one way that tests run the binary.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_standings");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A scratch folder with the sample data in it. Command lines are split as a shell would.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(folder.path("sample_data")).unwrap();
+        for file in std::fs::read_dir(Path::new(ROOT).join("sample_data")).unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), folder.path("sample_data").join(file.file_name())).unwrap();
+        }
+        folder
+    }
+
+    /// A folder with one more file, `t.csv`.
+    pub fn with(content: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write("t.csv", content);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The files beside `sample_data`.
+    pub fn files(&self) -> Vec<String> {
+        let names =
+            std::fs::read_dir(self.0.path()).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<String> = names.filter(|name| name != "sample_data").collect();
+        names.sort();
+        names
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("standings.db")).unwrap()
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env_remove("STANDINGS_DB").env_remove("COLUMNS");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, line: &str) -> Child {
+        self.command(BINARY).args(shlex::split(line).unwrap()).spawn().unwrap()
+    }
+
+    pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Outcome {
+        Outcome::of(self.start(line), input.as_ref())
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        self.feed(line, "")
+    }
+
+    /// Runs a shell script in which `standings` is the binary under test.
+    pub fn shell(&self, script: &str) -> Outcome {
+        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        Outcome::of(self.command("sh").env("PATH", path).args(["-c", script]).spawn().unwrap(), b"")
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> Outcome {
+        let outcome = self.run(line);
+        assert_eq!(outcome.status, Some(0), "{line}: {}", outcome.err);
+        outcome
+    }
+
+    #[track_caller]
+    pub fn store(&self, kind: &str, name: &str, content: &str) -> Outcome {
+        self.write(&format!("{name}.csv"), content).ok(&format!("import {kind} '{name}.csv' --replace"))
+    }
+
+    #[track_caller]
+    pub fn report(&self, line: &str) -> Outcome {
+        self.ok(&format!("report {line} --format csv"))
+    }
+
+    /// Expects exit status 1, no result, and a message with all of these words.
+    #[track_caller]
+    pub fn refuses(&self, line: &str, words: &[&str]) {
+        self.run(line).failed(1, words);
+    }
+}
+
+impl Outcome {
+    pub fn of(mut child: Child, input: &[u8]) -> Self {
+        // A refusal may come before all the input is read.
+        child.stdin.take().map(|mut stdin| stdin.write_all(input).ok());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+
+    /// The named columns of a CSV result, as one string a row with `|` between cells.
+    #[track_caller]
+    pub fn rows(&self, columns: &str) -> Vec<String> {
+        let mut reader = csv::Reader::from_reader(self.out.as_bytes());
+        let headers = reader.headers().unwrap().clone();
+        let index = |name| {
+            headers.iter().position(|header| header == name).unwrap_or_else(|| panic!("no {name} in {headers:?}"))
+        };
+        let indices: Vec<usize> = columns.split(',').map(index).collect();
+        let pick = |row: csv::StringRecord| indices.iter().map(|&at| &row[at]).collect::<Vec<_>>().join("|");
+        reader.records().map(Result::unwrap).map(pick).collect()
+    }
+
+    #[track_caller]
+    pub fn said(&self, words: &[&str]) -> &Self {
+        for word in words {
+            assert!(self.err.contains(word), "no {word:?} in: {}", self.err);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn failed(&self, status: i32, words: &[&str]) {
+        assert_eq!((self.status, self.out.as_str()), (Some(status), ""), "{}", self.err);
+        self.said(words);
+    }
+}
+
+/// Tries the same cases on every run.
+#[track_caller]
+pub fn for_cases<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(&strategy, |case| {
+        check(case);
+        Ok(())
+    });
+    if let Err(failure) = outcome {
+        panic!("{failure}");
+    }
+}
+
+pub fn shown(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
