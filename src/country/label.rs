@@ -21,6 +21,10 @@ impl Label {
     }
 
     fn of_cell(cell: &str) -> Self {
+        // The brackets of "Congo (DRC)" are part of its name.
+        if cell.ends_with([')', ']']) && super::is_known_name(cell) {
+            return Self { name: single_spaced(cell), code: String::new() };
+        }
         let mut name = without_marks(cell);
         let mut code = "";
         if let Some((before, inside)) = name.strip_suffix(')').and_then(|open| open.rsplit_once('('))
@@ -28,7 +32,9 @@ impl Label {
             && looks_like_code(inside)
         {
             (name, code) = (without_marks(before), inside);
-        } else if looks_like_code(name) {
+        } else if looks_like_code(name)
+            || (name.len() == 3 && name == name.to_lowercase() && super::is_known_code(name))
+        {
             code = name;
         }
         // "USA" and "ROC" are names as much as codes; other codes are no names.
@@ -61,5 +67,9 @@ fn without_marks(cell: &str) -> &str {
     while let Some((before, _footnote)) = text.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
         text = before.trim_matches(is_mark);
     }
+    text = ["(host)", "(Host)", "(host nation)"]
+        .iter()
+        .find_map(|host| text.strip_suffix(host))
+        .map_or(text, str::trim_end);
     if text.is_empty() { cell } else { text }
 }

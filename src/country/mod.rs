@@ -33,7 +33,7 @@ impl Identity {
     pub fn meanings(text: &str) -> Vec<Self> {
         let label = Label::read(text, "");
         let by_code = [CodeSystem::Ioc, CodeSystem::Iso].map(|system| REGISTRY.coded(&label.code, system));
-        let mut known: Vec<Self> = match REGISTRY.named(&label.name) {
+        let mut known: Vec<Self> = match REGISTRY.settled_by_name(&label) {
             Some(named) => vec![named],
             None => by_code.into_iter().flatten().collect(),
         };
@@ -99,7 +99,7 @@ pub fn identify(labels: &[&Label], presumed: CodeSystem) -> Identified {
     let system = if against > for_presumed { presumed.other() } else { presumed };
     let mut guessed = Vec::new();
     let mut first_reading = |label: &Label| {
-        REGISTRY.named(&label.name).or_else(|| {
+        REGISTRY.settled_by_name(label).or_else(|| {
             let identity = REGISTRY.coded(&label.code, system)?;
             let collides = REGISTRY.coded(&label.code, system.other()).is_some_and(|other| other != identity);
             if collides && for_presumed == against {
@@ -176,6 +176,20 @@ mod tests {
     #[test]
     fn a_name_outranks_a_code() {
         assert_eq!(identities(&[("Bahrain", "BRN"), ("", "DEU")], CodeSystem::Iso), ["BHR", "DEU"]);
+    }
+
+    #[test]
+    fn a_name_that_two_countries_share_leaves_it_to_the_code() {
+        let rows = [("Congo", "COD"), ("Congo", "CGO"), ("Congo (DRC)", ""), ("Korea (PRK)", ""), ("Korea", "")];
+        assert_eq!(identities(&rows, CodeSystem::Ioc), ["COD", "COG", "COD", "PRK", "KOR"]);
+    }
+
+    #[test]
+    fn lower_case_codes_and_host_marks_are_understood() {
+        assert_eq!(
+            identities(&[("ger", ""), ("France (host)", ""), ("Ben", "")], CodeSystem::Ioc),
+            ["DEU", "FRA", "ben"]
+        );
     }
 
     #[test]

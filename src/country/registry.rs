@@ -10,6 +10,8 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::build);
 
 /// The identity under which `aliases.txt` lists totals over several countries.
 const REGION: &str = "region";
+/// And names that two countries share.
+const SHARED: &str = "shared";
 
 #[derive(Default)]
 pub struct Registry {
@@ -17,6 +19,7 @@ pub struct Registry {
     ioc: HashMap<String, Identity>,
     iso: HashMap<String, Identity>,
     regions: HashSet<String>,
+    shared: HashSet<String>,
 }
 
 impl Registry {
@@ -45,8 +48,8 @@ impl Registry {
     }
 
     fn add(&mut self, identity: &str, alias: &str) {
-        if identity == REGION {
-            self.regions.insert(key(alias));
+        if identity == REGION || identity == SHARED {
+            if identity == REGION { &mut self.regions } else { &mut self.shared }.insert(key(alias));
             return;
         }
         let (table, key) = match alias.split_once(':') {
@@ -59,6 +62,13 @@ impl Registry {
 
     pub fn named(&self, name: &str) -> Option<Identity> {
         self.names.get(&key(name)).cloned()
+    }
+
+    /// The country that a label's name settles. A name that two share leaves it to the code.
+    pub fn settled_by_name(&self, label: &Label) -> Option<Identity> {
+        let by_code = || self.coded(&label.code, CodeSystem::Ioc).or_else(|| self.coded(&label.code, CodeSystem::Iso));
+        let key = key(&label.name);
+        self.shared.contains(&key).then(by_code).flatten().or_else(|| self.names.get(&key).cloned())
     }
 
     pub fn coded(&self, code: &str, system: CodeSystem) -> Option<Identity> {

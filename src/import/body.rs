@@ -51,6 +51,7 @@ pub fn for_each(
         side_notes: BTreeSet::new(),
         short_rows: RowList::default(),
         doubtful_rows: RowList::default(),
+        doubtful_last: None,
     };
     let (mut row, mut values) = (Row::default(), Vec::new());
     while body.grid.next_row(&mut row)? {
@@ -89,6 +90,7 @@ struct Body<'g, 'a, F> {
     side_notes: BTreeSet<usize>,
     short_rows: RowList,
     doubtful_rows: RowList,
+    doubtful_last: Option<Row>,
 }
 
 impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
@@ -121,7 +123,10 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             self.doubtful_rows.add_row(&row);
             self.accept(&row, &values)?;
         }
-        if matches!(claim, Some(Claim::Likely(_))) {
+        // "Max" at either end of the table may be its maximum points, which no values can show.
+        let (is_doubtful, is_first) = (matches!(claim, Some(Claim::Doubtful(_))), self.tallies.rows == 0);
+        self.doubtful_last = (is_doubtful && !is_first).then(|| row.clone());
+        if matches!(claim, Some(Claim::Likely(_))) || (is_doubtful && is_first) {
             self.doubtful_rows.add_row(row);
         }
         self.accept(row, values)
@@ -224,6 +229,7 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         if self.last == Last::Header
             && self.grid.layout.header == Header::Find
             && self.labels(row).any(header::names_competitors)
+            && self.grid.header_row.filled().all(|(_, text)| !header::names_competitors(text))
         {
             let what = format!("this row looks like a header, and so does {} {}", origin.line_word(), header.line);
             return Err(problem_at(origin.line(row.line), what, "Say which one it is with --header-row N."));
@@ -245,8 +251,9 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         Ok(())
     }
 
-    fn finish(self, notes: &mut Notes) -> Result<()> {
-        let Self { grid, .. } = self;
+    fn finish(mut self, notes: &mut Notes) -> Result<()> {
+        let grid = self.grid;
+        self.doubtful_last.iter().for_each(|row| self.doubtful_rows.add_row(row));
         self.closing.iter().for_each(|(row, _)| grid.left_out.add(Reason::Summary, row));
         if self.tallies.rows == 0 {
             return Err(grid.no_rows());

@@ -3,20 +3,24 @@
 use std::collections::HashSet;
 
 use super::numeral::{is_missing, is_number};
-use super::words::{Words, header_key};
+use super::words::{Words, header_key, heads_ids};
 use crate::sheet::Row;
 
 /// How many rows may stand above the header.
 const TITLE_ROWS: usize = 100;
 
 /// Words that head the column of who competes. No title or value is likely to be just that.
-const COMPETITOR_WORDS: [Words; 7] =
-    [Words::Id, Words::Name, Words::Person, Words::FirstName, Words::LastName, Words::Country, Words::Code];
+const COMPETITOR_WORDS: [Words; 6] =
+    [Words::Name, Words::Person, Words::FirstName, Words::LastName, Words::Country, Words::Code];
 const OTHER_HEADER_WORDS: [Words; 6] =
     [Words::Attribute, Words::Project, Words::Score, Words::Population, Words::Gdp, Words::Event];
 
 pub fn names_competitors(cell: &str) -> bool {
-    Words::any_has(&COMPETITOR_WORDS, &header_key(cell))
+    heads_competitors(&header_key(cell))
+}
+
+fn heads_competitors(key: &str) -> bool {
+    heads_ids(key) || Words::any_has(&COMPETITOR_WORDS, key)
 }
 
 /// What a row has for and against being the header.
@@ -37,10 +41,11 @@ impl Signs {
             row.filled().filter(|&(column, text)| number_columns[column] && !is_missing(text, missing_marks));
         let (numbers, words): (Vec<&str>, Vec<&str>) =
             among_numbers.map(|(_, text)| text).partition(|text| is_number(text));
-        let known = |words: &[Words]| keys.iter().filter(|key| Words::any_has(words, key)).count();
+        let competitor_words = keys.iter().filter(|key| heads_competitors(key)).count();
+        let other_words = keys.iter().filter(|key| Words::any_has(&OTHER_HEADER_WORDS, key)).count();
         Self {
-            names_competitors: known(&COMPETITOR_WORDS) > 0,
-            known_words: known(&COMPETITOR_WORDS) + known(&OTHER_HEADER_WORDS),
+            names_competitors: competitor_words > 0,
+            known_words: competitor_words + other_words,
             different_cells: cells.len(),
             words_over_numbers: words.into_iter().collect::<HashSet<_>>().len(),
             numbers: numbers.len(),

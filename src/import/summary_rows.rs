@@ -4,6 +4,7 @@
 use super::words::{Words, header_key};
 use crate::number::{Decimal, Scale};
 use crate::sheet::Row;
+use crate::text::plain_words;
 
 const SUMMARY_WORDS: [Words; 5] = [Words::Sum, Words::Mean, Words::Least, Words::Most, Words::OtherSummary];
 
@@ -45,17 +46,11 @@ pub fn statistic(label: &str) -> Option<Words> {
 
 /// A quick test that spares nearly every name the work above.
 fn may_claim(label: &str) -> bool {
-    let is_summary = |text: &str| {
-        let mut lower = [0; 24];
-        let lower = lower.get_mut(..text.len()).filter(|_| text.len() >= 3);
-        lower.is_some_and(|lower| {
-            lower.copy_from_slice(text.as_bytes());
-            lower.make_ascii_lowercase();
-            str::from_utf8(lower).is_ok_and(|word| Words::any_has(&SUMMARY_WORDS, word))
-        })
-    };
-    let label = deunicode::deunicode_with_tofu_cow(label, " ");
-    label.split(|c: char| !c.is_ascii_alphabetic()).any(is_summary) || (label.contains(' ') && is_summary(&label))
+    if label.bytes().filter(|byte| !byte.is_ascii_digit()).count() < 3 {
+        return false;
+    }
+    let words = plain_words(label.split(['(', '[']).next().unwrap_or(label));
+    words.split(' ').chain([words.as_str()]).any(|text| Words::any_has(&SUMMARY_WORDS, text))
 }
 
 /// Whether a row is plainly a summary, before anything is known about the columns.
@@ -82,14 +77,14 @@ impl Tally {
         self.most = self.most.max(other.most);
     }
 
-    /// A summary may be rounded to the decimals that it shows.
+    /// A sum or a mean may be rounded to the decimals that it shows.
     fn gives(&self, statistic: Words, value: Decimal) -> bool {
         let exact = match statistic {
             _ if self.count == 0 => 0,
             Words::Sum => self.sum,
             Words::Mean => self.sum / self.count,
-            Words::Least => self.least,
-            Words::Most => self.most,
+            Words::Least => return value.billionths() == self.least,
+            Words::Most => return value.billionths() == self.most,
             _ => self.count * i128::from(Scale::FINEST.one()),
         };
         let last_place = i128::from(value.scale().factor_to(Scale::FINEST));

@@ -15,7 +15,7 @@ macro_rules! sections {
 }
 
 sections! {
-    Id, Name, Person, FirstName, LastName, Attribute, LabelEnd, Project, Score, Unit,
+    Id, IdEnd, Name, Person, FirstName, LastName, Attribute, LabelEnd, Project, Score, Unit,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
@@ -54,6 +54,11 @@ impl Words {
     }
 }
 
+/// "ID", "Badge", or a word for a person and one for their number.
+pub fn heads_ids(key: &str) -> bool {
+    Words::Id.has(key) || key.rsplit_once(' ').is_some_and(|(who, end)| Words::Person.has(who) && Words::IdEnd.has(end))
+}
+
 /// A header as plain words, less anything in brackets: `EmpID (new)` is `emp id`.
 pub fn header_key(header: &str) -> String {
     let (mut outside, mut depth, mut last) = (String::new(), 0_usize, ' ');
@@ -62,6 +67,7 @@ pub fn header_key(header: &str) -> String {
             '(' | '[' | '（' => depth += 1,
             ')' | ']' | '）' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
+            '#' if !outside.is_empty() => outside.push_str(" no "),
             _ if last.is_lowercase() && c.is_uppercase() => outside.extend([' ', c]),
             _ => outside.push(c),
         }

@@ -64,7 +64,11 @@ impl Row {
         for &end in ends {
             let cell = &text.as_bytes()[start as usize..end as usize];
             let trimmed = |edge: Option<&u8>| edge.is_none_or(u8::is_ascii_graphic);
-            if trimmed(cell.first()) && trimmed(cell.last()) && (all_ascii || cell.is_ascii()) {
+            if trimmed(cell.first())
+                && !cell.starts_with(b"=")
+                && trimmed(cell.last())
+                && (all_ascii || cell.is_ascii())
+            {
                 self.cells.push(Span { start, end, stored_number: false });
             } else {
                 self.set(self.width(), &text[start as usize..end as usize], false);
@@ -76,7 +80,11 @@ impl Row {
     pub(super) fn set(&mut self, column: usize, text: &str, stored_number: bool) {
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}');
         let start = self.text.len() as u32;
-        self.text.extend(text.trim_matches(is_padding).nfc());
+        let text = text.trim_matches(is_padding);
+        // Exports write ="007" to stop Excel from dropping the zeros.
+        let digits = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+        self.text
+            .extend(digits.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text).nfc());
         if column >= self.width() {
             self.cells.resize(column + 1, Span { start: 0, end: 0, stored_number: false });
         }

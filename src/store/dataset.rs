@@ -197,9 +197,9 @@ impl Dataset {
         }
     }
 
-    /// False for a `judge` input with more projects than an SQLite table has columns.
+    /// False for a `judge` input with more projects than the limit of columns.
     pub fn fits_a_table(&self) -> bool {
-        self.columns.len() <= crate::sheet::MAX_COLUMNS + 2
+        self.projects().count() <= crate::sheet::MAX_COLUMNS
     }
 
     /// Whether `_lowest` lists who holds this project's minimum.

@@ -84,6 +84,8 @@ impl Database {
             // The journal of a deleted database would be rolled back into this one.
             remove_all([beside(path, "-journal")]);
             fs::rename(&draft, path).map_err(cannot_create)?;
+            // Makes the new name outlast a power cut, on systems that can open a folder.
+            std::path::absolute(path)?.parent().and_then(|folder| File::open(folder).ok()?.sync_all().ok());
             Ok(outcome)
         });
         discard_draft();

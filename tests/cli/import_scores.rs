@@ -19,6 +19,7 @@ fn rows_around_the_table_are_left_out() {
         ("points possible", "name,A,B\n  Points Possible,10,10\nAnn,1,2\nBob,3,4\n"),
         ("a repeated header", "name,A,B\nAnn,1,2\nNAME,A,B\nBob,3,4\n"),
         ("closing summaries", "name,A,B\nAnn,1,2\nBob,3,4\nMin,1,2\nMax,3,4\nClass average,2,3\nTotal,0,0\n"),
+        ("statistics", "name,A,B\nAnn,1,2\nBob,3,4\nMedian,2,3\nStd. Dev.,1,1\nCount,2,2\nTarget,80,80\n"),
         ("an unlabelled total", "name,A,B\nAnn,1,2\nBob,3,4\n,4,6\n"),
         ("subtotals", "name,A,B\nAnn,1,2\nSales total,1,2\nBob,3,4\nOps total,3,4\n"),
         ("notes under", "name,A,B\nAnn,1,2\nBob,3,4\n\nDraft,,\nPass mark:,0,\nSource: HR, Monday, late, again\n"),
@@ -49,6 +50,7 @@ fn the_summary_names_every_role_and_every_row_left_out() {
 #[test]
 fn someone_called_max_is_an_employee() {
     assert_eq!(read("name,A\nAnn,5\nBob,7\nMax,1\n", "")[0], "Max|1");
+    assert_eq!(read("name,A\nAnn,5.2\nBob,7\nMin,5\n", "")[0], "Min|5");
     assert_eq!(read("name,A\nAnn,5\nBob,7\nMin,5\nCy,9\n", "").len(), 4);
     assert_eq!(read("id,name,A\n1,Ann,5\n2,Bob,7\n3,Max,7\n", "").len(), 3);
     assert_eq!(read("name,A\nAnn,5\nBob,7\nMax,7\n", "--keep-row 4").len(), 3);
@@ -63,11 +65,21 @@ fn columns_that_are_no_projects_are_told_apart() {
 }
 
 #[test]
+fn ids_are_found_under_any_usual_header_and_keep_their_zeros() {
+    for header in ["ID", "EmpID", "Staff Code", "Employee #", "Agent no.", "Matricule"] {
+        let outcome = Folder::with(format!("{header},A\n=\"007\",1\n008,2\n")).report("least-productive --from t.csv");
+        assert_eq!(outcome.rows("query,id"), ["A|007"], "{header}");
+    }
+}
+
+#[test]
 fn columns_that_may_be_misread_get_a_warning() {
     for (content, warning) in [
         ("name,A,B\nAnn,5 pts,1\nBob,7 pts,2\n", "Remove the units"),
         ("name,A,B\nAnn,85%,0.9\nBob,70%,0.8\n", "as fractions"),
         ("name,A,B\nAnn,1,2\nBob,3\n", "fewer cells"),
+        ("name,A\nMax,100\nAnn,5\n", "may be a summary"),
+        ("name,A\nAnn,5\nBob,6\nMean,9\n", "may be a summary"),
         ("name,A,B\nAnn,late,1\nBob,ill,2\nCy,away,3\nDee,4,4\n", "1 number among its words"),
         ("name,Gizmo,A\nAnn,x,1\nAnn,y,2\nBob,x,3\nBob,y,4\n", "--column project="),
     ] {

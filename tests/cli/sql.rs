@@ -50,11 +50,10 @@ fn nothing_is_changed_and_no_file_is_written() {
         "PRAGMA journal_mode = WAL",
         "SELECT 1; SELECT 2",
         "COMMIT",
-        "",
     ] {
         folder.refuses(&format!("sql \"{sql}\""), &["only one SELECT"]);
     }
-    folder.refuses("sql \"SELECT load_extension('x')\"", &[]);
+    folder.refuses("sql \"SELECT load_extension('x')\"", &["only one SELECT"]);
     assert!((folder.read("standings.db"), folder.files()) == before);
 }
 

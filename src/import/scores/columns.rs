@@ -6,7 +6,7 @@ use crate::error::{Result, problem_at};
 use crate::import::grid::Grid;
 use crate::import::options::Header;
 use crate::import::roles::Roles;
-use crate::import::words::Words;
+use crate::import::words::{Words, heads_ids};
 use crate::notes::Notes;
 use crate::store::Role;
 use crate::text::{column_letters, fold, quoted};
@@ -38,7 +38,7 @@ pub fn assign(grid: &Grid, roles: &mut Roles, notes: &mut Notes) -> Result<()> {
 fn assign_employee(grid: &Grid, roles: &mut Roles) {
     // With a bare "ID" beside "Employee ID", the bare one often just numbers the rows.
     let specific_id =
-        roles.free(grid).into_iter().find(|&column| Words::Id.has(&grid.keys[column]) && grid.keys[column] != "id");
+        roles.free(grid).into_iter().find(|&column| heads_ids(&grid.keys[column]) && grid.keys[column] != "id");
     roles.offer(Role::Id, specific_id.or(roles.free_headed(grid, Words::Id)));
     if roles.find(Role::Name).is_none() {
         let [name, first, last] =
@@ -134,7 +134,7 @@ fn may_be_project(grid: &Grid, column: usize) -> bool {
     // "Manager ID" and "Start date", but not "Completion to date".
     let ends_as_label =
         key.rsplit(' ').next().is_some_and(|last| Words::LabelEnd.has(last)) && !key.ends_with("to date");
-    let is_label = Words::Attribute.has(key) || Words::Id.has(key) || ends_as_label || header == "#";
+    let is_label = Words::Attribute.has(key) || heads_ids(key) || ends_as_label || header == "#";
     let is_zero_padded =
         |text: &str| text.len() > 2 && text.starts_with('0') && text.bytes().all(|b| b.is_ascii_digit());
     !header.is_empty()
@@ -174,7 +174,10 @@ fn check_projects(grid: &Grid, roles: &Roles, notes: &mut Notes) -> Result<()> {
     if let Some(column) =
         (first..grid.width().min(last + 2)).find(is_unheaded).filter(|&c| c < last || grid.profiles[c].numbers > 1)
     {
-        let remedy = format!("Give it one, or add --column project={0} or --column attribute={0}.", column + 1);
+        let remedy = format!(
+            "Give it one, or add --column project={0} or --column attribute={0}. If cells were cut apart, add --delimiter.",
+            column + 1
+        );
         return Err(problem_at(
             grid.header_place(),
             format!("column {} has numbers but no header", column_letters(column)),
