@@ -106,7 +106,10 @@ def small_jobs(runs: int) -> None:
         runs,
     )
     confirm_same("judge", [judged.answer, answer(tools.polars_batch(team))])
-    alone("`least-productive`, 1,000 × 20 from CSV", Job([report("least-productive", "--from", sheet.path)]), runs)
+    lowest = report("least-productive", "--from", sheet.path)
+    whole_board = Step([STANDINGS, "report", "leaderboard", "--from", sheet.path])
+    alone("`least-productive`, 1,000 × 20 from CSV", Job([lowest]), runs * QUICK)
+    alone("`leaderboard` as a table, 1,000 × 20 from CSV", Job([whole_board]), runs * QUICK)
     for words, data in [("0–100", team), ("0–3", Data("ties", 100_000))]:
         job = Job([report("sensitivity", *data.names[:8], "--from", data.path)])
         alone(f"`sensitivity`, 100,000 × 8 in {words} from CSV", job, runs)

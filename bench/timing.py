@@ -48,7 +48,7 @@ def run_once(job: Job, result: Result) -> None:
             process = subprocess.Popen(step.command, stdin=stdin, stdout=stdout, stderr=stderr, cwd=WORK)
             _, status, usage = os.wait4(process.pid, 0)
             seconds += time.perf_counter() - start
-        if status or "unchecked" in errors.read_text():
+        if status or "unchecked" in errors.read_text().lower():
             raise SystemExit(f"{step.command} failed or went unchecked:\n{errors.read_text()}")
         result.megabytes = max(result.megabytes, usage.ru_maxrss * 1024 / 1e6)
     result.times.append(seconds)

@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def our_batch(data: Data) -> Step:
 
 
 def duckdb(sql: str, database: Path | None = DUCK) -> Step:
-    script = WORK / f"peer-{abs(hash(sql))}.sql"
+    script = WORK / f"peer-{zlib.crc32(sql.encode()):08x}.sql"
     script.write_text(sql + ";\n")
     return Step([duckdb_shell(), "-csv", "-noheader", *([database] if database else [])], stdin=script)
 

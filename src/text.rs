@@ -7,7 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The form in which two spellings of one label are equal: case, spacing and width ignored.
 pub fn fold(text: &str) -> String {
-    single_spaced(&text.nfkc().collect::<String>().to_lowercase())
+    single_spaced(&if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().collect::<String>().to_lowercase()
+    })
 }
 
 pub fn single_spaced(text: &str) -> String {

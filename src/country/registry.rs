@@ -92,7 +92,7 @@ fn key(name: &str) -> String {
         key.push_str(match word {
             "the" | "of" | "and" => "",
             "saint" => "st",
-            "republic" => "rep",
+            "republic" | "republique" | "republica" | "republik" => "rep",
             "democratic" => "dem",
             word => word,
         });

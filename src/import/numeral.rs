@@ -28,6 +28,9 @@ pub struct Numeral {
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some((value, None)) = parse_plain(text) {
+            return Some(Self { point: Some(value), comma: Some(value), is_percent: false });
+        }
         let ascii: String;
         let mut text = text;
         if !text.is_ascii() {

@@ -1,6 +1,7 @@
 //! A table for reading: numbers lined up at the point, and fitted to the screen if there is one.
 
 use std::io::Write;
+use std::iter::repeat_n;
 
 use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
 use unicode_width::UnicodeWidthStr;
@@ -14,8 +15,6 @@ const GAP: usize = 2;
 /// Text wraps to fit, but no narrower than this; numbers never wrap.
 const NARROWEST_TEXT: usize = 14;
 const WIDEST_COLUMN: usize = 10_000;
-/// comfy-table holds a copy of all that it lays out, so long tables go through it in parts.
-const ROWS_AT_ONCE: usize = 500;
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none().junction(' '))
     .header_separator(LineStyle::none().fill('─').junction('─'))
@@ -127,29 +126,69 @@ fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Writ
             if layout.header.width() > layout.width { layout.header.replace('_', " ") } else { layout.header.clone() };
         comfy_table::Cell::new(text).add_attributes(colour.then_some(Attribute::Bold).into_iter().collect())
     });
-    let mut header = Some(header.collect::<Vec<_>>());
-    let no_rows = table.rows.is_empty().then_some(&table.rows[..]);
-    for rows in table.rows.chunks(ROWS_AT_ONCE).chain(no_rows) {
-        let mut part = comfy_table::Table::new();
-        part.load_style(STYLE);
-        if let Some(header) = header.take() {
-            part.set_header(header);
+    write_wrapped(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
+    let mut line = String::new();
+    for row in &table.rows {
+        let texts: Vec<String> = panel.iter().map(|layout| layout.text(&row[layout.index])).collect();
+        line.clear();
+        // Nearly every row fits, and padding it takes a fraction of the time of laying it out.
+        let fits = texts.iter().zip(panel).all(|(text, layout)| {
+            let Some(spare) = layout.width.checked_sub(text.width()) else { return false };
+            let (before, after) = if layout.display.is_numeric() { (spare, GAP) } else { (0, spare + GAP) };
+            line.extend(repeat_n(' ', before).chain(text.chars()).chain(repeat_n(' ', after)));
+            true
+        });
+        if fits {
+            writeln!(out, "{}", line.trim_end())?;
+        } else {
+            write_wrapped(comfy_table::Table::new().add_row(texts), panel, out)?;
         }
-        part.add_rows(
-            rows.iter().map(|row| panel.iter().map(|layout| layout.text(&row[layout.index])).collect::<Vec<_>>()),
-        );
-        for (at, (column, layout)) in part.column_iter_mut().zip(panel).enumerate() {
-            let padding = if at == 0 { 0 } else { GAP - 1 };
-            column
-                .set_padding((padding as u16, 0))
-                .set_constraint(ColumnConstraint::Absolute(Width::Fixed((layout.width + padding) as u16)));
-            column.set_cell_alignment(if layout.display.is_numeric() {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
-        }
-        part.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
     }
     Ok(())
+}
+
+fn write_wrapped(part: &mut comfy_table::Table, panel: &[Layout], out: &mut dyn Write) -> Result<()> {
+    part.load_style(STYLE);
+    for (at, (column, layout)) in part.column_iter_mut().zip(panel).enumerate() {
+        let padding = if at == 0 { 0 } else { GAP - 1 };
+        let width = ColumnConstraint::Absolute(Width::Fixed((layout.width + padding) as u16));
+        column.set_padding((padding as u16, 0)).set_constraint(width);
+        column.set_cell_alignment(if layout.display.is_numeric() { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    Ok(part.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::{Style, cells};
+
+    fn on_screen(width: usize) -> String {
+        let mut table = Table::new("").with(Style::Text, ["name"]).with(Style::Exact, ["first_score", "second"]);
+        table.rows =
+            vec![cells!["Ann", 1_000_000_i64, 2_i64], cells!["A name that runs on and on", 3_i64, 4_000_000_i64]];
+        let mut out = Vec::new();
+        write(&table, Some(Screen { width: Some(width), colour: false }), &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn text_and_headers_wrap_to_the_screen_and_numbers_do_not() {
+        let expected = [
+            "name              first   second",
+            "                  score",
+            "────────────────────────────────",
+            "Ann             1000000        2",
+            "A name that           3  4000000",
+            "runs on and on",
+        ];
+        assert_eq!(on_screen(32).lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn columns_that_cannot_fit_continue_below_with_their_names() {
+        let shown = on_screen(28);
+        assert!(shown.lines().all(|line| line.width() <= 28), "{shown}");
+        assert_eq!((shown.matches("Ann").count(), shown.matches("4000000").count()), (2, 1));
+    }
 }
