@@ -59,9 +59,10 @@ impl Layout {
     }
 
     fn text(&self, cell: &Cell) -> String {
-        let text = self.display.text(cell);
-        let padding = self.fraction - fraction_width(cell, &text);
-        text + &" ".repeat(if self.display.is_numeric() { padding } else { 0 })
+        let mut text = self.display.text(cell);
+        let padding = if self.display.is_numeric() { self.fraction - fraction_width(cell, &text) } else { 0 };
+        text.extend(repeat_n(' ', padding));
+        text
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Records<R> {
     input_ended: bool,
     buffer: Vec<u8>,
     consumed: usize,
+    delimiter: u8,
     parser: csv_core::Reader,
     /// Whether the last line ended with a return, whose line feed may still follow.
     after_return: bool,
@@ -45,6 +46,7 @@ impl<R: Read> Records<R> {
             input_ended: false,
             buffer: Vec::new(),
             consumed: 0,
+            delimiter: delimiter.byte(),
             parser: csv_core::ReaderBuilder::new().delimiter(delimiter.byte()).build(),
             after_return: false,
             next_line: 1,
@@ -119,6 +121,19 @@ impl<R: Read> Records<R> {
         self.ends.clear();
         if matches!(input.first(), Some(b'\r' | b'\n')) {
             return Ok(Split::Whole { bytes: 1, inner_line_ends: 0 });
+        }
+        // A line with no quote is its cells as they stand, and most lines are.
+        if let Some(end) = memchr::memchr3(b'"', b'\r', b'\n', input).filter(|&at| input[at] != b'"') {
+            self.text[..end].copy_from_slice(&input[..end]);
+            self.ends.resize(end + 1, 0);
+            let mut cells = 0;
+            for (at, &byte) in (0..).zip(&input[..end]) {
+                self.ends[cells] = at;
+                cells += usize::from(byte == self.delimiter);
+            }
+            self.ends[cells] = end as u32;
+            self.ends.truncate(cells + 1);
+            return Ok(Split::Whole { bytes: end + 1, inner_line_ends: 0 });
         }
         self.parser.reset();
         let (mut read, mut written, mut inner_line_ends) = (0, 0, 0);

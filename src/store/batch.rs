@@ -3,6 +3,7 @@
 use std::sync::mpsc::SyncSender;
 
 use super::Spread;
+use super::dataset::most_listed;
 use super::packed::{Block, MISSING, rescale};
 use crate::number::{Decimal, STORED_UNITS, Scale};
 
@@ -35,6 +36,8 @@ pub(super) struct Project {
     pub scale: Scale,
     /// Of the batches already sent.
     pub spread: Spread,
+    /// Who holds its minimum, for as long as they are few enough to list.
+    pub lowest: Vec<u32>,
     scores: Vec<i64>,
 }
 
@@ -63,7 +66,7 @@ impl Project {
         (units.abs() < STORED_UNITS).then(|| self.scores.push(units as i64))
     }
 
-    fn close_block(&mut self) -> Block {
+    fn close_block(&mut self, first_position: u32, most_listed: usize) -> Block {
         let (all, new) = (self.spread, spread_of(&self.scores));
         let minimum = all.minimum.into_iter().chain(new.minimum).min();
         let at_minimum = |part: Spread| if part.minimum == minimum { part.at_minimum } else { 0 };
@@ -73,6 +76,13 @@ impl Project {
             maximum: all.maximum.max(new.maximum),
             at_minimum: at_minimum(all) + at_minimum(new),
         };
+        if all.minimum != minimum {
+            self.lowest.clear();
+        }
+        if let Some(minimum) = minimum.filter(|_| new.minimum == minimum && self.spread.at_minimum <= most_listed) {
+            self.lowest
+                .extend((first_position..).zip(&self.scores).filter(|(_, score)| **score == minimum).map(|(at, _)| at));
+        }
         Block::pack(&self.scores, self.scale, &new)
     }
 }
@@ -94,6 +104,7 @@ pub(super) fn spread_of(scores: &[i64]) -> Spread {
 /// Takes a sheet's rows on the reading thread, and hands batches to the thread that inserts.
 pub struct Batcher {
     projects: Vec<Project>,
+    rows_sent: usize,
     rows: usize,
     rows_per_batch: usize,
     text: String,
@@ -105,6 +116,7 @@ impl Batcher {
     pub(super) fn new(projects: usize, batches: SyncSender<Batch>) -> Self {
         Self {
             projects: vec![Project::default(); projects],
+            rows_sent: 0,
             rows: 0,
             rows_per_batch: (CELLS_PER_BATCH / (projects + 2)).clamp(256, 16_384),
             text: String::new(),
@@ -138,6 +150,8 @@ impl Batcher {
 
     fn send(&mut self) -> Result<(), Refusal> {
         let rows = std::mem::take(&mut self.rows);
+        let (first_position, most_listed) = (self.rows_sent as u32 + 1, most_listed(self.projects.len()));
+        self.rows_sent += rows;
         let finest = self.projects.iter().map(|project| project.scale).max().unwrap_or_default();
         let (mut sums, mut scored) = (vec![0_i128; rows], vec![0; rows]);
         let (mut numbers, mut scales, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
@@ -149,7 +163,7 @@ impl Batcher {
                     *scored += 1;
                 }
             }
-            blocks.push(project.close_block());
+            blocks.push(project.close_block(first_position, most_listed));
             scales.push(project.scale);
             numbers.push(std::mem::replace(&mut project.scores, Vec::with_capacity(rows)));
         }

@@ -204,6 +204,11 @@ impl Dataset {
 
     /// Whether `_lowest` lists who holds this project's minimum.
     pub fn lists_lowest(&self, project: &Column) -> bool {
-        (1..=self.rows / 8).contains(&project.spread.at_minimum)
+        (1..=most_listed(self.projects().count()).min(self.rows / 8)).contains(&project.spread.at_minimum)
     }
+}
+
+/// The longest list in `_lowest`, which bounds the memory that an import spends on them all.
+pub(super) fn most_listed(projects: usize) -> usize {
+    4_000_000 / projects.max(1)
 }

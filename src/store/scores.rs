@@ -1,13 +1,12 @@
 //! Writes a score dataset's wide table, and looks employees up in it.
 
-use std::fmt::Write;
 use std::ops::Range;
 use std::sync::mpsc::sync_channel;
 
 use rusqlite::{OptionalExtension, Statement, params};
 
 use super::batch::Batch;
-use super::packed::{self, MISSING};
+use super::packed::MISSING;
 use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role};
 use crate::error::Result;
 use crate::number::{Decimal, Scale};
@@ -35,11 +34,16 @@ pub fn add(
             inserted.and(read)
         })?;
         dataset.rows = table.finish()?;
-        for (column, project) in columns.iter_mut().filter(|column| column.role == Role::Project).zip(projects) {
+        for (column, project) in columns.iter_mut().filter(|column| column.role == Role::Project).zip(&projects) {
             (column.scale, column.spread) = (project.scale, project.spread);
         }
         dataset.columns = columns;
-        dataset.projects().try_for_each(|project| list_lowest(database, dataset, project))
+        let mut insert = database.connection.prepare("INSERT INTO _lowest VALUES (?, ?, ?)")?;
+        let indexed = dataset.fits_a_table().then(|| dataset.projects().zip(&projects)).into_iter().flatten();
+        for (column, project) in indexed.filter(|(column, _)| dataset.lists_lowest(column)) {
+            insert.execute(params![dataset.id, column.slot as i64, serde_json::to_string(&project.lowest)?])?;
+        }
+        Ok(())
     })
 }
 
@@ -158,22 +162,6 @@ impl<'a> WideTable<'a> {
         }
         Ok(self.rows)
     }
-}
-
-fn list_lowest(database: &Database, dataset: &Dataset, project: &Column) -> Result<()> {
-    let Some(minimum) = project.spread.minimum.filter(|_| dataset.lists_lowest(project)) else { return Ok(()) };
-    let (mut positions, mut scores, mut first) = (String::new(), Vec::new(), 1);
-    for block in packed::blocks(database, dataset, project)? {
-        block.unpack(project.scale, &mut scores);
-        for (position, _) in (first..).zip(&scores).filter(|(_, score)| **score == minimum) {
-            write!(positions, "{}{position}", if positions.is_empty() { '[' } else { ',' })?;
-        }
-        first += scores.len();
-    }
-    positions.push(']');
-    let mut insert = database.connection.prepare_cached("INSERT INTO _lowest VALUES (?, ?, ?)")?;
-    insert.execute(params![dataset.id, project.slot as i64, positions])?;
-    Ok(())
 }
 
 /// A value that several rows of a text column share, and the first two of those rows.

@@ -89,6 +89,7 @@ fn the_lowest_is_followed_across_blocks_of_rows() {
     let folder = Folder::new();
     folder.store("scores", "t", &format!("name,A,B,C\n{}", (0..40_000).map(row).collect::<String>()));
     assert_eq!(folder.report("least-productive --explain").rows("minimum,remaining"), ["1|800", "1|115", "0.25|1"]);
+    assert_eq!(folder.report("least-productive C").rows("employee,tied"), ["E39900|1"]);
     assert_eq!(folder.report("least-productive A B").rows("employee,tied"), ["E0|115"]);
     assert_eq!(folder.report("leaderboard --lowest --top 1").rows("employee,total"), ["E39900|2.25"]);
 }
