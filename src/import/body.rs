@@ -90,6 +90,7 @@ struct Body<'g, 'a, F> {
     side_notes: BTreeSet<usize>,
     short_rows: RowList,
     doubtful_rows: RowList,
+    /// The latest row, if its label could be a summary's.
     doubtful_last: Option<Row>,
 }
 

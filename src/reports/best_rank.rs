@@ -1,6 +1,7 @@
 //! The way of ranking that flatters each country most.
 
-use super::nations::{Field, MethodArgs};
+use super::methods::MethodArgs;
+use super::nations::Field;
 use super::sizes::how_to_add;
 use super::{Outcome, Report, Run, SizeSources};
 use crate::error::{Result, wrong_usage};

@@ -1,6 +1,7 @@
 //! The best rank that any points scheme gives a country.
 
-use super::nations::{AllTimeArg, Field};
+use super::methods::AllTimeArg;
+use super::nations::Field;
 use super::{Mode, Outcome, Report, Run};
 use crate::error::{Result, problem};
 use crate::query::spec::{Listing, MedalRanking, MedalStanding, Method, OwnWeights};

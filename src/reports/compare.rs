@@ -3,7 +3,8 @@
 use clap::ValueEnum;
 
 use super::employees::{self, Directory, MissingArg, Projects};
-use super::nations::{self, Field, MethodArgs};
+use super::methods::{self, MethodArgs};
+use super::nations::Field;
 use super::{Condition, Outcome, Run, SizeSources, leaderboard};
 use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
@@ -101,7 +102,7 @@ impl Compare {
         };
         let spec = Comparison { old: contest(&mut old)?, new: contest(&mut new)? };
         Alias::warn_if_idle(&run.size_options.aliases, old.labels().chain(new.labels()), run.notes);
-        let rule = nations::rule(method, self.method.weights.unwrap_or_default());
+        let rule = methods::rule(method, self.method.weights.unwrap_or_default());
         let table = columns(&["country"], [old.words(), new.words()], &rule);
         let label = |side, row| Ok(cells![if matches!(side, Side::Old) { &old } else { &new }.countries.name(row)]);
         run.report(&spec, table, |movements, notes| rows(&movements, label, notes))

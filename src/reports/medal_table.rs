@@ -1,6 +1,7 @@
 //! The countries in order, by one method.
 
-use super::nations::{Field, MethodArgs, rule};
+use super::methods::{MethodArgs, rule};
+use super::nations::Field;
 use super::{CutArgs, Outcome, Report, Run, SizeSources};
 use crate::error::Result;
 use crate::number::{Decimal, Scale};

@@ -8,6 +8,7 @@ mod employees;
 pub mod leaderboard;
 pub mod least_productive;
 pub mod medal_table;
+mod methods;
 mod nations;
 mod selection;
 pub mod sensitivity;
@@ -60,7 +61,7 @@ pub struct Run<'a> {
     pub stored_at: Option<&'a Path>,
     pub mode: Mode,
     pub conditions: &'a [Condition],
-    /// For `--population-from` and `--gdp-from`.
+    /// How to read `--population-from` and `--gdp-from`, and the aliases for all countries.
     pub size_options: &'a import::Options,
     pub notes: &'a mut Notes,
     /// The datasets that the answer rests on, each with the part that it plays.
