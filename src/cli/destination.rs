@@ -72,10 +72,8 @@ impl Destination<'_> {
     /// Refuses to write over a file that the result comes from.
     pub fn spare_input(&self, input: &Path) -> Result<()> {
         if is_standard_input(input) {
-            let redirected =
-                self.file.filter(|file| file.is_file()).and_then(|file| same_file::Handle::from_path(file).ok());
-            let is_input = redirected.is_some() && redirected == same_file::Handle::stdin().ok();
-            return self.file.filter(|_| is_input).map_or(Ok(()), |file| self.spare(file, "the input file"));
+            let redirected = self.file.filter(|file| is_open_as(file, same_file::Handle::stdin()));
+            return redirected.map_or(Ok(()), |file| self.spare(file, "the input file"));
         }
         if input.exists() { self.spare(input, "the input file") } else { Ok(()) }
     }
@@ -117,7 +115,9 @@ impl Destination<'_> {
     }
 
     fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let Some(path) = self.file else { return buffered(io::stdout().lock(), fill) };
+        // With output redirected, /dev/stdout names a file that is being added to, not one to replace.
+        let is_elsewhere = |path: &&Path| !is_open_as(path, same_file::Handle::stdout());
+        let Some(path) = self.file.filter(is_elsewhere) else { return buffered(io::stdout().lock(), fill) };
         write_whole(path, fill).map_err(|error| match error.downcast::<io::Error>() {
             Ok(error) => problem_at(
                 path.display(),
@@ -127,6 +127,10 @@ impl Destination<'_> {
             Err(other) => other,
         })
     }
+}
+
+fn is_open_as(path: &Path, stream: io::Result<same_file::Handle>) -> bool {
+    path.is_file() && stream.is_ok_and(|stream| same_file::Handle::from_path(path).is_ok_and(|file| file == stream))
 }
 
 pub fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

@@ -129,6 +129,13 @@ fn an_exported_medal_table_imports_to_the_same_ranks() {
 }
 
 #[test]
+fn naming_standard_output_adds_to_where_it_is_redirected() {
+    let folder = Folder::new();
+    folder.write("log", "earlier\n").shell("standings list --format json -o /dev/stdout >> log");
+    assert_eq!(folder.text("log"), "earlier\n[]\n");
+}
+
+#[test]
 fn output_never_destroys_a_file() {
     let folder = Folder::new();
     folder.store("scores", "t", "name,A\nAnn,1\n");
