@@ -33,3 +33,8 @@ impl Display for Special {
 }
 
 impl std::error::Error for Special {}
+
+/// A thread's result. Its panic, which is a fault of ours and no failure to word, goes on here.
+pub fn finished<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -48,16 +48,14 @@ impl Registry {
     }
 
     fn add(&mut self, identity: &str, alias: &str) {
-        if identity == REGION || identity == SHARED {
-            if identity == REGION { &mut self.regions } else { &mut self.shared }.insert(key(alias));
-            return;
+        let known = || Identity(identity.to_owned());
+        match (identity, alias.split_once(':')) {
+            (REGION, _) => _ = self.regions.insert(key(alias)),
+            (SHARED, _) => _ = self.shared.insert(key(alias)),
+            (_, Some(("ioc", code))) => _ = self.ioc.insert(code.to_owned(), known()),
+            (_, Some(("iso", code))) => _ = self.iso.insert(code.to_owned(), known()),
+            _ => _ = self.names.insert(key(alias), known()),
         }
-        let (table, key) = match alias.split_once(':') {
-            Some(("ioc", code)) => (&mut self.ioc, code.to_owned()),
-            Some(("iso", code)) => (&mut self.iso, code.to_owned()),
-            _ => (&mut self.names, key(alias)),
-        };
-        table.insert(key, Identity(identity.to_owned()));
     }
 
     pub fn named(&self, name: &str) -> Option<Identity> {

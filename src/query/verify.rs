@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::reference::Solve;
 use super::sql::{self, Declined, Translate};
-use crate::error::{Error, Result, Special, problem};
+use crate::error::{Error, Result, Special, finished, problem};
 use crate::notes::Notes;
 use crate::store::Database;
 
@@ -71,7 +71,7 @@ pub fn answer<Q: Question>(
             let data = question.load(database)?;
             let (from_sql, from_rust) = std::thread::scope(|threads| {
                 let rust = threads.spawn(|| question.solve(data));
-                (by_sql(), rust.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                (by_sql(), finished(rust))
             });
             match from_sql {
                 Ok((rows, script)) if rows == from_rust => {

@@ -202,7 +202,8 @@ impl Dataset {
         self.projects().count() <= crate::sheet::MAX_COLUMNS
     }
 
-    /// Whether `_lowest` lists who holds this project's minimum.
+    /// Whether `_lowest` lists who holds this project's minimum. Reports trust this for stored
+    /// datasets too, so the rule is part of the format: widening it needs a migration.
     pub fn lists_lowest(&self, project: &Column) -> bool {
         (1..=most_listed(self.projects().count()).min(self.rows / 8)).contains(&project.spread.at_minimum)
     }

@@ -8,7 +8,7 @@ use rusqlite::{OptionalExtension, Statement, params};
 use super::batch::Batch;
 use super::packed::MISSING;
 use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role};
-use crate::error::Result;
+use crate::error::{Result, finished};
 use crate::number::{Decimal, Scale};
 use crate::text::joined;
 
@@ -30,7 +30,7 @@ pub fn add(
         let projects = std::thread::scope(|threads| {
             let reader = threads.spawn(|| feed(&mut batcher, &mut columns).map(|()| batcher.finish()));
             let inserted = batches.into_iter().try_for_each(|batch| table.insert(&batch));
-            let read = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let read = finished(reader);
             inserted.and(read)
         })?;
         dataset.rows = table.finish()?;

@@ -4,7 +4,7 @@
 use super::employees::{join_employee, name};
 use super::expression::{chain, choice, competing_rows};
 use super::narrowing::{Key, Narrowing, Plan, Stage, plans};
-use super::script::{Script, Steps, VERDICTS};
+use super::script::{Script, Steps, VERDICTS, temporary};
 use super::{Declined, Translate, count, optional_count, position};
 use crate::query::spec::{Detail, Elimination, Survivor};
 use crate::store::quote::literal;
@@ -22,8 +22,7 @@ impl Translate for Elimination {
             });
             self.add_answer(&mut script.steps, "1 AS query", "verdict");
         } else {
-            let columns = "(plan, label, position, step, remaining)";
-            script.setup.push(format!("DROP TABLE IF EXISTS temp.{VERDICTS};\nCREATE TEMP TABLE {VERDICTS} {columns}"));
+            script.setup.push(temporary("TABLE", VERDICTS, "(plan, label, position, step, remaining)"));
             let insert = |plan: &Plan, stages: &[Stage]| {
                 let select = format!("SELECT {}, label, position, step, remaining FROM verdict", plan.number);
                 Some(format!("INSERT INTO {VERDICTS}\n{}", self.verdict(plan, stages).before(&select)))

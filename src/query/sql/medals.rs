@@ -3,7 +3,7 @@
 use super::expression::{
     choice, competing_rows, decimal, fits, quotient_digits, rank_function, replaced, rounded_quotient,
 };
-use super::script::Script;
+use super::script::{Script, temporary};
 use super::{Declined, Translate, count, optional_count, position};
 use crate::query::spec::{
     Listing, MedalRanking, MedalStanding, Method, Nations, OwnWeights, WeightedRank, Weights, ZeroPopulation, rate_base,
@@ -49,16 +49,14 @@ impl Nations {
             };
             // A table, as SQLite may rescan a list of values for every row that it joins.
             let name = format!("{prefix}{role}_of");
-            setup.push(format!(
-                "DROP TABLE IF EXISTS temp.{name};\nCREATE TEMP TABLE {name} (identity TEXT PRIMARY KEY, size INTEGER)"
-            ));
+            setup.push(temporary("TABLE", &name, "(identity TEXT PRIMARY KEY, size INTEGER)"));
             let rows = joined(
                 values.iter().map(|(identity, units)| format!("({}, {units})", literal(identity.as_str()))),
                 ",\n       ",
             );
             setup.extend((!values.is_empty()).then(|| format!("INSERT INTO {name}\nVALUES {rows}")));
-            sizes += &format!(", {prefix}{role}_of.size AS {role}");
-            joins += &format!("\nLEFT JOIN {prefix}{role}_of USING (identity)");
+            sizes += &format!(", {name}.size AS {role}");
+            joins += &format!("\nLEFT JOIN {name} USING (identity)");
         }
         steps.add(
             format!("{prefix}field"),

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::employees::name;
-use super::script::Steps;
+use super::script::{Steps, temporary};
 use crate::query::spec::{Detail, Elimination};
 use crate::store::Column;
 use crate::text::joined;
@@ -87,7 +87,7 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
             let select = self.survivors(project, later, expected_rows);
             let (kind, name) = if is_view { ("VIEW", "passing") } else { ("TABLE", "left_after") };
             let name = format!("{name}_{}", depth + 1);
-            self.statements.push(format!("DROP {kind} IF EXISTS temp.{name};\nCREATE TEMP {kind} {name} AS\n{select}"));
+            self.statements.push(temporary(kind, &name, &format!("AS\n{select}")));
             self.stages.push(Stage { name, step: key.step, is_view });
             self.descend(alike, expected_rows);
             self.stages.pop();

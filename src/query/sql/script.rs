@@ -6,13 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 
-use crate::error::Result;
+use crate::error::{Result, finished};
 use crate::store::Database;
 use crate::store::quote::identifier;
 use crate::text::{joined, visible};
 
 /// The temporary table that gathers a batch's results.
 pub(super) const VERDICTS: &str = "verdicts";
+
+/// Creates a temporary `TABLE` or `VIEW`, in place of any that an earlier statement or run left.
+pub(super) fn temporary(kind: &str, name: &str, definition: &str) -> String {
+    format!("DROP {kind} IF EXISTS temp.{name};\nCREATE TEMP {kind} {name} {definition}")
+}
 
 /// The steps of a `WITH` clause.
 #[derive(Clone, Default)]
@@ -95,7 +100,7 @@ impl Script {
         let Some(twin) = (self.parts.len() > 1).then(|| database.twin()).flatten() else { return work(database) };
         let twin = std::thread::scope(|threads| {
             let helper = threads.spawn(|| execute(&twin, &self.setup).and_then(|()| work(&twin)).map(|()| twin));
-            work(database).and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            work(database).and(finished(helper))
         })?;
         let mut select = twin.connection.prepare(&format!("SELECT * FROM temp.{VERDICTS}"))?;
         let width = select.column_count();
