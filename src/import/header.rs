@@ -41,7 +41,11 @@ impl Signs {
             row.filled().filter(|&(column, text)| number_columns[column] && !is_missing(text, missing_marks));
         let (numbers, words): (Vec<&str>, Vec<&str>) =
             among_numbers.map(|(_, text)| text).partition(|text| is_number(text));
-        let competitor_words = keys.iter().filter(|key| heads_competitors(key)).count();
+        // In "Ann, Engineer, 10" the word for a person is Ann's job, and heads nothing.
+        let first = row.filled().next().map(|(_, text)| header_key(text)).unwrap_or_default();
+        let starts_as_data = !numbers.is_empty() && words.is_empty() && !Words::any_has(&OTHER_HEADER_WORDS, &first);
+        let is_job = |key: &str| starts_as_data && key != first && Words::Person.has(key);
+        let competitor_words = keys.iter().filter(|key| heads_competitors(key) && !is_job(key)).count();
         let other_words = keys.iter().filter(|key| Words::any_has(&OTHER_HEADER_WORDS, key)).count();
         Self {
             names_competitors: competitor_words > 0,

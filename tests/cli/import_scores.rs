@@ -26,6 +26,7 @@ fn rows_around_the_table_are_left_out() {
         ("notes beside", "name,A,B,,\nAnn,1,2,,ask again\nBob,3,4,,\n,,,,checked\n"),
         ("a row counter", ",name,A,B\n0,Ann,1,2\n1,Bob,3,4\n"),
         ("years as headers", "Scores\nname,2024,2025\nAnn,1,2\nBob,3,4\n"),
+        ("years after a word for a person", "Team,Employee,2024,2025\nx,Ann,1,2\nx,Bob,3,4\n"),
         ("no header over the names", ",A,B\nAnn,1,2\nBob,3,4\n"),
     ] {
         assert_eq!(read(content, ""), ["Ann|1|2", "Bob|3|4"], "{label}");
@@ -142,6 +143,7 @@ fn a_fault_is_refused_with_its_place_and_a_remedy() {
         ("A,name\n90,\"Ann\n80,Bob\n", &["line 2, column B", "never closes"]),
         ("A,name\n90,\"Ann\n80,Bob\n70,\"Cy\"\n", &["line 2, column B", "never closes"]),
         ("Ann,10\nBob,30\n", &["--no-header"]),
+        ("Ann,Engineer,10\nBob,Sales,30\nCy,Ops,20\n", &["--no-header"]),
         ("name,A\n", &["no rows"]),
         (" \n", &["empty"]),
         ("name,site\nAnn,Lyon\n", &["no column holds scores"]),
