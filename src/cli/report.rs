@@ -178,7 +178,7 @@ impl<'a> Job<'a> {
         inputs.into_iter().try_for_each(|input| destination.spare_input(input))?;
         let size_files: Vec<Role> =
             [Role::Population, Role::Gdp].into_iter().filter(|&role| size_file(role).is_some()).collect();
-        let (data_options, size_options) = common.reading.options().shared_out(from.is_some(), &size_files)?;
+        let (data_options, size_options) = common.reading.options().split_between_files(from.is_some(), &size_files)?;
         Ok(Self { common, db, is_in_memory: from.is_some(), destination, data_options, size_options })
     }
 

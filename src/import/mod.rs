@@ -1,21 +1,16 @@
 //! Gives a sheet's rows their meaning as scores, medals, population or GDP, and stores them.
+//!
+//! `layout` finds the table, `columns` gives its columns roles, and `values` reads its cells.
+//! `scores`, `medals` and `sizes` each use those three to build one kind of dataset.
 
-mod asides;
-mod body;
-mod countries;
-mod grid;
-mod header;
+mod columns;
 pub mod judge;
-mod left_out;
+mod layout;
 mod medals;
-mod numbers;
-mod numeral;
 mod options;
-mod roles;
 mod scores;
-mod size_column;
 mod sizes;
-mod summary_rows;
+mod values;
 mod words;
 
 use std::path::Path;
@@ -27,12 +22,12 @@ use crate::notes::Notes;
 use crate::sheet::Form;
 use crate::store::{Database, Dataset, Kind, NewDataset};
 use crate::text::{listed, quoted};
-use grid::Grid;
-pub use numeral::Numeral;
+use columns::Roles;
+pub use columns::roles_of;
+use layout::Grid;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
-use roles::Roles;
-pub use roles::roles_of;
 pub use scores::warn_of_range;
+pub use values::Numeral;
 
 /// A file that has been opened and whose header has been found.
 pub struct Import<'a> {

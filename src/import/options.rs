@@ -112,9 +112,9 @@ impl Unit {
 }
 
 impl Options {
-    /// Parts a report's options between its `--from` file and its population and GDP files.
+    /// Splits a report's options between its `--from` file and its population and GDP files.
     /// Those about sizes go to the latter; those about layout to the former, if there is one.
-    pub fn shared_out(mut self, has_data_file: bool, size_files: &[Role]) -> Result<(Self, Self)> {
+    pub fn split_between_files(mut self, has_data_file: bool, size_files: &[Role]) -> Result<(Self, Self)> {
         let mut sizes = Self { aliases: self.aliases.clone(), ..Self::default() };
         if !size_files.is_empty() {
             sizes.year = self.year.take();

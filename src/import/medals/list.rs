@@ -2,27 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Tallied, colour};
+use super::Medals;
 use crate::country::Label;
 use crate::error::{Result, problem_at};
-use crate::import::countries::{self, LabelColumns};
-use crate::import::grid::Grid;
-use crate::import::left_out::{Reason, RowList};
-use crate::import::numbers::Quantity;
-use crate::import::numeral::is_missing;
-use crate::import::roles::Roles;
+use crate::import::Import;
+use crate::import::columns::Roles;
+use crate::import::layout::{Grid, Reason, RowList, body};
+use crate::import::values::countries::{self, LabelColumns};
+use crate::import::values::medal::{colour, is_no_medal};
+use crate::import::values::{Quantity, is_missing};
 use crate::import::words::Words;
-use crate::import::{Import, body};
 use crate::sheet::Row;
 use crate::store::countries::{Country, Figures};
 use crate::store::{Column, Role};
 use crate::text::{counted, fold, listed, plain_words, quoted};
 
 const COLOURS: [Role; 3] = [Role::Gold, Role::Silver, Role::Bronze];
-
-pub fn is_no_medal(text: &str) -> bool {
-    is_missing(text, &[]) || Words::NoMedal.has(&plain_words(text))
-}
 
 struct Award {
     line: usize,
@@ -73,7 +68,7 @@ fn athlete_column(grid: &Grid, roles: &Roles) -> Option<usize> {
     roles.free_headed(grid, Words::Athlete).or(roles.free_headed(grid, Words::Name))
 }
 
-pub fn read(import: &mut Import, medal: usize) -> Result<Tallied> {
+pub fn read(import: &mut Import, medal: usize) -> Result<Medals> {
     let awards = awards(import, medal)?;
     let identities = countries::identify(import, &awards.iter().map(|award| &award.label).collect::<Vec<_>>());
     let (grid, roles) = (&import.grid, &import.roles);
@@ -81,16 +76,16 @@ pub fn read(import: &mut Import, medal: usize) -> Result<Tallied> {
     let counts = COLOURS.into_iter().chain([Role::Total]).map(|role| (role.to_string(), role));
     let columns = Column::list(stored.map(|(column, role)| (grid.header(column), role)).chain(counts));
 
-    let (mut tallied, mut counts) =
-        (Tallied { columns, countries: Vec::new(), lines: Vec::new() }, Vec::<[i64; 3]>::new());
+    let (mut medals, mut counts) =
+        (Medals { columns, countries: Vec::new(), lines: Vec::new() }, Vec::<[i64; 3]>::new());
     let (mut index, mut counted_contests, mut teammates) = (HashMap::new(), HashSet::new(), 0);
     for (award, identity) in awards.into_iter().zip(identities) {
         let edition: Vec<String> = award.edition.iter().map(|text| fold(text)).collect();
         let at = *index.entry((identity.clone(), edition)).or_insert(counts.len());
         if at == counts.len() {
             counts.push([0; 3]);
-            tallied.lines.push(award.line);
-            tallied.countries.push(Country {
+            medals.lines.push(award.line);
+            medals.countries.push(Country {
                 label: award.label,
                 identity,
                 figures: Figures::default(),
@@ -103,14 +98,14 @@ pub fn read(import: &mut Import, medal: usize) -> Result<Tallied> {
             teammates += 1;
         }
     }
-    for (country, counts) in tallied.countries.iter_mut().zip(counts) {
+    for (country, counts) in medals.countries.iter_mut().zip(counts) {
         let [gold, silver, bronze] = counts.map(Some);
         country.figures = Figures { gold, silver, bronze, total: Some(counts.iter().sum()), ..Figures::default() };
     }
     if teammates > 0 {
         import.notes.info(format!("  {} shared a medal already counted", counted(teammates, "row")));
     }
-    Ok(tallied)
+    Ok(medals)
 }
 
 fn awards(import: &mut Import, medal: usize) -> Result<Vec<Award>> {

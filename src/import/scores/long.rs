@@ -5,14 +5,16 @@ use std::collections::hash_map::Entry;
 
 use super::{is_plain_number, refused, write_name};
 use crate::error::{Result, problem_at};
-use crate::import::numbers::{PercentWatch, Quantity};
-use crate::import::{Import, Repeats, body};
+use crate::import::layout::body;
+use crate::import::values::{PercentWatch, Quantity};
+use crate::import::{Import, Repeats};
 use crate::number::{Decimal, Scale};
 use crate::sheet::{MAX_COLUMNS, Origin, Row};
 use crate::store::{self, Column, Database, Dataset, NewDataset, Role};
 use crate::text::{counted, fold, grouped, quoted, single_spaced};
 
-struct Employee {
+/// What one employee's rows say about them.
+struct EmployeeRows {
     line: usize,
     id: String,
     name: String,
@@ -20,7 +22,7 @@ struct Employee {
 }
 
 /// One employee's rows for one project.
-struct Pair {
+struct ScoreSum {
     line: usize,
     billionths: i128,
     scores: u32,
@@ -34,11 +36,11 @@ struct Pivot {
     attributes: Vec<usize>,
     repeats: Option<Repeats>,
 
-    employees: Vec<Employee>,
+    employees: Vec<EmployeeRows>,
     employee_index: HashMap<String, usize>,
     projects: Vec<(String, PercentWatch)>,
     project_index: HashMap<String, usize>,
-    pairs: HashMap<(u32, u32), Pair>,
+    pairs: HashMap<(u32, u32), ScoreSum>,
     /// For each attribute, whether it differs between one employee's rows.
     varies: Vec<bool>,
     repeated: usize,
@@ -91,7 +93,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     store::scores::add(database, new, columns, |batcher, _| {
         for (index, employee) in (0..).zip(&pivot.employees) {
             pivot.texts(employee, &kept).for_each(|text| batcher.push_text(text));
-            let score = |project| pivot.pairs.get(&(index, project)).and_then(Pair::score);
+            let score = |project| pivot.pairs.get(&(index, project)).and_then(ScoreSum::score);
             let scores: Vec<Option<Decimal>> = (0..pivot.projects.len() as u32).map(score).collect();
             let place = |project: usize| format!("{}, project {}", pivot.origin, quoted(&pivot.projects[project].0));
             batcher.push_scores(&scores).map_err(|refusal| refused(refusal, place))?;
@@ -100,7 +102,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     })
 }
 
-impl Pair {
+impl ScoreSum {
     fn score(&self) -> Option<Decimal> {
         let sum = Decimal::new(self.billionths, Scale::FINEST);
         if self.scores == 1 {
@@ -112,7 +114,7 @@ impl Pair {
 }
 
 impl Pivot {
-    fn texts<'e>(&self, employee: &'e Employee, kept: &[usize]) -> impl Iterator<Item = &'e str> {
+    fn texts<'e>(&self, employee: &'e EmployeeRows, kept: &[usize]) -> impl Iterator<Item = &'e str> {
         let labels = [self.id.map(|_| &employee.id), self.names.first().map(|_| &employee.name)];
         labels.into_iter().flatten().chain(kept.iter().map(|&at| &employee.attributes[at])).map(String::as_str)
     }
@@ -120,15 +122,18 @@ impl Pivot {
     fn add(&mut self, row: &Row, score_text: &str, score: Option<Decimal>) -> Result<()> {
         let (employee, project) = (self.employee(row)?, self.project(row)?);
         score.iter().for_each(|&score| self.projects[project].1.see(row.line, score_text, score));
-        let new =
-            Pair { line: row.line, billionths: score.unwrap_or_default().billionths(), scores: score.is_some().into() };
+        let new = ScoreSum {
+            line: row.line,
+            billionths: score.unwrap_or_default().billionths(),
+            scores: score.is_some().into(),
+        };
         match (self.pairs.entry((employee as u32, project as u32)), self.repeats) {
             (Entry::Vacant(vacant), _) => {
                 vacant.insert(new);
                 return Ok(());
             }
             (Entry::Occupied(first), None) => {
-                let Employee { id, name, .. } = &self.employees[employee];
+                let EmployeeRows { id, name, .. } = &self.employees[employee];
                 let (who, project) =
                     (quoted(if name.is_empty() { id } else { name }), quoted(&self.projects[project].0));
                 let what = format!(
@@ -167,7 +172,7 @@ impl Pivot {
         let index = *self.employee_index.entry(key).or_insert(self.employees.len());
         if index == self.employees.len() {
             let attributes = vec![String::new(); self.attributes.len()];
-            self.employees.push(Employee { line: row.line, id: id.to_owned(), name: String::new(), attributes });
+            self.employees.push(EmployeeRows { line: row.line, id: id.to_owned(), name: String::new(), attributes });
         }
         let employee = &mut self.employees[index];
         if !agrees(&mut employee.name, &name) {

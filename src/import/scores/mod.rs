@@ -1,11 +1,10 @@
 //! Score sheets, with a row per employee or a row per employee and project.
 
-mod columns;
 mod long;
 mod wide;
 
-use super::Import;
-use super::numeral::parse_plain;
+use super::values::parse_plain;
+use super::{Import, columns};
 use crate::error::{Error, Result, problem_at};
 use crate::notes::Notes;
 use crate::number::Decimal;
@@ -15,7 +14,7 @@ use crate::text::{counted, listed, quoted};
 
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
-    columns::assign(&import.grid, &mut import.roles, &mut import.notes)?;
+    columns::scores::assign(&import.grid, &mut import.roles, &mut import.notes)?;
     let dataset = match import.roles.find(Role::Score) {
         Some(score) => long::import(import, score, database, new)?,
         None => wide::import(import, database, new)?,

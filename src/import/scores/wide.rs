@@ -1,11 +1,12 @@
 //! Streams a sheet with a row per employee into the database, in constant memory.
 
-use super::{columns, is_plain_number, refused, write_name};
+use super::{is_plain_number, refused, write_name};
 use crate::error::{Result, problem_at};
-use crate::import::numbers::{PercentWatch, Quantity};
-use crate::import::numeral::is_number;
+use crate::import::Import;
+use crate::import::columns::scores::employees_repeat;
+use crate::import::layout::body;
+use crate::import::values::{PercentWatch, Quantity, is_number};
 use crate::import::words::Words;
-use crate::import::{Import, body};
 use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role};
@@ -21,10 +22,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
         _ => (grid.header(column), role),
     };
     let columns = Column::list(stored.iter().map(header));
-    if roles.all(Role::Project).count() == 1
-        && roles.find(Role::Attribute).is_some()
-        && columns::employees_repeat(grid, roles)
-    {
+    if roles.all(Role::Project).count() == 1 && roles.find(Role::Attribute).is_some() && employees_repeat(grid, roles) {
         import.notes.warn("names repeat, and each row was read as another employee. If rows are per project, add --column project=HEADER.");
     }
     if import.options.repeats.is_some() {
@@ -158,7 +156,7 @@ impl Contents {
     }
 }
 
-/// IDs that only ever rise cannot repeat, which spares most files a sort.
+/// IDs that only ever rise cannot repeat, so most files need no sort.
 #[derive(Default)]
 struct IdOrder {
     last: String,

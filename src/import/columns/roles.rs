@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 
-use super::grid::Grid;
-use super::options::ColumnRole;
-use super::words::Words;
 use crate::error::{Result, problem_at, wrong_usage};
+use crate::import::layout::Grid;
+use crate::import::options::ColumnRole;
+use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::store::{Kind, Role};
 use crate::text::{joined, listed, quoted};

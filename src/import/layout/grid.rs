@@ -1,44 +1,21 @@
 //! A sheet with its header found, and a sample of the rows below it to judge columns by.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use indicatif::ProgressBar;
 
 use super::left_out::{LeftOut, Reason};
-use super::numeral::{is_missing, is_number};
-use super::options::{Header, Layout, Lines};
-use super::words::header_key;
 use super::{asides, header, summary_rows};
 use crate::error::{Error, Result, problem_at};
+use crate::import::columns::Profile;
+use crate::import::options::{Header, Layout, Lines};
+use crate::import::values::is_missing;
+use crate::import::words::header_key;
 use crate::sheet::{Origin, Row, Sheet};
 use crate::text::{column_letters, fold, listed, quoted, single_spaced, suggestion};
 
 const SAMPLE_ROWS: usize = 1_000;
 const SAMPLE_BYTES: usize = 4 << 20;
-
-/// What a column's sampled cells hold, apart from missing marks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Profile {
-    pub numbers: usize,
-    pub words: usize,
-    pub different_words: usize,
-}
-
-impl Profile {
-    /// "tbd" many times over does not make a column of scores text.
-    pub fn is_numeric(self) -> bool {
-        self.numbers > 0 && self.numbers >= self.different_words
-    }
-
-    pub fn is_text(self) -> bool {
-        self.words > 0 && !self.is_numeric()
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.numbers + self.words == 0
-    }
-}
 
 pub struct Grid<'a> {
     pub origin: Origin,
@@ -90,7 +67,8 @@ impl<'a> Grid<'a> {
         let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
         grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
         grid.read_ahead = rows.into_iter();
-        grid.profiles = (0..grid.width()).map(|column| grid.profile(column)).collect();
+        grid.profiles =
+            (0..grid.width()).map(|column| Profile::of(grid.cells(column), &layout.missing_marks)).collect();
         Ok(grid)
     }
 
@@ -137,19 +115,6 @@ impl<'a> Grid<'a> {
         self.header_row = row.clone();
         rows.drain(..=at).take(at).for_each(|title| self.take_title(&title));
         Ok(())
-    }
-
-    fn profile(&self, column: usize) -> Profile {
-        let (mut profile, mut different) = (Profile::default(), HashSet::new());
-        for text in self.cells(column) {
-            if is_number(text) {
-                profile.numbers += 1;
-            } else if !is_missing(text, &self.layout.missing_marks) {
-                profile.words += 1;
-                different.insert(text);
-            }
-        }
-        Profile { different_words: different.len(), ..profile }
     }
 
     /// The next row below the header that the user has not skipped.

@@ -1,51 +1,68 @@
 //! Recognises rows that sum up the others: by their label and, where that could be someone's
 //! name, by their values.
 
-use super::words::{Words, header_key};
+use crate::import::words::{Words, header_key};
 use crate::number::{Decimal, Scale};
 use crate::sheet::Row;
 use crate::text::plain_words;
 
 const SUMMARY_WORDS: [Words; 5] = [Words::Sum, Words::Mean, Words::Least, Words::Most, Words::OtherSummary];
 
-/// What a label says about its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Claim {
+pub enum Statistic {
+    Sum,
+    Mean,
+    Least,
+    Most,
+    /// Any other summary, of which only a count of the rows can be checked.
+    Other,
+}
+
+impl Statistic {
+    /// The first whose words pass a test.
+    fn find(passes: impl Fn(Words) -> bool) -> Option<Self> {
+        let statistics = [Self::Sum, Self::Mean, Self::Least, Self::Most, Self::Other];
+        SUMMARY_WORDS.into_iter().zip(statistics).find(|&(words, _)| passes(words)).map(|(_, statistic)| statistic)
+    }
+
+    /// The one that a label names, in any of its words.
+    pub fn named_in(label: &str) -> Option<Self> {
+        let key = header_key(label);
+        Self::find(|words| words.has(&key) || words.occurs_in(&key))
+    }
+}
+
+/// How strongly a label says that its row is a summary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SummaryLabel {
     /// "Total", "Class average".
     Certain,
-    /// "Sales total": a summary if its values bear that out.
-    Likely(Words),
-    /// "Max": a summary if its values bear that out and it closes the table.
-    Doubtful(Words),
+    /// "Sales total": a summary if its values match the rows above.
+    Likely(Statistic),
+    /// "Max": a summary if its values match the rows above and no data follows.
+    Doubtful(Statistic),
 }
 
-pub fn claim(label: &str) -> Option<Claim> {
-    if !may_claim(label) {
-        return None;
-    }
-    let key = header_key(label);
-    let is_filler = |word: &&str| Words::SummaryFiller.has(word) || word.parse::<u64>().is_ok();
-    let core = key.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ");
-    let named = |word: &str| SUMMARY_WORDS.into_iter().find(|words| words.has(word));
-    match named(&key).or_else(|| named(&core)) {
-        Some(statistic)
-            if Words::AlsoAName.has(&core) && !Words::SummaryFiller.occurs_in(&key) && !label.ends_with(':') =>
-        {
-            Some(Claim::Doubtful(statistic))
+impl SummaryLabel {
+    pub fn read(label: &str) -> Option<Self> {
+        if !has_summary_word(label) {
+            return None;
         }
-        Some(_) => Some(Claim::Certain),
-        None => key.split(' ').filter(|word| !Words::AlsoAName.has(word)).find_map(named).map(Claim::Likely),
+        let key = header_key(label);
+        let is_filler = |word: &&str| Words::SummaryFiller.has(word) || word.parse::<u64>().is_ok();
+        let core = key.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ");
+        let named = |word: &str| Statistic::find(|words| words.has(word));
+        let may_be_name = Words::AlsoAName.has(&core) && !Words::SummaryFiller.occurs_in(&key) && !label.ends_with(':');
+        match named(&key).or_else(|| named(&core)) {
+            Some(statistic) if may_be_name => Some(Self::Doubtful(statistic)),
+            Some(_) => Some(Self::Certain),
+            None => key.split(' ').filter(|word| !Words::AlsoAName.has(word)).find_map(named).map(Self::Likely),
+        }
     }
 }
 
-/// Which statistic a label names, in any of its words.
-pub fn statistic(label: &str) -> Option<Words> {
-    let key = header_key(label);
-    SUMMARY_WORDS.into_iter().find(|words| words.has(&key) || words.occurs_in(&key))
-}
-
-/// A quick test that spares nearly every name the work above.
-fn may_claim(label: &str) -> bool {
+/// A quick test that rules out nearly every name.
+fn has_summary_word(label: &str) -> bool {
     if label.bytes().filter(|byte| !byte.is_ascii_digit()).count() < 3 {
         return false;
     }
@@ -55,7 +72,7 @@ fn may_claim(label: &str) -> bool {
 
 /// Whether a row is plainly a summary, before anything is known about the columns.
 pub fn is_obvious(row: &Row) -> bool {
-    row.filled().next().is_some_and(|(_, first)| claim(first) == Some(Claim::Certain))
+    row.filled().next().is_some_and(|(_, first)| SummaryLabel::read(first) == Some(SummaryLabel::Certain))
 }
 
 /// One column's values so far, in billionths.
@@ -78,14 +95,14 @@ impl Tally {
     }
 
     /// A sum or a mean may be rounded to the decimals that it shows.
-    fn gives(&self, statistic: Words, value: Decimal) -> bool {
+    fn gives(&self, statistic: Statistic, value: Decimal) -> bool {
         let exact = match statistic {
             _ if self.count == 0 => 0,
-            Words::Sum => self.sum,
-            Words::Mean => self.sum / self.count,
-            Words::Least => return value.billionths() == self.least,
-            Words::Most => return value.billionths() == self.most,
-            _ => self.count * i128::from(Scale::FINEST.one()),
+            Statistic::Sum => self.sum,
+            Statistic::Mean => self.sum / self.count,
+            Statistic::Least => return value.billionths() == self.least,
+            Statistic::Most => return value.billionths() == self.most,
+            Statistic::Other => self.count * i128::from(Scale::FINEST.one()),
         };
         let last_place = i128::from(value.scale().factor_to(Scale::FINEST));
         value.billionths().abs_diff(exact) <= (last_place / 2 + 1).unsigned_abs()
@@ -120,7 +137,7 @@ impl Tallies {
     }
 
     /// Whether the values are that statistic of this section, or of all the rows so far.
-    pub fn bear_out(&self, statistic: Words, values: &[Option<Decimal>]) -> bool {
+    pub fn agree_with(&self, statistic: Statistic, values: &[Option<Decimal>]) -> bool {
         let mut all = self.earlier.clone();
         all.iter_mut().zip(&self.section).for_each(|(all, section)| all.merge(*section));
         let gives = |tallies: &[Tally]| {

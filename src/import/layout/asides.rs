@@ -1,7 +1,7 @@
 //! Recognises rows that are about the table and not in it: notes, units and copies of the header.
 
-use super::numeral::is_number;
-use super::words::Words;
+use crate::import::values::is_number;
+use crate::import::words::Words;
 use crate::sheet::Row;
 use crate::text::{fold, plain_words};
 

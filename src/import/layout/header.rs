@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::numeral::{is_missing, is_number};
-use super::words::{Words, header_key, heads_ids};
+use crate::import::values::{is_missing, is_number};
+use crate::import::words::{Words, header_key, heads_ids};
 use crate::sheet::Row;
 
 /// How many rows may stand above the header.
@@ -103,13 +103,13 @@ pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
 
 /// The columns that, from their first number down, hold more numbers than words.
 fn number_columns(rows: &[Row], missing_marks: &[String]) -> Vec<bool> {
-    let mut leads = vec![None; rows.iter().map(Row::filled_width).max().unwrap_or(0)];
+    let mut surpluses = vec![None; rows.iter().map(Row::filled_width).max().unwrap_or(0)];
     for (column, text) in rows.iter().take(2 * TITLE_ROWS).flat_map(Row::filled) {
-        match (&mut leads[column], is_number(text)) {
-            (lead, true) => *lead = Some(lead.unwrap_or(0) + 1),
-            (Some(lead), false) if !is_missing(text, missing_marks) => *lead -= 1,
+        match (&mut surpluses[column], is_number(text)) {
+            (surplus, true) => *surplus = Some(surplus.unwrap_or(0) + 1),
+            (Some(surplus), false) if !is_missing(text, missing_marks) => *surplus -= 1,
             _ => {}
         }
     }
-    leads.into_iter().map(|lead: Option<i32>| lead.is_some_and(|lead| lead >= 0)).collect()
+    surpluses.into_iter().map(|surplus: Option<i32>| surplus.is_some_and(|surplus| surplus >= 0)).collect()
 }

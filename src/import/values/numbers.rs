@@ -1,9 +1,9 @@
 //! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
 
-use super::grid::Grid;
 use super::numeral::{Numeral, is_blank_or_dash, is_marked, is_missing, parse_plain};
-use super::options::Layout;
 use crate::error::{Error, Result, problem_at};
+use crate::import::layout::Grid;
+use crate::import::options::Layout;
 use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Delimiter, Form, Origin, Row};
 use crate::store::countries::MAX_COUNT;
@@ -20,12 +20,12 @@ pub enum Quantity {
 
 /// The decimal marks that cells have shown beyond doubt.
 #[derive(Clone, Copy, Default)]
-struct Evidence {
+struct MarksSeen {
     point: bool,
     comma: bool,
 }
 
-impl Evidence {
+impl MarksSeen {
     fn add(&mut self, mark: DecimalMark) {
         match mark {
             DecimalMark::Point => self.point = true,
@@ -42,54 +42,18 @@ impl Evidence {
     }
 }
 
+/// A cell to quote in a message.
 #[derive(Clone)]
-struct Example {
-    line: usize,
-    text: String,
-}
-
-/// Catches `85%` beside `0.85` among one project's scores.
-#[derive(Clone, Default)]
-pub struct PercentWatch {
-    percent: Option<Example>,
-    fraction: Option<Example>,
-}
-
-impl PercentWatch {
-    #[inline]
-    pub fn see(&mut self, line: usize, text: &str, value: Decimal) {
-        let slot = if text.ends_with(['%', '％']) {
-            &mut self.percent
-        } else if self.fraction.is_none() && (1..=1_000_000_000).contains(&value.billionths()) {
-            &mut self.fraction
-        } else {
-            return;
-        };
-        slot.get_or_insert_with(|| Example { line, text: text.to_owned() });
-    }
-
-    pub fn saw_percent(&self) -> bool {
-        self.percent.is_some()
-    }
-
-    pub fn check(&self, origin: &Origin, header: &str) -> Result<()> {
-        let (Some(percent), Some(fraction)) = (&self.percent, &self.fraction) else { return Ok(()) };
-        let (fraction_text, percent_text) = (quoted(&fraction.text), quoted(&percent.text));
-        let what = format!(
-            "{fraction_text} has no percent sign, but {percent_text} on {} {} has",
-            origin.line_word(),
-            percent.line
-        );
-        let remedy = "It may be a fraction or a percentage. Write all of these scores the same way.";
-        Err(problem_at(origin.cell(fraction.line, header), what, remedy))
-    }
+pub(super) struct Example {
+    pub line: usize,
+    pub text: String,
 }
 
 struct NumberColumn {
     index: usize,
     header: String,
     quantity: Quantity,
-    evidence: Evidence,
+    marks_seen: MarksSeen,
     /// The first cell that could be read two ways, for each way that one was.
     assumed: Vec<(DecimalMark, Example)>,
 }
@@ -103,13 +67,13 @@ pub struct Numbers<'a> {
 impl<'a> Numbers<'a> {
     pub fn new(grid: &Grid<'a>, columns: &[(usize, Quantity)]) -> Self {
         let column = |&(index, quantity): &(usize, Quantity)| {
-            let mut evidence = Evidence::default();
+            let mut marks_seen = MarksSeen::default();
             let typed =
                 grid.sample().filter(|row| !row.is_stored_number(index) && row.cell(index).contains(['.', ',']));
             for numeral in typed.filter_map(|row| readings(row.cell(index), quantity)) {
-                sole_reading(numeral).into_iter().for_each(|(mark, _)| evidence.add(mark));
+                sole_reading(numeral).into_iter().for_each(|(mark, _)| marks_seen.add(mark));
             }
-            NumberColumn { index, header: grid.header(index), quantity, evidence, assumed: Vec::new() }
+            NumberColumn { index, header: grid.header(index), quantity, marks_seen, assumed: Vec::new() }
         };
         Self { origin: grid.origin.clone(), layout: grid.layout, columns: columns.iter().map(column).collect() }
     }
@@ -121,7 +85,7 @@ impl<'a> Numbers<'a> {
             let column = &mut self.columns[at];
             match parse_plain(row.cell(column.index)) {
                 Some((value, mark)) if is_plain && column.quantity == Quantity::Score => {
-                    column.evidence.point |= mark.is_some() && !row.is_stored_number(column.index);
+                    column.marks_seen.point |= mark.is_some() && !row.is_stored_number(column.index);
                     values.push(Some(value));
                 }
                 _ => values.push(self.read_cell(row, at)?),
@@ -147,7 +111,7 @@ impl<'a> Numbers<'a> {
                     "Correct the cell, or the option.",
                 )
             })?,
-            None => self.settle(numeral, row, at),
+            None => self.read_by_likeliest_mark(numeral, row, at),
         };
         let whole = value.as_whole().filter(|&count| count >= 0 && !numeral.is_percent);
         match (quantity, whole) {
@@ -170,16 +134,16 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// Takes the likeliest reading for now; `finish` refuses it unless the whole file bears it out.
-    fn settle(&mut self, numeral: Numeral, row: &Row, at: usize) -> Decimal {
+    /// Takes the likeliest reading for now; `finish` refuses it unless the whole file confirms it.
+    fn read_by_likeliest_mark(&mut self, numeral: Numeral, row: &Row, at: usize) -> Decimal {
         if let Some((mark, value)) = sole_reading(numeral) {
-            self.columns[at].evidence.add(mark);
+            self.columns[at].marks_seen.add(mark);
             return value;
         }
         let mut mark = DecimalMark::Point;
         if numeral.point != numeral.comma {
             let usual = if self.uses_semicolons() { DecimalMark::Comma } else { DecimalMark::Point };
-            mark = self.evidence_for(at).sole_mark().unwrap_or(usual);
+            mark = self.marks_seen_for(at).sole_mark().unwrap_or(usual);
             let column = &mut self.columns[at];
             if column.assumed.iter().all(|(assumed, _)| *assumed != mark) {
                 column.assumed.push((mark, Example { line: row.line, text: row.cell(column.index).to_owned() }));
@@ -192,23 +156,23 @@ impl<'a> Numbers<'a> {
         matches!(self.origin.form, Form::Text(Delimiter::SEMICOLON))
     }
 
-    /// A column's own cells speak first, then the other columns'.
-    fn evidence_for(&self, at: usize) -> Evidence {
-        let own = self.columns[at].evidence;
+    /// The marks in a column's own cells or, if it has none, in the other columns'.
+    fn marks_seen_for(&self, at: usize) -> MarksSeen {
+        let own = self.columns[at].marks_seen;
         if !own.is_empty() {
             return own;
         }
-        let any = |shows: fn(Evidence) -> bool| self.columns.iter().any(|column| shows(column.evidence));
-        Evidence { point: any(|evidence| evidence.point), comma: any(|evidence| evidence.comma) }
+        let any = |shows: fn(MarksSeen) -> bool| self.columns.iter().any(|column| shows(column.marks_seen));
+        MarksSeen { point: any(|marks_seen| marks_seen.point), comma: any(|marks_seen| marks_seen.comma) }
     }
 
     pub fn finish(&self) -> Result<()> {
         for (at, column) in self.columns.iter().enumerate() {
             for (assumed, example) in &column.assumed {
-                let evidence = self.evidence_for(at);
+                let marks_seen = self.marks_seen_for(at);
                 // Three decimals after a point are ordinary, unless the file comes from a comma locale.
-                let is_ordinary = evidence.is_empty() && example.text.contains('.') && !self.uses_semicolons();
-                if !is_ordinary && evidence.sole_mark() != Some(*assumed) {
+                let is_ordinary = marks_seen.is_empty() && example.text.contains('.') && !self.uses_semicolons();
+                if !is_ordinary && marks_seen.sole_mark() != Some(*assumed) {
                     return Err(self.two_readings(column, example));
                 }
             }

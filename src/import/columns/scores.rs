@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Roles;
 use crate::error::{Result, problem_at};
-use crate::import::grid::Grid;
+use crate::import::layout::Grid;
 use crate::import::options::Header;
-use crate::import::roles::Roles;
 use crate::import::words::{Words, heads_ids};
 use crate::notes::Notes;
 use crate::store::Role;
@@ -122,7 +122,7 @@ fn holds_project_names(grid: &Grid, roles: &Roles, column: usize) -> bool {
     has_employee && (grid.profiles[column].is_text() || is_numbered)
 }
 
-pub(super) fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
+pub fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
     roles.find(Role::Id).or(roles.find(Role::Name)).is_some_and(|column| {
         let different: std::collections::HashSet<&str> = grid.cells(column).collect();
         different.len() * 3 <= grid.cells(column).count() * 2

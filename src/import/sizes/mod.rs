@@ -1,15 +1,14 @@
 //! Population and GDP files: one value a country, a column per year, or a row per country and year.
 
-use std::collections::{BTreeSet, HashMap};
+pub mod units;
 
-use super::countries::{self, LabelColumns};
-use super::grid::Grid;
-use super::left_out::{Reason, RowList};
-use super::numbers::Quantity;
-use super::roles::Roles;
-use super::size_column::{self, is_header_of, is_per_head, words_for};
-use super::words::Words;
-use super::{Import, body};
+use std::collections::HashMap;
+
+use super::columns::sizes::{ValueColumn, words_for, year_in};
+use super::layout::{Grid, Reason, RowList, body};
+use super::values::Quantity;
+use super::values::countries::{self, LabelColumns};
+use super::{Import, columns};
 use crate::country::{Identity, Label, is_region};
 use crate::error::{Result, problem_at};
 use crate::number::Decimal;
@@ -17,10 +16,7 @@ use crate::store::countries::{Country, Figures};
 use crate::store::{self, Column, Database, Dataset, Kind, NewDataset, Role};
 use crate::text::{counted, listed, plain_words, quoted};
 
-/// A column of values, and the year in its header.
-type ValueColumn = (usize, Option<u16>);
-
-struct Entry {
+struct SizeRow {
     line: usize,
     label: Label,
     /// The year in the row's own year column.
@@ -31,8 +27,8 @@ struct Entry {
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
     let role = if import.kind == Kind::Gdp { Role::Gdp } else { Role::Population };
-    countries::assign(&import.grid, &mut import.roles)?;
-    let columns = value_columns(&import.grid, &mut import.roles, role)?;
+    columns::countries::assign(&import.grid, &mut import.roles)?;
+    let columns = columns::sizes::assign(&import.grid, &mut import.roles, role)?;
     let heading = heading(&import.grid, &columns, role)?;
     let entries = read(import, &columns)?;
     let entries = one_for_each_country(import, entries)?;
@@ -48,11 +44,11 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
             "Check the file; without --year, each country's latest figure is used.",
         ));
     }
-    let sizes = size_column::convert(import, role, &heading, &values)?;
+    let sizes = units::convert(import, role, &heading, &values)?;
     describe(import, &entries, role);
 
     let (grid, roles) = (&import.grid, &import.roles);
-    let year_of = |entry: &Entry| entry.figure.and_then(|(year, _)| year);
+    let year_of = |entry: &SizeRow| entry.figure.and_then(|(year, _)| year);
     let header = |role, default: &str| (roles.find(role).map_or(default.into(), |column| grid.header(column)), role);
     let mut stored = vec![header(Role::Country, "country"), header(Role::Code, "code")];
     stored.push(if columns.len() == 1 { header(role, "") } else { (role.to_string(), role) });
@@ -60,7 +56,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     let mut stored = Column::list(stored);
     stored[2].scale = sizes.scale;
     stored.iter_mut().for_each(|column| column.is_numeric = column.role == Role::Year);
-    let country = |((entry, identity), size): ((Entry, Identity), Option<i64>)| Country {
+    let country = |((entry, identity), size): ((SizeRow, Identity), Option<i64>)| Country {
         attributes: vec![year_of(&entry).map(|year| year.to_string()).unwrap_or_default()],
         figures: Figures {
             population: size.filter(|_| role != Role::Gdp),
@@ -73,43 +69,6 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     let rows: Vec<Country> = entries.into_iter().zip(sizes.units).map(country).collect();
     let dataset = store::countries::add(database, new, import.kind, stored, &rows)?;
     Ok((dataset, counted(rows.len(), "country")))
-}
-
-fn year_in(text: &str) -> Option<u16> {
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() == 4);
-    numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
-}
-
-fn value_columns(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueColumn>> {
-    let is_year = |column: usize| Words::Year.has(&grid.keys[column]) || grid.keys[column] == "time";
-    roles.offer(Role::Year, roles.free(grid).into_iter().find(|&column| is_year(column)));
-    let numeric: Vec<usize> = roles.free(grid).into_iter().filter(|&column| !grid.profiles[column].is_text()).collect();
-    let is_named =
-        |column: usize| numeric.contains(&column) && is_header_of(role, &grid.headers[column], &grid.keys[column]);
-    let is_whole = |column: usize| is_named(column) && !is_per_head(&grid.headers[column]);
-    let is_dated = |&&column: &&usize| {
-        let is_bare = grid.headers[column].chars().filter(|c| c.is_alphabetic()).count() <= 2;
-        year_in(&grid.headers[column]).is_some() && (is_bare || is_whole(column))
-    };
-    if roles.find(role).is_none() {
-        let dated: Vec<usize> = numeric.iter().filter(is_dated).copied().collect();
-        let years: BTreeSet<_> = dated.iter().map(|&column| year_in(&grid.headers[column])).collect();
-        if years.len() == dated.len() && !numeric.iter().any(|column| is_whole(*column) && !dated.contains(column)) {
-            dated.into_iter().for_each(|column| roles.set(column, role));
-        }
-    }
-    roles.offer_to_only(role, grid, is_whole)?;
-    roles.offer_to_only(role, grid, is_named)?;
-    let is_other_size =
-        |column: usize| [Words::Population, Words::Gdp].iter().any(|words| words.occurs_in(&grid.keys[column]));
-    let filled: Vec<usize> = numeric.iter().copied().filter(|&column| grid.profiles[column].is_numeric()).collect();
-    let is_plain_value = |column: usize| grid.keys[column] == "value" || (filled == [column] && !is_other_size(column));
-    roles.offer_to_only(role, grid, is_plain_value)?;
-    if roles.find(role).is_none() {
-        let remedy = format!("Say which it is with --column {role}=HEADER.");
-        return Err(problem_at(grid.header_place(), format!("no column holds the {role}"), remedy));
-    }
-    Ok(roles.all(role).map(|column| (column, year_in(&grid.headers[column]))).collect())
 }
 
 /// What the file calls its values: the World Bank says so in a column, not in the headers.
@@ -125,7 +84,7 @@ fn heading(grid: &Grid, columns: &[ValueColumn], role: Role) -> Result<String> {
     Ok(indicator.to_owned())
 }
 
-fn read(import: &mut Import, columns: &[ValueColumn]) -> Result<Vec<Entry>> {
+fn read(import: &mut Import, columns: &[ValueColumn]) -> Result<Vec<SizeRow>> {
     let Import { grid, roles, notes, options, .. } = import;
     let (labels, year_column, origin) = (LabelColumns::new(grid, roles), roles.find(Role::Year), grid.origin.clone());
     let numbers: Vec<(usize, Quantity)> = columns.iter().map(|&(column, _)| (column, Quantity::Size)).collect();
@@ -147,7 +106,7 @@ fn read(import: &mut Import, columns: &[ValueColumn]) -> Result<Vec<Entry>> {
             let figures =
                 columns.iter().zip(values).filter_map(|(&(_, year), value)| Some((row_year.or(year), (*value)?)));
             let figure = figures.filter(|(year, _)| options.year.is_none() || *year == options.year).max();
-            entries.push(Entry { line: row.line, label, row_year, figure });
+            entries.push(SizeRow { line: row.line, label, row_year, figure });
         }
         Ok(())
     })?;
@@ -156,7 +115,7 @@ fn read(import: &mut Import, columns: &[ValueColumn]) -> Result<Vec<Entry>> {
 }
 
 /// Keeps each country's latest figure.
-fn one_for_each_country(import: &mut Import, entries: Vec<Entry>) -> Result<Vec<(Entry, Identity)>> {
+fn one_for_each_country(import: &mut Import, entries: Vec<SizeRow>) -> Result<Vec<(SizeRow, Identity)>> {
     let identities = countries::identify(import, &entries.iter().map(|entry| &entry.label).collect::<Vec<_>>());
     let mut seen = HashMap::new();
     for (entry, identity) in entries.iter().zip(&identities) {
@@ -167,7 +126,7 @@ fn one_for_each_country(import: &mut Import, entries: Vec<Entry>) -> Result<Vec<
             ));
         }
     }
-    let (mut kept, mut index) = (Vec::<(Entry, Identity)>::new(), HashMap::new());
+    let (mut kept, mut index) = (Vec::<(SizeRow, Identity)>::new(), HashMap::new());
     for (entry, identity) in entries.into_iter().zip(identities) {
         let at = *index.entry(identity.clone()).or_insert(kept.len());
         match kept.get_mut(at) {
@@ -179,10 +138,10 @@ fn one_for_each_country(import: &mut Import, entries: Vec<Entry>) -> Result<Vec<
     Ok(kept)
 }
 
-fn describe(import: &mut Import, entries: &[(Entry, Identity)], role: Role) {
-    let year_of = |entry: &Entry| entry.figure?.0;
+fn describe(import: &mut Import, entries: &[(SizeRow, Identity)], role: Role) {
+    let year_of = |entry: &SizeRow| entry.figure?.0;
     if let Some(latest) = entries.iter().filter_map(|(entry, _)| year_of(entry)).max() {
-        let older = |(entry, _): &(Entry, _)| {
+        let older = |(entry, _): &(SizeRow, _)| {
             Some(format!("{} ({})", entry.label.shown(), year_of(entry).filter(|&year| year < latest)?))
         };
         let older = listed(entries.iter().filter_map(older), 50);

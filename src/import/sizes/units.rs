@@ -1,24 +1,12 @@
-//! A column of populations or GDPs: recognising it, applying its unit, and storing it exactly.
+//! Applies the unit of a column of populations or GDPs, and finds a scale that stores it exactly.
 
-use super::words::Words;
-use super::{Import, Unit};
 use crate::error::{Result, problem_at};
+use crate::import::columns::sizes::is_per_head;
+use crate::import::words::Words;
+use crate::import::{Import, Unit};
 use crate::number::{Decimal, STORED_UNITS, Scale};
 use crate::store::Role;
 use crate::text::{plain_words, quoted};
-
-pub fn words_for(role: Role) -> Words {
-    if role == Role::Gdp { Words::Gdp } else { Words::Population }
-}
-
-/// "Population (2020)" and "total_pop" are; "Urban Pop %" and "gdp_year" are not.
-pub fn is_header_of(role: Role, header: &str, key: &str) -> bool {
-    words_for(role).occurs_in(key) && !header.contains('%') && !Words::NotASize.occurs_in(key)
-}
-
-pub fn is_per_head(text: &str) -> bool {
-    Words::PerHead.occurs_in(&plain_words(text))
-}
 
 fn unit_in(text: &str) -> Option<Unit> {
     let words = plain_words(text);
@@ -31,14 +19,14 @@ fn unit_in(text: &str) -> Option<Unit> {
     units.into_iter().find(|(unit_words, _)| unit_words.occurs_in(&words)).map(|(_, unit)| unit)
 }
 
-/// Sizes in people or in money, as whole units of one scale.
-pub struct Sizes {
+/// ScaledSizes in people or in money, as whole units of one scale.
+pub struct ScaledSizes {
     pub scale: Scale,
     pub units: Vec<Option<i64>>,
 }
 
 /// `heading` is whatever the file says about the values: their header, or an indicator's name.
-pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<Decimal>]) -> Result<Sizes> {
+pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<Decimal>]) -> Result<ScaledSizes> {
     let Import { grid, notes, options, .. } = import;
     let chosen = if role == Role::Gdp { options.gdp_unit } else { options.population_unit };
     // Only a title's "in millions" is trusted; a stray "m" or "1000" there may mean anything.
@@ -77,5 +65,8 @@ pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<
             quoted(heading)
         ));
     }
-    Ok(Sizes { scale, units: values.iter().map(|value| value.map(|value| value.units_at(scale) as i64)).collect() })
+    Ok(ScaledSizes {
+        scale,
+        units: values.iter().map(|value| value.map(|value| value.units_at(scale) as i64)).collect(),
+    })
 }

@@ -1,0 +1,71 @@
+//! Works out the roles of the columns of a medal table or a list of medals.
+
+use super::sizes::{SIZES, is_header_of, is_per_head};
+use super::{Roles, countries};
+use crate::error::{Result, problem_at};
+use crate::import::layout::Grid;
+use crate::import::values::medal::{colour, is_no_medal};
+use crate::import::words::Words;
+use crate::store::Role;
+
+/// The file is a list of medals if a column ends up with the role `medal`.
+pub fn assign(grid: &Grid, roles: &mut Roles) -> Result<()> {
+    assign_medals(grid, roles)?;
+    countries::assign(grid, roles)?;
+    for column in roles.free(grid).into_iter().filter(|&column| heads_editions(&grid.keys[column])) {
+        roles.set(column, Role::Year);
+    }
+    if roles.find(Role::Medal).is_some() { Ok(()) } else { assign_rest_of_table(grid, roles) }
+}
+
+/// "Year", but not "Birth year" or "GDP year".
+fn heads_editions(key: &str) -> bool {
+    let is_of_size = Words::Population.occurs_in(key) || Words::Gdp.occurs_in(key);
+    Words::Year.occurs_in(key) && !is_of_size && !key.contains("birth")
+}
+
+fn assign_medals(grid: &Grid, roles: &mut Roles) -> Result<()> {
+    if roles.find(Role::Medal).is_some() {
+        return Ok(());
+    }
+    for role in [Role::Gold, Role::Silver, Role::Bronze] {
+        roles.offer_to_only(role, grid, |column| colour(&grid.headers[column]) == Some(role))?;
+    }
+    if roles.find(Role::Gold).is_none() {
+        let holds_colours = |&column: &usize| grid.mostly(column, |text| colour(text).is_some() || is_no_medal(text));
+        let is_medal_header = |&column: &usize| Words::MedalFiller.occurs_in(&grid.keys[column]);
+        let has_colour = |&column: &usize| grid.cells(column).any(|text| colour(text).is_some());
+        let candidates: Vec<usize> = roles.free(grid).into_iter().filter(holds_colours).filter(has_colour).collect();
+        let medal = candidates.iter().copied().find(is_medal_header).or(candidates.first().copied());
+        roles.offer(Role::Medal, medal);
+        let remedy = "Say which it is with --column gold=HEADER, or, in a list of medals, --column medal=HEADER.";
+        return medal
+            .map(|_| ())
+            .ok_or_else(|| problem_at(grid.header_place(), "no column counts gold medals", remedy));
+    }
+    let core = |column: usize| Words::MedalFiller.removed_from(&grid.keys[column]);
+    roles.offer_to_only(Role::Total, grid, |column| Words::Sum.has(&core(column)))?;
+    let is_bare = |column: usize| {
+        grid.keys[column].starts_with("meda") && core(column).is_empty() && grid.profiles[column].is_numeric()
+    };
+    roles.offer_to_only(Role::Total, grid, is_bare)
+}
+
+fn assign_rest_of_table(grid: &Grid, roles: &mut Roles) -> Result<()> {
+    if roles.find(Role::Total).is_none() && (roles.find(Role::Silver).is_none() || roles.find(Role::Bronze).is_none()) {
+        let remedy = "Name them with --column silver=HEADER and --column bronze=HEADER, or --column total=HEADER.";
+        return Err(problem_at(
+            grid.header_place(),
+            "beside gold, a medal table needs silver and bronze, or a total",
+            remedy,
+        ));
+    }
+    for role in SIZES {
+        roles.offer_to_only(role, grid, |column| {
+            let header = &grid.headers[column];
+            is_header_of(role, header, &grid.keys[column]) && !is_per_head(header) && grid.profiles[column].is_numeric()
+        })?;
+    }
+    roles.free(grid).into_iter().for_each(|column| roles.set(column, Role::Attribute));
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Finds the columns of populations or GDPs, and the years that they are of.
+
+use std::collections::BTreeSet;
+
+use super::Roles;
+use crate::error::{Result, problem_at};
+use crate::import::layout::Grid;
+use crate::import::words::Words;
+use crate::store::Role;
+use crate::text::plain_words;
+
+pub const SIZES: [Role; 2] = [Role::Population, Role::Gdp];
+
+/// A column of values, and the year in its header.
+pub type ValueColumn = (usize, Option<u16>);
+
+pub fn words_for(role: Role) -> Words {
+    if role == Role::Gdp { Words::Gdp } else { Words::Population }
+}
+
+/// "Population (2020)" and "total_pop" are; "Urban Pop %" and "gdp_year" are not.
+pub fn is_header_of(role: Role, header: &str, key: &str) -> bool {
+    words_for(role).occurs_in(key) && !header.contains('%') && !Words::NotASize.occurs_in(key)
+}
+
+pub fn is_per_head(text: &str) -> bool {
+    Words::PerHead.occurs_in(&plain_words(text))
+}
+
+pub fn year_in(text: &str) -> Option<u16> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() == 4);
+    numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
+}
+
+/// Gives `role` to one column, or to one for each year, and returns them.
+pub fn assign(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueColumn>> {
+    let is_year = |column: usize| Words::Year.has(&grid.keys[column]) || grid.keys[column] == "time";
+    roles.offer(Role::Year, roles.free(grid).into_iter().find(|&column| is_year(column)));
+    let numeric: Vec<usize> = roles.free(grid).into_iter().filter(|&column| !grid.profiles[column].is_text()).collect();
+    let is_named =
+        |column: usize| numeric.contains(&column) && is_header_of(role, &grid.headers[column], &grid.keys[column]);
+    let is_national = |column: usize| is_named(column) && !is_per_head(&grid.headers[column]);
+    let is_dated = |&&column: &&usize| {
+        let is_bare = grid.headers[column].chars().filter(|c| c.is_alphabetic()).count() <= 2;
+        year_in(&grid.headers[column]).is_some() && (is_bare || is_national(column))
+    };
+    if roles.find(role).is_none() {
+        let dated: Vec<usize> = numeric.iter().filter(is_dated).copied().collect();
+        let years: BTreeSet<_> = dated.iter().map(|&column| year_in(&grid.headers[column])).collect();
+        if years.len() == dated.len() && !numeric.iter().any(|column| is_national(*column) && !dated.contains(column)) {
+            dated.into_iter().for_each(|column| roles.set(column, role));
+        }
+    }
+    roles.offer_to_only(role, grid, is_national)?;
+    roles.offer_to_only(role, grid, is_named)?;
+    let is_other_size =
+        |column: usize| [Words::Population, Words::Gdp].iter().any(|words| words.occurs_in(&grid.keys[column]));
+    let filled: Vec<usize> = numeric.iter().copied().filter(|&column| grid.profiles[column].is_numeric()).collect();
+    let is_plain_value = |column: usize| grid.keys[column] == "value" || (filled == [column] && !is_other_size(column));
+    roles.offer_to_only(role, grid, is_plain_value)?;
+    if roles.find(role).is_none() {
+        let remedy = format!("Say which it is with --column {role}=HEADER.");
+        return Err(problem_at(grid.header_place(), format!("no column holds the {role}"), remedy));
+    }
+    Ok(roles.all(role).map(|column| (column, year_in(&grid.headers[column]))).collect())
+}

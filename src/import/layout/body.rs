@@ -1,0 +1,168 @@
+//! Walks the rows below the header: passes on the data with its numbers read, and accounts for
+//! everything else. Every kind of import reads through this.
+
+use std::collections::BTreeSet;
+
+use super::classifier::{Above, Classifier, RowKind};
+use super::summary_rows::{Statistic, Tallies};
+use super::{Grid, Reason, RowList, header};
+use crate::error::{Result, problem_at};
+use crate::import::columns::Roles;
+use crate::import::options::{Header, Lines};
+use crate::import::values::{Numbers, Quantity, is_number};
+use crate::notes::Notes;
+use crate::number::Decimal;
+use crate::sheet::{Form, Row};
+use crate::text::{column_letters, counted, listed};
+
+/// No table closes with more summaries than this, so a longer run of them is data.
+const MOST_CLOSING_ROWS: usize = 8;
+
+pub type Values = [Option<Decimal>];
+
+/// Calls `take` with each data row and the values of its `numbers` columns.
+pub fn for_each(
+    grid: &mut Grid,
+    roles: &Roles,
+    numbers: &[(usize, Quantity)],
+    notes: &mut Notes,
+    take: impl FnMut(&Row, &Values) -> Result<()>,
+) -> Result<()> {
+    let mut body = Body {
+        classifier: Classifier::new(grid, roles, numbers.iter().map(|&(column, _)| column).collect()),
+        numbers: Numbers::new(grid, numbers),
+        tallies: Tallies::new(numbers.len()),
+        grid,
+        take,
+        closing: Vec::new(),
+        side_notes: BTreeSet::new(),
+        short_rows: RowList::default(),
+        doubtful_rows: RowList::default(),
+        doubtful_last: None,
+    };
+    let (mut row, mut values) = (Row::default(), Vec::new());
+    while body.grid.next_row(&mut row)? {
+        body.read(&row, &mut values)?;
+    }
+    body.finish(notes)
+}
+
+struct Body<'g, 'a, F> {
+    grid: &'g mut Grid<'a>,
+    classifier: Classifier,
+    numbers: Numbers<'a>,
+    tallies: Tallies,
+    take: F,
+    /// Rows that are summaries unless data follows them.
+    closing: Vec<(Row, Vec<Option<Decimal>>)>,
+    side_notes: BTreeSet<usize>,
+    short_rows: RowList,
+    doubtful_rows: RowList,
+    /// The latest row, if its label could be a summary's.
+    doubtful_last: Option<Row>,
+}
+
+impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
+    fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
+        let is_kept = Lines::any_holds(&self.grid.layout.kept, row.line);
+        let kind = if is_kept { RowKind::Data } else { self.classifier.classify(self.grid, row) };
+        if let RowKind::NotData(reason) = kind {
+            self.leave_out(reason, row);
+            return Ok(());
+        }
+        self.check_cells(row)?;
+        self.numbers.read(row, values)?;
+        let equals = |statistic| self.tallies.agree_with(statistic, values);
+        let may_close = match kind {
+            RowKind::LikelySummary(statistic) if equals(statistic) => {
+                self.leave_out(Reason::Summary, row);
+                return Ok(());
+            }
+            RowKind::DoubtfulSummary(statistic) => equals(statistic),
+            _ => !is_kept && self.classifier.lacks_label(row) && (equals(Statistic::Sum) || equals(Statistic::Mean)),
+        };
+        if may_close && self.tallies.rows >= 2 && self.closing.len() < MOST_CLOSING_ROWS {
+            self.closing.push((row.clone(), values.clone()));
+            return Ok(());
+        }
+        for (row, values) in std::mem::take(&mut self.closing) {
+            self.doubtful_rows.add_row(&row);
+            self.accept(&row, &values)?;
+        }
+        self.doubtful_last = None;
+        match kind {
+            RowKind::LikelySummary(_) => self.doubtful_rows.add_row(row),
+            // "Max" at either end of the table may be its maximum points, which no values can show.
+            RowKind::DoubtfulSummary(_) if self.tallies.rows == 0 => self.doubtful_rows.add_row(row),
+            RowKind::DoubtfulSummary(_) => self.doubtful_last = Some(row.clone()),
+            RowKind::Data | RowKind::NotData(_) => {}
+        }
+        self.accept(row, values)
+    }
+
+    fn accept(&mut self, row: &Row, values: &Values) -> Result<()> {
+        if self.classifier.above == Above::Summary {
+            self.tallies.start_section();
+        }
+        self.classifier.pass_data(row);
+        self.tallies.add(values);
+        (self.take)(row, values)
+    }
+
+    fn leave_out(&mut self, reason: Reason, row: &Row) {
+        self.grid.left_out.add(reason, row);
+        self.classifier.pass_other(reason, row);
+    }
+
+    fn check_cells(&mut self, row: &Row) -> Result<()> {
+        let (origin, header) = (&self.grid.origin, &self.grid.header_row);
+        if self.classifier.above == Above::Header
+            && self.grid.layout.header == Header::Find
+            && self.classifier.labels(row).any(header::names_competitors)
+            && self.grid.header_row.filled().all(|(_, text)| !header::names_competitors(text))
+        {
+            let what = format!("this row looks like a header, and so does {} {}", origin.line_word(), header.line);
+            return Err(problem_at(origin.line(row.line), what, "Say which one it is with --header-row N."));
+        }
+        let is_text = matches!(origin.form, Form::Text(_));
+        let width = if header.width() > 0 { header.width() } else { self.grid.width() };
+        let after_table = self.classifier.columns.last().map_or(0, |last| last + 1);
+        if (is_text || header.width() == 0) && (row.filled_width() > width || is_number(row.cell(after_table))) {
+            let what = format!("the row has {}, but the header has {after_table}", counted(row.filled_width(), "cell"));
+            let remedy = "Put quotes around a cell that holds the delimiter, as in \"9,5\", or give the column a header.\n  \
+                If the delimiter was misread, name it with --delimiter.";
+            return Err(problem_at(origin.line(row.line), what, remedy));
+        }
+        if is_text && row.width() < after_table {
+            self.short_rows.add_row(row);
+        }
+        let beside = self.classifier.unheaded.iter().copied().chain(self.grid.width()..row.width());
+        self.side_notes.extend(beside.filter(|&column| !row.cell(column).is_empty()));
+        Ok(())
+    }
+
+    fn finish(mut self, notes: &mut Notes) -> Result<()> {
+        let grid = self.grid;
+        self.doubtful_last.iter().for_each(|row| self.doubtful_rows.add_row(row));
+        self.closing.iter().for_each(|(row, _)| grid.left_out.add(Reason::Summary, row));
+        if self.tallies.rows == 0 {
+            return Err(grid.no_rows());
+        }
+        self.numbers.finish()?;
+        if !self.side_notes.is_empty() {
+            let columns = listed(self.side_notes.iter().map(|&column| column_letters(column)), 20);
+            notes.info(format!("  left out {} with no header: {columns}", counted(self.side_notes.len(), "column")));
+        }
+        if let Some(rows) =
+            self.short_rows.describe("with fewer cells than the header, so the rest are empty", &grid.origin)
+        {
+            notes.warn(rows);
+        }
+        if let Some(rows) =
+            self.doubtful_rows.describe("kept as data that may be a summary (--skip-row N drops one)", &grid.origin)
+        {
+            notes.warn(rows);
+        }
+        Ok(())
+    }
+}

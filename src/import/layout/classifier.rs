@@ -1,0 +1,171 @@
+//! Says what a row below the header is, from its text, the columns' roles and the row above it.
+
+use super::summary_rows::{Statistic, SummaryLabel};
+use super::{Grid, Reason, asides};
+use crate::country::is_known_name;
+use crate::import::columns::Roles;
+use crate::import::values::{is_missing, is_number};
+use crate::sheet::{Form, Row};
+use crate::store::Role;
+
+#[derive(Clone, Copy)]
+pub enum RowKind {
+    Data,
+    /// See [`SummaryLabel`]: the row's values must settle these two.
+    LikelySummary(Statistic),
+    DoubtfulSummary(Statistic),
+    NotData(Reason),
+}
+
+/// What the row above was.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Above {
+    Header,
+    Data { after_gap: bool },
+    Summary,
+    Note,
+}
+
+/// What the only filled cell of a row is.
+#[derive(PartialEq, Eq)]
+enum LoneCell {
+    /// A name, an ID or a country, with its numbers missing.
+    Label,
+    /// A number, mistyped or marked as missing, with its label missing.
+    Value,
+    Note,
+}
+
+pub struct Classifier {
+    /// The table's columns, and the others, where notes may stand.
+    pub columns: Vec<usize>,
+    pub unheaded: Vec<usize>,
+    /// The columns that say who a row is about.
+    label_columns: Vec<usize>,
+    number_columns: Vec<usize>,
+    pub above: Above,
+}
+
+impl Classifier {
+    pub fn new(grid: &Grid, roles: &Roles, number_columns: Vec<usize>) -> Self {
+        let is_headed = |column: &usize| !grid.headers[*column].is_empty() || roles.of(*column).is_some();
+        let (columns, unheaded) = (0..grid.width()).partition(is_headed);
+        let labels = [Role::Id, Role::Name, Role::Country, Role::Code].into_iter().flat_map(|role| roles.all(role));
+        Self { columns, unheaded, label_columns: labels.collect(), number_columns, above: Above::Header }
+    }
+
+    pub fn classify(&self, grid: &Grid, row: &Row) -> RowKind {
+        let by_label = match self.summary_label(row) {
+            Some(SummaryLabel::Certain) => return RowKind::NotData(Reason::Summary),
+            Some(SummaryLabel::Likely(statistic)) => RowKind::LikelySummary(statistic),
+            Some(SummaryLabel::Doubtful(statistic)) => RowKind::DoubtfulSummary(statistic),
+            None => RowKind::Data,
+        };
+        self.aside(grid, row).map_or(by_label, RowKind::NotData)
+    }
+
+    /// Moves past a row that was taken as data.
+    pub fn pass_data(&mut self, row: &Row) {
+        self.above = Above::Data { after_gap: row.after_gap };
+    }
+
+    /// Moves past a row that was left out.
+    pub fn pass_other(&mut self, reason: Reason, row: &Row) {
+        match reason {
+            Reason::Summary => self.above = Above::Summary,
+            Reason::Note if self.is_set_apart(row) => self.above = Above::Note,
+            _ => {}
+        }
+    }
+
+    pub fn labels<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        self.label_columns.iter().map(|&column| row.cell(column)).filter(|text| !text.is_empty())
+    }
+
+    /// Whether the table says who its rows are about, and this row does not.
+    pub fn lacks_label(&self, row: &Row) -> bool {
+        !self.label_columns.is_empty() && self.labels(row).next().is_none()
+    }
+
+    fn cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
+        self.columns.iter().map(|&column| (column, row.cell(column))).filter(|(_, text)| !text.is_empty())
+    }
+
+    /// A blank row above means nothing in a file that has one above every row.
+    fn is_set_apart(&self, row: &Row) -> bool {
+        row.after_gap && !matches!(self.above, Above::Header | Above::Data { after_gap: true })
+    }
+
+    fn summary_label(&self, row: &Row) -> Option<SummaryLabel> {
+        use SummaryLabel::{Certain, Doubtful, Likely};
+        if self.labels(row).next().is_none() {
+            let (column, text) = self.cells(row).find(|(_, text)| !is_number(text))?;
+            // With no names in the file, "Average" in a text column may be a rating.
+            let may_be_value = self.label_columns.is_empty() && !self.number_columns.contains(&column);
+            return match SummaryLabel::read(text)? {
+                Certain if may_be_value => Statistic::named_in(text).map(Doubtful),
+                Likely(_) if may_be_value => None,
+                label => Some(label),
+            };
+        }
+        let first = self.labels(row).find_map(SummaryLabel::read)?;
+        let has_own_label = self.labels(row).any(|text| SummaryLabel::read(text).is_none() && !is_missing(text, &[]));
+        match first {
+            // Someone with an ID or a surname of their own is no summary for being called Max.
+            Doubtful(_) | Likely(_) if has_own_label => None,
+            Certain if has_own_label => self.labels(row).find_map(Statistic::named_in).map(Likely),
+            label => Some(label),
+        }
+    }
+
+    /// Why a row is about the table and not in it, if it is.
+    fn aside(&self, grid: &Grid, row: &Row) -> Option<Reason> {
+        let Some((first_column, first)) = self.cells(row).next() else { return Some(Reason::Note) };
+        let mut number_cells = self.number_columns.iter().map(|&column| row.cell(column));
+        if asides::is_caption(first) {
+            return Some(Reason::Note);
+        } else if number_cells.clone().any(is_number) {
+            return None;
+        } else if asides::repeats(row, &grid.header_row) {
+            return Some(Reason::RepeatedHeader);
+        }
+        if self.cells(row).all(|(_, text)| text.chars().all(|c| c.is_ascii_punctuation() || "–—".contains(c))) {
+            return match self.above {
+                // Dashes stand for "no unit" here; elsewhere they rule the table off.
+                Above::Header => Some(Reason::Units),
+                // Where rows have no names, they may be someone's missing scores.
+                _ if self.label_columns.is_empty() => None,
+                _ => Some(Reason::Note),
+            };
+        }
+        let is_lone = self.cells(row).count() == 1 && self.columns.len() > 1;
+        if self.number_columns.is_empty() {
+            return is_lone.then_some(Reason::Note);
+        }
+        let has_words = number_cells.any(|text| !is_missing(text, &grid.layout.missing_marks));
+        if self.above == Above::Header && has_words && self.cells(row).all(|(_, text)| asides::is_unit(text)) {
+            return Some(Reason::Units);
+        }
+        let is_lone_note = is_lone && self.lone_cell(grid, row, first_column) == LoneCell::Note;
+        (is_lone_note || asides::is_prose(first)).then_some(Reason::Note)
+    }
+
+    fn lone_cell(&self, grid: &Grid, row: &Row, column: usize) -> LoneCell {
+        let (text, in_labels) = (row.cell(column), self.label_columns.contains(&column));
+        // A program that writes a row of data writes the delimiters of its empty cells too.
+        let lacks_delimiters = matches!(grid.origin.form, Form::Text(_)) && row.width() == 1;
+        if is_known_name(text) || (in_labels && is_number(text)) {
+            LoneCell::Label
+        } else if is_missing(text, &[]) {
+            LoneCell::Value
+        } else if lacks_delimiters {
+            LoneCell::Note
+        } else if self.number_columns.contains(&column) && !row.after_gap {
+            LoneCell::Value
+        } else if in_labels && self.above != Above::Note && !self.is_set_apart(row) {
+            LoneCell::Label
+        } else {
+            LoneCell::Note
+        }
+    }
+}

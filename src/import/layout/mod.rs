@@ -1,0 +1,12 @@
+//! Where a file's table is: its header, its rows of data, and the rows around them that are not data.
+
+mod asides;
+pub mod body;
+mod classifier;
+mod grid;
+mod header;
+mod left_out;
+mod summary_rows;
+
+pub use grid::Grid;
+pub use left_out::{Reason, RowList};

@@ -1,0 +1,11 @@
+//! What a cell says: a number, a missing mark, a medal or a country.
+
+pub mod countries;
+pub mod medal;
+mod numbers;
+mod numeral;
+mod percents;
+
+pub use numbers::{Numbers, Quantity};
+pub use numeral::{Numeral, is_missing, is_number, parse_plain};
+pub use percents::PercentWatch;
