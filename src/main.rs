@@ -3,10 +3,13 @@
 mod cli;
 mod country;
 mod error;
+mod flag_value;
 mod import;
+mod limits;
 mod notes;
 mod number;
 mod output;
+mod paths;
 mod query;
 mod reports;
 mod sheet;

@@ -7,7 +7,7 @@ use super::reading::{Reading, progress_bar};
 use crate::country::Alias;
 use crate::error::Result;
 use crate::notes::Notes;
-use crate::sheet::is_standard_input;
+use crate::paths::is_standard_input;
 use crate::store::countries::Countries;
 use crate::store::{Database, Intent, Kind, NewDataset};
 use crate::text::quoted;

@@ -5,8 +5,9 @@ use std::path::Path;
 use rusqlite::types::Value;
 
 use super::destination::Output;
-use super::stored;
+use super::{print_notes, stored};
 use crate::error::Result;
+use crate::notes::Notes;
 use crate::table::{Cell, Style, Table};
 use crate::text::visible_except;
 
@@ -24,7 +25,9 @@ impl Sql {
         let destination = self.output.for_table(db)?;
         let database = stored(db)?;
         database.datasets()?.iter().try_for_each(|dataset| destination.spare_input(&dataset.source))?;
-        let (names, rows) = database.select(&self.select, cell)?;
+        let mut notes = Notes::default();
+        let (names, rows) = database.select(&self.select, cell, &mut notes)?;
+        print_notes(&notes);
         let mut table = Table::new("Query result");
         for (at, name) in names.iter().enumerate() {
             let has_text = rows.iter().any(|row| matches!(row[at], Cell::Text(_)));

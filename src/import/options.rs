@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
+use crate::flag_value::display_as_value;
 use crate::number::DecimalMark;
 use crate::sheet::Dialect;
 use crate::store::Role;
@@ -75,11 +76,9 @@ impl FromStr for ColumnRole {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parsed = text.split_once('=').and_then(|(role, header)| {
-            Some(Self { role: Role::from_str(role.trim(), true).ok()?, header: header.to_owned() })
+            Some(Self { role: Role::named(&role.trim().to_lowercase())?, header: header.to_owned() })
         });
-        parsed.ok_or_else(|| {
-            format!("write it as ROLE=HEADER; the roles are {}", crate::text::joined(Role::value_variants(), ", "))
-        })
+        parsed.ok_or_else(|| format!("write it as ROLE=HEADER; the roles are {}", crate::text::joined(Role::ALL, ", ")))
     }
 }
 
@@ -103,7 +102,7 @@ pub enum Unit {
     Trillions,
 }
 
-crate::store::display_as_value!(Unit);
+display_as_value!(Unit, DecimalMark);
 
 impl Unit {
     pub fn size(self) -> i64 {

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-use rusqlite::types::Type;
 use rusqlite::{Row, params};
 
 use super::quote::identifier;
 use super::{Column, Database, Dataset, Kind, Spread, view};
 use crate::error::{Result, problem};
 use crate::number::Scale;
-use crate::sheet::file_name;
+use crate::paths::file_name;
 use crate::text::{fold, is_command, quoted, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +50,7 @@ impl Database {
             Ok(Dataset {
                 id,
                 name: row.get(1)?,
-                kind: variant(row, 2)?,
+                kind: row.get(2)?,
                 source: row.get::<_, String>(3)?.into(),
                 imported_at: row.get(4)?,
                 rows: count(row, 5)?,
@@ -105,7 +103,7 @@ impl Database {
 
     fn record(&self, dataset: &Dataset) -> Result<()> {
         let Dataset { id, name, kind, source, imported_at, rows, columns } = dataset;
-        let values = params![id, name, kind.to_string(), source.to_string_lossy(), imported_at, *rows as i64];
+        let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
         let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (position, Column { header, role, slot, is_numeric, scale, spread }) in (1..).zip(columns) {
@@ -113,7 +111,7 @@ impl Database {
                 id,
                 position,
                 header,
-                role.to_string(),
+                role.name(),
                 *slot as i64,
                 is_numeric,
                 scale.decimals() as i64,
@@ -169,7 +167,7 @@ fn refuse_reserved(name: &str) -> Result<()> {
 fn column(row: &Row) -> rusqlite::Result<Column> {
     Ok(Column {
         header: row.get(0)?,
-        role: variant(row, 1)?,
+        role: row.get(1)?,
         slot: count(row, 2)?,
         is_numeric: row.get(3)?,
         scale: Scale::new(count(row, 4)?),
@@ -184,9 +182,4 @@ fn column(row: &Row) -> rusqlite::Result<Column> {
 
 pub(super) fn count(row: &Row, index: usize) -> rusqlite::Result<usize> {
     row.get::<_, u32>(index).map(|count| count as usize)
-}
-
-fn variant<T: ValueEnum>(row: &Row, index: usize) -> rusqlite::Result<T> {
-    T::from_str(&row.get::<_, String>(index)?, false)
-        .map_err(|unknown| rusqlite::Error::FromSqlConversionFailure(index, Type::Text, unknown.into()))
 }

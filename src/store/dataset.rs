@@ -3,8 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
+use crate::limits::MAX_COLUMNS;
 use crate::number::{Decimal, Scale};
 
 /// A row's place in its file, from 1, counting only the rows that were stored.
@@ -27,7 +26,7 @@ impl fmt::Display for Position {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Scores,
     Medals,
@@ -35,7 +34,7 @@ pub enum Kind {
     Gdp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Id,
     Name,
@@ -53,21 +52,6 @@ pub enum Role {
     Gdp,
     Attribute,
 }
-
-/// Shows an enum as its command-line value, which is also how the catalog stores it.
-macro_rules! display_as_value {
-    ($($name:ty),+) => {$(
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                let value = clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?;
-                out.write_str(value.get_name())
-            }
-        }
-    )+};
-}
-pub(crate) use display_as_value;
-
-display_as_value!(Kind, Role, crate::number::DecimalMark);
 
 impl Role {
     /// As a sentence writes it.
@@ -98,7 +82,7 @@ pub struct Column {
     pub role: Role,
     /// Which project, or which attribute, this is: from 0.
     pub slot: usize,
-    /// Whether an attribute holds nothing but numbers.
+    /// Whether the view shows this column of text as numbers.
     pub is_numeric: bool,
     pub scale: Scale,
     pub spread: Spread,
@@ -135,7 +119,7 @@ impl Column {
             Role::Project => format!("p{}", self.slot + 1),
             Role::Attribute if kind == Kind::Scores => format!("a{}", self.slot + 1),
             Role::Attribute | Role::Year => format!("json_extract(attributes, '$[{}]')", self.slot),
-            role => role.to_string(),
+            role => role.name().into(),
         }
     }
 
@@ -199,7 +183,7 @@ impl Dataset {
 
     /// False for a `judge` input with more projects than the limit of columns.
     pub fn fits_a_table(&self) -> bool {
-        self.projects().count() <= crate::sheet::MAX_COLUMNS
+        self.projects().count() <= MAX_COLUMNS
     }
 
     /// Whether `_lowest` lists who holds this project's minimum. Reports trust this for stored

@@ -5,6 +5,7 @@ mod catalog;
 pub mod countries;
 mod dataset;
 mod dump;
+mod names;
 mod open;
 pub mod packed;
 pub mod quote;
@@ -14,6 +15,7 @@ mod view;
 
 pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
-pub(crate) use dataset::display_as_value;
 pub use dataset::{Column, Dataset, Kind, Position, Role, Spread};
 pub use open::{Database, explained};
+
+pub(crate) use crate::flag_value::display_as_value;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::error::{Error, Result, problem_at};
+use crate::paths::unreadable;
 
 /// Never edit one that has been released: add another.
 const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_catalog.sql")];
@@ -140,7 +141,7 @@ fn exists_as_ours(path: &Path) -> Result<bool> {
     let mut header = Vec::new();
     match File::open(path).and_then(|file| file.take(72).read_to_end(&mut header)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
-        Err(error) => return Err(crate::sheet::unreadable(&path.display().to_string(), &error)),
+        Err(error) => return Err(unreadable(&path.display().to_string(), &error)),
         Ok(_) => {}
     }
     // An empty file has no header until its first import commits.

@@ -51,9 +51,9 @@ struct WideTable<'a> {
     database: &'a Database,
     dataset: &'a Dataset,
     /// The projects, then the total.
-    number_fields: Vec<String>,
-    text_fields: Vec<String>,
-    /// For each number field, the scales that it was written in and the last row of each.
+    number_columns: Vec<String>,
+    text_columns: Vec<String>,
+    /// For each number column, the scales that it was written in and the last row of each.
     scales: Vec<Vec<(Scale, usize)>>,
     rows: usize,
     blocks: usize,
@@ -62,21 +62,21 @@ struct WideTable<'a> {
 impl<'a> WideTable<'a> {
     fn create(database: &'a Database, dataset: &'a Dataset) -> Result<Self> {
         let (projects, texts): (Vec<_>, Vec<_>) = dataset.columns.iter().partition(|column| column.holds_numbers());
-        let fields =
+        let sql_names =
             |columns: Vec<&Column>| columns.iter().map(|column| column.field(Kind::Scores)).collect::<Vec<_>>();
-        let (mut number_fields, text_fields) = (fields(projects), fields(texts));
+        let (mut number_columns, text_columns) = (sql_names(projects), sql_names(texts));
         if dataset.fits_a_table() {
             // Numbers come first, as SQLite reaches a column by passing those before it.
-            let numbers = number_fields.iter().map(|field| format!(", {field} INTEGER"));
-            let columns: String = numbers.chain(text_fields.iter().map(|field| format!(", {field} TEXT"))).collect();
+            let numbers = number_columns.iter().map(|field| format!(", {field} INTEGER"));
+            let columns: String = numbers.chain(text_columns.iter().map(|field| format!(", {field} TEXT"))).collect();
             database.connection.execute_batch(&format!(
                 "CREATE TABLE {} (position INTEGER PRIMARY KEY, total INTEGER, scored INTEGER{columns})",
                 dataset.table()
             ))?;
         }
-        number_fields.push("total".into());
-        let scales = vec![Vec::new(); number_fields.len()];
-        Ok(Self { database, dataset, number_fields, text_fields, scales, rows: 0, blocks: 0 })
+        number_columns.push("total".into());
+        let scales = vec![Vec::new(); number_columns.len()];
+        Ok(Self { database, dataset, number_columns, text_columns, scales, rows: 0, blocks: 0 })
     }
 
     fn insert(&mut self, batch: &Batch) -> Result<()> {
@@ -100,18 +100,18 @@ impl<'a> WideTable<'a> {
     }
 
     fn values_per_row(&self) -> usize {
-        1 + self.number_fields.len() + self.text_fields.len()
+        1 + self.number_columns.len() + self.text_columns.len()
     }
 
     fn insert_rows(&self, batch: &Batch, rows: Range<usize>, at_once: usize) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
-        let fields = joined(self.number_fields.iter().chain(&self.text_fields), ", ");
+        let sql_names = joined(self.number_columns.iter().chain(&self.text_columns), ", ");
         let row = format!("({})", vec!["?"; self.values_per_row()].join(","));
-        // OR FAIL spares SQLite a journal for each statement; the transaction is rolled back whole.
+        // With OR FAIL, SQLite keeps no journal for each statement; the transaction is rolled back whole.
         let sql = format!(
-            "INSERT OR FAIL INTO {} (scored, {fields}) VALUES {}",
+            "INSERT OR FAIL INTO {} (scored, {sql_names}) VALUES {}",
             self.dataset.table(),
             vec![row; at_once].join(",")
         );
@@ -134,7 +134,7 @@ impl<'a> WideTable<'a> {
                 units => insert.raw_bind_parameter(parameter, units)?,
             }
         }
-        for cell in row * self.text_fields.len()..(row + 1) * self.text_fields.len() {
+        for cell in row * self.text_columns.len()..(row + 1) * self.text_columns.len() {
             parameter += 1;
             let start = cell.checked_sub(1).map_or(0, |before| batch.text_ends[before]);
             insert.raw_bind_parameter(parameter, &batch.text[start..batch.text_ends[cell]])?;
@@ -145,7 +145,7 @@ impl<'a> WideTable<'a> {
     /// Brings rows written before a column met its finest decimals to the final scale.
     fn finish(self) -> Result<usize> {
         let (mut changes, mut last_row) = (Vec::new(), 0);
-        for (field, history) in self.number_fields.iter().zip(&self.scales) {
+        for (field, history) in self.number_columns.iter().zip(&self.scales) {
             if let [coarser @ .., (_, last_coarse), (finest, _)] = history.as_slice() {
                 let when = |(scale, last): &(Scale, usize)| {
                     format!("WHEN position <= {last} THEN {}", scale.factor_to(*finest))
@@ -173,9 +173,15 @@ pub struct Repeat {
 pub fn find_repeat(database: &Database, dataset: &Dataset, column: &Column) -> Result<Option<Repeat>> {
     let (table, field) = (dataset.table(), column.field(dataset.kind));
     let select = format!(
-        "SELECT {field}, first, (SELECT MIN(position) FROM {table} WHERE {field} = repeated.{field} AND position > first)
-         FROM (SELECT {field}, MIN(position) AS first FROM {table} WHERE {field} <> ''
-               GROUP BY {field} HAVING COUNT(*) > 1 ORDER BY first LIMIT 1) AS repeated"
+        "WITH repeated AS (
+           SELECT {field} AS value, MIN(position) AS first
+           FROM {table}
+           WHERE {field} <> ''
+           GROUP BY {field} HAVING COUNT(*) > 1
+           ORDER BY first LIMIT 1
+         )
+         SELECT value, first, (SELECT MIN(position) FROM {table} WHERE {field} = value AND position > first)
+         FROM repeated"
     );
     let repeat = |row: &rusqlite::Row| {
         Ok(Repeat { text: row.get(0)?, positions: [Position(row.get(1)?), Position(row.get(2)?)] })

@@ -64,3 +64,19 @@ fn a_database_in_format_1_still_opens() {
     folder.ok("import scores sample_data/team.csv --replace");
     assert_eq!(folder.report("least-productive").rows("id"), ["007"]);
 }
+
+#[test]
+fn kinds_and_roles_are_stored_under_their_released_names() {
+    let folder = Folder::new();
+    folder.store("scores", "a", "ID,Name,Team,A\n1,Ann,x,5\n");
+    let table = "Country,Code,Gold,Silver,Bronze,Total,Year,Population,GDP\nPeru,PER,1,1,1,3,2020,5,7\n";
+    for (kind, name) in [("medals", "b"), ("population", "c"), ("gdp", "d")] {
+        folder.store(kind, name, table);
+    }
+    let stored = |select: &str| folder.database().query_row(select, [], |row| row.get::<_, String>(0)).unwrap();
+    assert_eq!(stored("SELECT group_concat(kind, ' ' ORDER BY id) FROM _datasets"), "scores medals population gdp");
+    assert_eq!(
+        stored("SELECT group_concat(role, ' ' ORDER BY dataset, position) FROM _columns WHERE dataset <= 2"),
+        "id name attribute project country code gold silver bronze total year population gdp"
+    );
+}

@@ -1,7 +1,5 @@
 //! The role of each column of a file: the user's choices first, then what is worked out.
 
-use clap::ValueEnum;
-
 use crate::error::{Result, problem_at, wrong_usage};
 use crate::import::layout::Grid;
 use crate::import::options::ColumnRole;
@@ -97,7 +95,7 @@ impl Roles {
         let headers = |columns: Vec<usize>| listed(columns.into_iter().map(|column| quoted(&grid.header(column))), 100);
         let is_plural = |role: &Role| matches!(role, Role::Project | Role::Attribute) && self.all(*role).count() > 1;
         let (plural, single): (Vec<Role>, Vec<Role>) =
-            Role::value_variants().iter().filter(|&&role| self.find(role).is_some()).partition(|role| is_plural(role));
+            Role::ALL.iter().filter(|&&role| self.find(role).is_some()).partition(|role| is_plural(role));
         if !single.is_empty() {
             let single = single.iter().map(|&role| match self.all(role).collect::<Vec<_>>()[..] {
                 [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),

@@ -5,8 +5,7 @@ mod table;
 
 use std::collections::{HashMap, HashSet};
 
-use super::scores::is_plain_number;
-use super::values::countries;
+use super::values::{Spellings, countries};
 use super::{Import, columns};
 use crate::error::Result;
 use crate::store::countries::Country;
@@ -40,7 +39,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     }
     for column in columns.iter_mut().filter(|column| matches!(column.role, Role::Attribute | Role::Year)) {
         let cells = countries.iter().map(|country| country.attributes[column.slot].as_str());
-        column.is_numeric = cells.filter(|text| !text.is_empty()).all(is_plain_number);
+        column.is_numeric = Spellings::of(cells).read_as_numbers(column.role);
     }
     let games = seen.keys().map(|(_, edition)| edition).collect::<HashSet<_>>().len();
     let different = seen.keys().map(|(identity, _)| identity).collect::<HashSet<_>>().len();

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::{is_plain_number, refused, write_name};
+use super::{refused, write_name};
 use crate::error::{Result, problem_at};
 use crate::import::layout::body;
-use crate::import::values::{PercentWatch, Quantity};
+use crate::import::values::{PercentWatch, Quantity, Spellings};
 use crate::import::{Import, Repeats};
+use crate::limits::MAX_COLUMNS;
 use crate::number::{Decimal, Scale};
-use crate::sheet::{MAX_COLUMNS, Origin, Row};
+use crate::sheet::{Origin, Row};
 use crate::store::{self, Column, Database, Dataset, NewDataset, Role};
 use crate::text::{counted, fold, grouped, quoted, single_spaced};
 
@@ -88,7 +89,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let mut columns = Column::list(labels.chain(attributes).chain(projects));
     for (at, column) in columns.iter_mut().filter(|column| !column.holds_numbers()).enumerate() {
         let texts = pivot.employees.iter().filter_map(|employee| pivot.texts(employee, &kept).nth(at));
-        column.is_numeric = texts.filter(|text| !text.is_empty()).all(is_plain_number);
+        column.is_numeric = Spellings::of(texts).read_as_numbers(column.role);
     }
     store::scores::add(database, new, columns, |batcher, _| {
         for (index, employee) in (0..).zip(&pivot.employees) {

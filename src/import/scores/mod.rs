@@ -3,7 +3,6 @@
 mod long;
 mod wide;
 
-use super::values::parse_plain;
 use super::{Import, columns};
 use crate::error::{Error, Result, problem_at};
 use crate::notes::Notes;
@@ -57,16 +56,6 @@ fn write_name(name: &mut String, row: &Row, columns: &[usize]) {
         }
         name.push_str(part);
     }
-}
-
-/// Whether the text would read the same if it were stored as a number.
-pub(super) fn is_plain_number(text: &str) -> bool {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let is_padded = digits.len() > 1 && digits.starts_with('0') && !digits.starts_with("0.");
-    let is_long = || {
-        digits.len() <= 15 && digits.bytes().all(|b| b.is_ascii_digit() || b == b'.') && digits.parse::<f64>().is_ok()
-    };
-    !is_padded && (parse_plain(digits).is_some() || is_long())
 }
 
 fn refused(refusal: Refusal, place_of_project: impl FnOnce(usize) -> String) -> Error {

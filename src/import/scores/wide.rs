@@ -1,11 +1,11 @@
 //! Streams a sheet with a row per employee into the database, in constant memory.
 
-use super::{is_plain_number, refused, write_name};
+use super::{refused, write_name};
 use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::columns::scores::employees_repeat;
 use crate::import::layout::body;
-use crate::import::values::{PercentWatch, Quantity, is_number};
+use crate::import::values::{PercentWatch, Quantity, Spellings, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
@@ -86,7 +86,7 @@ impl Feed<'_, '_> {
         self.percents.iter().zip(&headers).try_for_each(|(watch, header)| watch.check(&origin, header))?;
         for (stored, (column, role, contents)) in columns.iter_mut().filter(|column| !column.holds_numbers()).zip(texts)
         {
-            stored.is_numeric = contents.is_numeric();
+            stored.is_numeric = contents.spellings.read_as_numbers(role);
             if role == Role::Attribute && grid.profiles[column].is_text() && !Words::Attribute.has(&grid.keys[column]) {
                 contents.warn_if_mixed(&stored.header, notes);
             }
@@ -130,7 +130,7 @@ impl Feed<'_, '_> {
 struct Contents {
     filled: usize,
     numbers: usize,
-    plain_numbers: usize,
+    spellings: Spellings,
 }
 
 impl Contents {
@@ -138,12 +138,8 @@ impl Contents {
         self.filled += usize::from(!text.is_empty());
         if !text.starts_with(char::is_alphabetic) && is_number(text) {
             self.numbers += 1;
-            self.plain_numbers += usize::from(is_plain_number(text));
         }
-    }
-
-    fn is_numeric(&self) -> bool {
-        self.filled > 0 && self.plain_numbers == self.filled
+        self.spellings.see(text);
     }
 
     fn warn_if_mixed(&self, header: &str, notes: &mut Notes) {

@@ -5,7 +5,9 @@ pub mod medal;
 mod numbers;
 mod numeral;
 mod percents;
+mod spelling;
 
 pub use numbers::{Numbers, Quantity};
-pub use numeral::{Numeral, is_missing, is_number, parse_plain};
+pub use numeral::{Numeral, is_missing, is_number};
 pub use percents::PercentWatch;
+pub use spelling::Spellings;

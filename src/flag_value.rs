@@ -1,0 +1,14 @@
+//! Prints an option's value as the user would type it.
+
+/// Shows an enum as its command-line value.
+macro_rules! display_as_value {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let value = clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?;
+                out.write_str(value.get_name())
+            }
+        }
+    )+};
+}
+pub(crate) use display_as_value;

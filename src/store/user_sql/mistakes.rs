@@ -1,0 +1,96 @@
+//! Words what is wrong with the user's SQL, and warns of SQL that runs but cannot mean what it says.
+
+use rusqlite::ErrorCode;
+
+use crate::error::{Error, problem};
+use crate::notes::Notes;
+use crate::store::quote::{identifier, literal};
+use crate::store::{Dataset, view};
+use crate::text::{listed, quoted, suggestion};
+
+/// What stands before, and what after, a value that is sorted, summed or compared.
+const BEFORE_A_COLUMN: [&str; 7] = [" by", "sum(", "total(", "avg(", "min(", "max(", "median("];
+const AFTER_A_COLUMN: [&str; 13] =
+    ["<", ">", "=", "!=", "+", "*", "/", "- ", "asc", "desc", "between ", "is ", "like "];
+
+pub fn refused() -> Error {
+    problem(
+        "only one SELECT is allowed: `standings sql` changes nothing and writes no file",
+        "Use import and drop to change datasets, and -o to save a result.",
+    )
+}
+
+pub fn worded(error: rusqlite::Error, sql: &str, datasets: &[Dataset]) -> Error {
+    let message = match &error {
+        rusqlite::Error::SqlInputError { msg, .. } => msg.clone(),
+        other => other.to_string(),
+    };
+    if let Some(name) = message.strip_prefix("no such column: ") {
+        return unknown_column(name, sql, datasets);
+    }
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::DatabaseBusy | ErrorCode::SystemIoFailure) => error.into(),
+        Some(ErrorCode::AuthorizationForStatementDenied) => refused(),
+        _ if matches!(error, rusqlite::Error::MultipleStatement) => refused(),
+        _ if message.starts_with("not authorized") || message.starts_with("cannot modify") => refused(),
+        _ => problem(format!("the SQL failed: {message}"), where_to_look(datasets)),
+    }
+}
+
+fn where_to_look(datasets: &[Dataset]) -> String {
+    let views = listed(datasets.iter().map(|dataset| quoted(&dataset.name)), 12);
+    format!("The views are {views}; `standings show NAME` lists one's columns.")
+}
+
+/// `reported` is SQLite's text: `t.name`, `name`, or `"name"` and a question about quotes.
+fn unknown_column(reported: &str, sql: &str, datasets: &[Dataset]) -> Error {
+    let in_double_quotes = reported.strip_prefix('"').and_then(|rest| rest.rsplit_once("\" - ")).map(|(name, _)| name);
+    let name = in_double_quotes.unwrap_or(reported);
+    let unqualified = in_double_quotes.or(name.split_once('.').map(|(_, column)| column)).unwrap_or(name);
+    let columns = columns_in_reach(sql, datasets);
+    let mut remedy = if columns.is_empty() || columns.iter().any(|column| column.eq_ignore_ascii_case(unqualified)) {
+        where_to_look(datasets)
+    } else {
+        suggestion(unqualified, columns.iter().map(String::as_str))
+    };
+    if in_double_quotes.is_some() {
+        remedy += &format!(" If it is text and not a column, write it in single quotes: {}.", literal(name));
+    }
+    problem(format!("the SQL failed: no such column: {}", quoted(name)), remedy)
+}
+
+/// The columns of the views whose names stand in the SQL.
+fn columns_in_reach(sql: &str, datasets: &[Dataset]) -> Vec<String> {
+    let sql = sql.to_ascii_lowercase();
+    let is_named = |dataset: &&Dataset| {
+        let name = dataset.name.to_ascii_lowercase();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        sql.contains(&identifier(&name))
+            || around(&sql, &name).any(|(before, after)| !before.ends_with(is_word) && !after.starts_with(is_word))
+    };
+    let mut seen = std::collections::HashSet::new();
+    datasets.iter().filter(is_named).flat_map(view::column_names).filter(|name| seen.insert(name.clone())).collect()
+}
+
+/// In `WHERE 'SLA %' >= 97` the header is text, so every row passes.
+pub fn warn_of_quoted_columns(sql: &str, datasets: &[Dataset], notes: &mut Notes) {
+    let folded = sql.replace(['\n', '\r', '\t'], " ").to_ascii_lowercase();
+    for column in columns_in_reach(sql, datasets) {
+        let text = literal(&column);
+        let stands_as_column = |(before, after): (&str, &str)| {
+            BEFORE_A_COLUMN.iter().any(|end| before.trim_end().ends_with(end))
+                || AFTER_A_COLUMN.iter().any(|start| after.trim_start().starts_with(start))
+        };
+        if around(&folded, &text.to_ascii_lowercase()).any(stands_as_column) {
+            notes.warn(format!(
+                "{text} in single quotes is text, the same on every row. For the column, write {}.",
+                identifier(&column)
+            ));
+        }
+    }
+}
+
+/// The text before and after each place where `part` stands.
+fn around<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    text.match_indices(part).map(|(at, part)| (&text[..at], &text[at + part.len()..]))
+}
