@@ -15,6 +15,8 @@ const GAP: usize = 2;
 /// Text wraps to fit, but no narrower than this; numbers never wrap.
 const NARROWEST_TEXT: usize = 14;
 const WIDEST_COLUMN: usize = 10_000;
+/// A long table is drawn in parts, because drawing takes many times the memory of the text.
+const CELLS_PER_PART: usize = 2_000;
 const STYLE: TableStyle = TableStyle::new()
     .header_lines(ContentLineStyle::none().junction(' '))
     .header_separator(LineStyle::none().fill('─').junction('─'))
@@ -127,28 +129,16 @@ fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Writ
             if layout.header.width() > layout.width { layout.header.replace('_', " ") } else { layout.header.clone() };
         comfy_table::Cell::new(text).add_attributes(colour.then_some(Attribute::Bold).into_iter().collect())
     });
-    write_wrapped(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
-    let mut line = String::new();
-    for row in &table.rows {
-        let texts: Vec<String> = panel.iter().map(|layout| layout.text(&row[layout.index])).collect();
-        line.clear();
-        // Nearly every row fits, and padding it takes a fraction of the time of laying it out.
-        let fits = texts.iter().zip(panel).all(|(text, layout)| {
-            let Some(spare) = layout.width.checked_sub(text.width()) else { return false };
-            let (before, after) = if layout.display.is_numeric() { (spare, GAP) } else { (0, spare + GAP) };
-            line.extend(repeat_n(' ', before).chain(text.chars()).chain(repeat_n(' ', after)));
-            true
-        });
-        if fits {
-            writeln!(out, "{}", line.trim_end())?;
-        } else {
-            write_wrapped(comfy_table::Table::new().add_row(texts), panel, out)?;
-        }
+    write_part(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
+    // The columns' widths are fixed, so parts that are drawn one after another line up.
+    for rows in table.rows.chunks(CELLS_PER_PART.div_ceil(panel.len().max(1))) {
+        let texts = rows.iter().map(|row| panel.iter().map(|layout| layout.text(&row[layout.index])));
+        write_part(comfy_table::Table::new().add_rows(texts), panel, out)?;
     }
     Ok(())
 }
 
-fn write_wrapped(part: &mut comfy_table::Table, panel: &[Layout], out: &mut dyn Write) -> Result<()> {
+fn write_part(part: &mut comfy_table::Table, panel: &[Layout], out: &mut dyn Write) -> Result<()> {
     part.load_style(STYLE);
     for (at, (column, layout)) in part.column_iter_mut().zip(panel).enumerate() {
         let padding = if at == 0 { 0 } else { GAP - 1 };
@@ -184,6 +174,17 @@ mod tests {
             "runs on and on",
         ];
         assert_eq!(on_screen(32).lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_table_drawn_in_parts_has_one_header_and_stays_lined_up() {
+        let mut table = Table::new("").with(Style::Text, ["name"]).with(Style::Exact, ["score"]);
+        table.rows = (0..2 * CELLS_PER_PART as i64).map(|score| cells!["Ann", score]).collect();
+        let mut out = Vec::new();
+        write(&table, None, &mut out).unwrap();
+        let shown = String::from_utf8(out).unwrap();
+        let expected: Vec<String> = (0..2 * CELLS_PER_PART).map(|score| format!("Ann   {score:5}")).collect();
+        assert_eq!(shown.lines().skip(2).collect::<Vec<_>>(), expected);
     }
 
     #[test]
