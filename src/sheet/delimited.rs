@@ -1,20 +1,31 @@
 //! Streams a CSV file as rows, and words its faults.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
+use csv::ByteRecord;
+
+use super::delimiter::Delimiter;
+use super::dialect::{Dialect, decoded};
+use super::limits::MAX_ROWS;
+use super::origin::Origin;
 use super::records::{Fault, Records};
-use super::{Delimiter, Dialect, Input, MAX_COLUMNS, MAX_ROWS, Origin, Row, decoded, unreadable};
+use super::row::Row;
 use crate::error::{Error, Result, problem_at};
+use crate::limits::MAX_COLUMNS;
+use crate::paths::unreadable;
 use crate::text::column_letters;
 
 /// How much of the file decides its delimiter.
 const START_BYTES: u64 = 128 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub type Input = Box<dyn Read + Send>;
 
 pub struct Delimited {
     pub delimiter: Delimiter,
-    records: Records<Input>,
+    records: Records<BufReader<Input>>,
     has_sep_line: bool,
     bytes_per_line: usize,
     rows: usize,
@@ -31,7 +42,7 @@ impl Delimited {
             delimiter,
             has_sep_line: declared.is_some(),
             bytes_per_line: start.len() / (1 + memchr::memchr2_iter(b'\r', b'\n', &start).count()),
-            records: Records::new(Box::new(Cursor::new(start).chain(input)), delimiter),
+            records: records(Box::new(Cursor::new(start).chain(input)), delimiter),
             rows: 0,
         })
     }
@@ -44,11 +55,10 @@ impl Delimited {
             return Ok(());
         }
         let file = File::open(path).map_err(|error| unreadable(&origin.file, &error))?;
-        let mut records = Records::new(decoded(file, dialect.encoding), self.delimiter);
+        let mut records = records(Box::new(decoded(file, dialect.encoding)), self.delimiter);
         let mut rows = 0;
-        while records.advance().map_err(|fault| worded(fault, origin, records.line))? {
-            let separators = records.ends().len().saturating_sub(1);
-            rows += usize::from(records.text().len() > separators);
+        while records.advance().map_err(|fault| worded(fault, origin, records.line()))? {
+            rows += usize::from(!records.current().as_slice().is_empty());
             refuse_past_limit(rows, origin)?;
         }
         Ok(())
@@ -56,19 +66,20 @@ impl Delimited {
 
     pub fn read(&mut self, row: &mut Row, origin: &Origin) -> Result<bool> {
         row.after_gap = false;
-        while self.records.advance().map_err(|fault| worded(fault, origin, self.records.line))? {
-            row.line = self.records.line;
+        while self.records.advance().map_err(|fault| worded(fault, origin, self.records.line()))? {
+            row.line = self.records.line();
             if self.has_sep_line && row.line == 1 {
                 continue;
             }
-            let text = self.records.text();
-            if self.rows == 0 && looks_binary(text) {
+            row.after_gap |= self.records.is_after_blank_line();
+            let record = self.records.current();
+            if self.rows == 0 && looks_binary(record) {
                 let remedy = "Save it as CSV, xlsx, xls or ods. \
                     If it is UTF-16 with no byte-order mark, add --encoding utf-16le.";
                 return Err(problem_at(origin.line(row.line), "this is neither text nor a workbook", remedy));
             }
-            let text = str::from_utf8(text).map_err(|error| self.not_utf8(error.valid_up_to(), origin))?;
-            row.fill(text, self.records.ends());
+            let text = text_of(record).map_err(|column| not_utf8(origin, row.line, column))?;
+            row.fill(text, record.iter().map(<[u8]>::len));
             match row.filled_width() {
                 0 => row.after_gap = true,
                 1..=MAX_COLUMNS => {
@@ -80,14 +91,28 @@ impl Delimited {
         }
         Ok(false)
     }
+}
 
-    fn not_utf8(&self, offset: usize, origin: &Origin) -> Error {
-        let column = self.records.ends().partition_point(|&end| (end as usize) < offset);
-        let place = format!("{}, column {}", origin.line(self.records.line), column_letters(column));
-        let remedy = "If this is a CSV file from Excel, add --encoding windows-1252 (or name its encoding), \
-            or save it as CSV UTF-8. Workbooks are read as xlsx, xls or ods.";
-        problem_at(place, "the text is not UTF-8", remedy)
+fn records(input: Input, delimiter: Delimiter) -> Records<BufReader<Input>> {
+    Records::new(BufReader::with_capacity(BUFFER_BYTES, input), delimiter.byte())
+}
+
+/// A record's cells end to end, or else the first column that is not UTF-8.
+fn text_of(record: &ByteRecord) -> std::result::Result<&str, usize> {
+    let broken_cell = || record.iter().position(|cell| !cell.is_ascii() && str::from_utf8(cell).is_err());
+    match str::from_utf8(record.as_slice()) {
+        Ok(text) if text.is_ascii() => Ok(text),
+        // Two broken cells can join into valid text.
+        Ok(text) => broken_cell().map_or(Ok(text), Err),
+        Err(_) => Err(broken_cell().unwrap_or(0)),
     }
+}
+
+fn not_utf8(origin: &Origin, line: usize, column: usize) -> Error {
+    let place = format!("{}, column {}", origin.line(line), column_letters(column));
+    let remedy = "If this is a CSV file from Excel, add --encoding windows-1252 (or name its encoding), \
+        or save it as CSV UTF-8. Workbooks are read as xlsx, xls or ods.";
+    problem_at(place, "the text is not UTF-8", remedy)
 }
 
 fn refuse_past_limit(rows: usize, origin: &Origin) -> Result<()> {
@@ -95,8 +120,9 @@ fn refuse_past_limit(rows: usize, origin: &Origin) -> Result<()> {
     if rows > MAX_ROWS + 1 { Err(origin.too_many_rows()) } else { Ok(()) }
 }
 
-fn looks_binary(first_row: &[u8]) -> bool {
-    memchr::memchr_iter(0, first_row).count() > first_row.len() / 4
+fn looks_binary(first_row: &ByteRecord) -> bool {
+    let (text, delimiters) = (first_row.as_slice(), first_row.len().saturating_sub(1));
+    memchr::memchr_iter(0, text).count() > (text.len() + delimiters) / 4
 }
 
 fn worded(fault: Fault, origin: &Origin, line: usize) -> Error {

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use super::records::Records;
 
+const LINES_OF_EVIDENCE: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Delimiter(u8);
 
@@ -42,25 +44,26 @@ impl Delimiter {
     /// Rows that split count for a delimiter, more so if they split alike; rows whose cells
     /// still hold another delimiter count against it.
     fn evidence(self, start: &[u8]) -> usize {
-        let mut records = Records::new(start, self);
+        let mut records = Records::new(start, self.0);
         let mut rows_of_width = HashMap::new();
         let mut clean_rows = 0;
-        while records.line < 200 && matches!(records.advance(), Ok(true)) {
-            if records.ends().len() > 1 {
-                *rows_of_width.entry(records.ends().len()).or_insert(0) += 1;
-                clean_rows += usize::from(!records.cells().any(|cell| self.leaves_another(cell)));
+        while matches!(records.advance(), Ok(true)) && records.line() <= LINES_OF_EVIDENCE {
+            let record = records.current();
+            if record.len() > 1 {
+                *rows_of_width.entry(record.len()).or_insert(0) += 1;
+                clean_rows += usize::from(!record.iter().any(|cell| self.leaves_another(cell)));
             }
         }
         clean_rows + rows_of_width.into_values().max().unwrap_or(0)
     }
 
     fn leaves_another(self, cell: &[u8]) -> bool {
-        // Commas are at home in numbers, and one at a time in names: "9,5" and "Lee, Ann".
+        // A comma is ordinary text in a number, and so is a single one in a name: "9,5" and "Lee, Ann".
         let is_number = !cell.iter().any(u8::is_ascii_alphabetic);
         let is_name =
             cell.windows(2).any(|pair| pair == b", ") && cell.iter().filter(|&&byte| byte == b',').count() == 1;
-        let is_at_home = |other| other == self || (other == Self::COMMA && (is_number || is_name));
-        Self::USUAL.iter().any(|&(other, _)| cell.contains(&other.0) && !is_at_home(other))
+        let is_expected = |other| other == self || (other == Self::COMMA && (is_number || is_name));
+        Self::USUAL.iter().any(|&(other, _)| cell.contains(&other.0) && !is_expected(other))
     }
 
     fn checked(byte: u8) -> Option<Self> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use anyhow::Context;
 use quick_xml::events::{BytesStart, Event};
 
-use super::workbook::Shown;
+use super::number_format::NumberFormat;
 use crate::error::Result;
 
 /// Runs of columns, by the first of the rows that share them.
@@ -88,7 +88,7 @@ pub fn in_xls(bytes: &[u8], sheet: usize) -> Result<PercentCells> {
     let (mut formats_of_styles, mut sheet_offsets) = (Vec::new(), Vec::new());
     for (kind, data) in records(&stream) {
         match kind {
-            record::FORMAT if Shown::by(&format_code(data)) == Shown::Percent => {
+            record::FORMAT if NumberFormat::from_code(&format_code(data)) == NumberFormat::Percent => {
                 percent_formats.insert(word(data, 0));
             }
             record::STYLE => formats_of_styles.push(word(data, 2)),

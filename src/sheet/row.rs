@@ -55,25 +55,21 @@ impl Row {
         self.text.len()
     }
 
-    /// Replaces the cells with the parts of `text` between `ends`, one separator byte apart.
-    pub(super) fn fill(&mut self, text: &str, ends: &[u32]) {
+    /// Replaces the cells with consecutive parts of `text`, of these lengths in bytes.
+    pub(super) fn fill(&mut self, text: &str, lengths: impl Iterator<Item = usize>) {
         self.text.clear();
         self.text.push_str(text);
         self.cells.clear();
         let (all_ascii, mut start) = (text.is_ascii(), 0);
-        for &end in ends {
-            let cell = &text.as_bytes()[start as usize..end as usize];
-            let trimmed = |edge: Option<&u8>| edge.is_none_or(u8::is_ascii_graphic);
-            if trimmed(cell.first())
-                && !cell.starts_with(b"=")
-                && trimmed(cell.last())
-                && (all_ascii || cell.is_ascii())
-            {
-                self.cells.push(Span { start, end, stored_number: false });
+        for length in lengths {
+            let end = start + length;
+            let cell = &text.as_bytes()[start..end];
+            if has_plain_edges(cell) && (all_ascii || cell.is_ascii()) {
+                self.cells.push(Span { start: start as u32, end: end as u32, stored_number: false });
             } else {
-                self.set(self.width(), &text[start as usize..end as usize], false);
+                self.set(self.width(), &text[start..end], false);
             }
-            start = end + 1;
+            start = end;
         }
     }
 
@@ -90,4 +86,10 @@ impl Row {
         }
         self.cells[column] = Span { start, end: self.text.len() as u32, stored_number };
     }
+}
+
+/// Whether a cell has no padding to trim and no `="…"` to unwrap.
+fn has_plain_edges(cell: &[u8]) -> bool {
+    cell.first().is_none_or(|&first| first.is_ascii_graphic() && first != b'=')
+        && cell.last().is_none_or(u8::is_ascii_graphic)
 }

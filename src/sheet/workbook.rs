@@ -2,13 +2,16 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Sheets, Xlsx};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 
-use super::{Form, MAX_COLUMNS, MAX_ROW_BYTES, Origin, Row, percent_cells};
+use super::limits::{MAX_ROW_BYTES, MAX_WORKBOOK_ROWS};
+use super::number_format::{NumberFormat, date_or_time_text};
+use super::origin::{Form, Origin};
+use super::percent_cells;
+use super::row::Row;
 use crate::error::{Error, Result, problem_at};
+use crate::limits::MAX_COLUMNS;
 use crate::text::{fold, quoted, suggestion};
-
-const MAX_WORKBOOK_ROWS: usize = 1_048_576;
 
 type Bytes<'a> = Cursor<&'a [u8]>;
 
@@ -96,7 +99,7 @@ fn read_sheet(book: &mut Sheets<Bytes>, bytes: &[u8], index: usize, name: &str, 
     let (top, left) = range.start().unwrap_or_default();
     for (row, column, value) in range.used_cells() {
         let at = (top + row as u32, left + column as u32);
-        cells.put(at, value, if percents.contains(at) { Shown::Percent } else { Shown::Plain })?;
+        cells.put(at, value, if percents.contains(at) { NumberFormat::Percent } else { NumberFormat::Plain })?;
     }
     cells.finish(&merged)
 }
@@ -105,46 +108,13 @@ fn read_xlsx(book: &mut Xlsx<Bytes>, name: &str, cells: &mut Cells) -> Result<()
     let damaged = |cause| damaged(&cells.origin.file, cause);
     let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
     let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
-    let styles: Vec<Shown> = formats.map(|format| format.map_or(Shown::Plain, |f| Shown::by(&f.format_code))).collect();
+    let styles: Vec<NumberFormat> =
+        formats.map(|format| format.map_or(NumberFormat::Plain, |f| NumberFormat::from_code(&f.format_code))).collect();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
-        let shown = styles.get(style).copied().unwrap_or(Shown::Plain);
-        cells.put(cell.get_position(), &cell.get_value().clone().into(), shown)?;
+        let format = styles.get(style).copied().unwrap_or(NumberFormat::Plain);
+        cells.put(cell.get_position(), &cell.get_value().clone().into(), format)?;
     }
     Ok(())
-}
-
-/// The number formats that change what a cell means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shown {
-    Plain,
-    Percent,
-    /// With leading zeros, as IDs are.
-    Padded(usize),
-}
-
-impl Shown {
-    pub(super) fn by(format_code: &str) -> Self {
-        // A sign in quotes or after a backslash is printed, but does not multiply by 100.
-        let multiplies = |unquoted: &str| unquoted.replace("\\%", "").replace("_%", "").contains('%');
-        if format_code.split('"').step_by(2).any(multiplies) {
-            Self::Percent
-        } else if (2..=30).contains(&format_code.len()) && format_code.bytes().all(|byte| byte == b'0') {
-            Self::Padded(format_code.len())
-        } else {
-            Self::Plain
-        }
-    }
-
-    fn spell(self, number: f64) -> String {
-        // Spreadsheets show 15 digits: a cell that reads 58 may hold 57.99999999999999.
-        let tidy = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
-        match self {
-            Self::Percent => format!("{}%", tidy(number * 100.0)),
-            Self::Padded(width) if number.fract() == 0.0 => format!("{number:0width$}"),
-            _ if number.fract() == 0.0 => number.to_string(),
-            _ => tidy(number).to_string(),
-        }
-    }
 }
 
 struct Cells<'a> {
@@ -153,13 +123,13 @@ struct Cells<'a> {
 }
 
 impl Cells<'_> {
-    fn put(&mut self, at: (u32, u32), value: &Data, shown: Shown) -> Result<()> {
+    fn put(&mut self, at: (u32, u32), value: &Data, format: NumberFormat) -> Result<()> {
         match value {
             Data::Empty => Ok(()),
-            Data::Int(number) => self.set(at, &shown.spell(*number as f64), true),
-            Data::Float(number) => self.set(at, &shown.spell(*number), true),
+            Data::Int(number) => self.set(at, &format.text(*number as f64), true),
+            Data::Float(number) => self.set(at, &format.text(*number), true),
             Data::Bool(truth) => self.set(at, if *truth { "TRUE" } else { "FALSE" }, false),
-            Data::DateTime(moment) => self.set(at, &spell_moment(moment), false),
+            Data::DateTime(moment) => self.set(at, &date_or_time_text(moment), false),
             other => self.set(at, &other.to_string(), false),
         }
     }
@@ -202,19 +172,5 @@ impl Cells<'_> {
             above = row.line;
         }
         Ok(self.rows)
-    }
-}
-
-fn spell_moment(moment: &ExcelDateTime) -> String {
-    // The serial number of the last day of 9999.
-    if moment.is_duration() || !(1.0..2_958_466.0).contains(&moment.as_f64()) {
-        let seconds = (moment.as_f64() * 86_400.0).round() as i64;
-        return format!("{}:{:02}:{:02}", seconds / 3600, (seconds / 60 % 60).abs(), (seconds % 60).abs());
-    }
-    match moment.to_ymd_hms_milli() {
-        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-        (year, month, day, hour, minute, second, _) => {
-            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-        }
     }
 }

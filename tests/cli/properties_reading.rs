@@ -1,7 +1,7 @@
 //! Any sheet in any dialect imports to the same dataset, and no bytes make a reader panic.
 
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 
 use crate::support::{Folder, ROOT, for_cases};
 
@@ -14,8 +14,27 @@ struct Dialect {
     suffix: &'static str,
     title: &'static str,
     ending: &'static str,
-    switches: [bool; 6],
+    habits: Vec<Habit>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Habit {
+    DecimalComma,
+    QuotesEveryCell,
+    SpacesAroundCells,
+    EmptyMargins,
+    CapitalHeaders,
+    FinalLineEnd,
+}
+
+const HABITS: &[Habit] = &[
+    Habit::DecimalComma,
+    Habit::QuotesEveryCell,
+    Habit::SpacesAroundCells,
+    Habit::EmptyMargins,
+    Habit::CapitalHeaders,
+    Habit::FinalLineEnd,
+];
 
 fn dialects() -> impl Strategy<Value = Dialect> {
     (
@@ -26,9 +45,9 @@ fn dialects() -> impl Strategy<Value = Dialect> {
         select(vec!["", "%", "\u{a0}%"]),
         select(vec!["", "Completion, third quarter", "Quarter:¦3", "sep=¦"]),
         select(vec!["", "¦Average¦50¦50", "Source: the project office", "¦¦¦"]),
-        any::<[bool; 6]>(),
+        subsequence(HABITS, 0..=HABITS.len()),
     )
-        .prop_map(|(delimiter, line_end, encoding, missing, suffix, title, ending, switches)| Dialect {
+        .prop_map(|(delimiter, line_end, encoding, missing, suffix, title, ending, habits)| Dialect {
             delimiter,
             line_end,
             encoding,
@@ -36,7 +55,7 @@ fn dialects() -> impl Strategy<Value = Dialect> {
             suffix,
             title,
             ending,
-            switches,
+            habits,
         })
 }
 
@@ -45,35 +64,36 @@ type Sheet = Vec<(&'static str, [Option<i32>; 2])>;
 
 impl Dialect {
     fn write(&self, sheet: &Sheet) -> Vec<u8> {
-        let [decimal_comma, quotes_all, padded, margins, capitals, final_line_end] = self.switches;
+        let has = |habit| self.habits.contains(&habit);
         let cell = |text: &str| {
-            let text = if quotes_all || text.contains([self.delimiter, '"', '\n']) {
+            let text = if has(Habit::QuotesEveryCell) || text.contains([self.delimiter, '"', '\n']) {
                 format!("\"{}\"", text.replace('"', "\"\""))
             } else {
                 text.into()
             };
-            if padded { format!(" {text} ") } else { text }
+            if has(Habit::SpacesAroundCells) { format!(" {text} ") } else { text }
         };
         let line = |cells: [String; 4]| {
             let line = cells.map(|text| cell(&text)).join("¦");
-            if margins { format!("¦{line}¦¦") } else { line }
+            if has(Habit::EmptyMargins) { format!("¦{line}¦¦") } else { line }
         };
         let score = |score: Option<i32>| match score {
             Some(score) => {
-                (f64::from(score) / 100.0).to_string().replace('.', if decimal_comma { "," } else { "." }) + self.suffix
+                (f64::from(score) / 100.0).to_string().replace('.', if has(Habit::DecimalComma) { "," } else { "." })
+                    + self.suffix
             }
             None => self.missing.into(),
         };
         let header = ["ID", "Name", "Apollo", "Borealis"]
-            .map(|header| if capitals { header.to_uppercase() } else { header.into() });
+            .map(|header| if has(Habit::CapitalHeaders) { header.to_uppercase() } else { header.into() });
         let rows = sheet
             .iter()
             .enumerate()
             .map(|(at, (name, [a, b]))| line([format!("00{at}"), (*name).into(), score(*a), score(*b)]));
-        let ending = format!("{}{}", if margins { "¦" } else { "" }, self.ending);
+        let ending = format!("{}{}", if has(Habit::EmptyMargins) { "¦" } else { "" }, self.ending);
         let lines: Vec<String> = [self.title.into(), line(header)].into_iter().chain(rows).chain([ending]).collect();
         let text = lines.join(self.line_end).replace('¦', &self.delimiter.to_string())
-            + if final_line_end { self.line_end } else { "" };
+            + if has(Habit::FinalLineEnd) { self.line_end } else { "" };
         let marked = format!("\u{feff}{text}");
         match self.encoding {
             "utf-16le" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -101,6 +121,27 @@ fn every_dialect_gives_the_same_dataset() {
         let expected =
             sheet.iter().enumerate().map(|(at, (name, [a, b]))| format!("00{at}|{name}|{}|{}", score(*a), score(*b)));
         assert_eq!(stored, expected.collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn a_fault_is_placed_on_the_line_that_an_editor_shows() {
+    let long_name = format!("{},1\n", "n".repeat(70_000));
+    let rows =
+        vec!["Ann,1\n", "\n", ",\n", " \"Lee, \"\"Bo\"\"\" ,2\n", "\"Two\n\nbreaks\",3\n", "5'9\" Al,4\n", &long_name];
+    let rows: Vec<String> = rows.into_iter().map(String::from).collect();
+    let faults: Vec<(&[u8], &str)> = vec![
+        (b"Cy, \"5", "column B: a quote opens here"),
+        (b"\"C,y\",\"5\nDi,6\n\"Ed\",7\n", "column B: a quote opens here"),
+        (b"Cy,\xff", "column B: the text is not UTF-8"),
+        (b"Cy\xc3,\xa9", "column A: the text is not UTF-8"),
+    ];
+    let files = (prop::collection::vec(select(rows), 0..8), select(vec!["\n", "\r\n", "\r"]), select(faults));
+    for_cases(100, files, |(rows, line_end, (fault, words))| {
+        let above = format!("name,A\n{}", rows.concat());
+        let place = format!("line {}, {words}", above.lines().count() + 1);
+        Folder::with([above.replace('\n', line_end).as_bytes(), fault].concat())
+            .refuses("import scores t.csv", &[&place]);
     });
 }
 

@@ -1,4 +1,5 @@
 use std::io::{Read, Write};
+use std::time::{Duration, Instant};
 
 use crate::support::{Folder, Outcome};
 
@@ -80,6 +81,69 @@ fn imports_started_at_once_all_succeed_and_reports_see_old_or_new() {
             assert_eq!(outcome.status, Some(0), "{}", outcome.err);
             assert_eq!(answer(&folder, name), "Last");
         }
+    }
+}
+
+const PROJECTS: usize = 12;
+
+/// Everyone is named `name` and their row. Row `first_lowest` is lowest on the first project,
+/// the next row on the second, and so on.
+fn staggered_sheet(name: &str, first_lowest: usize, rows: usize) -> String {
+    let header: String = (0..PROJECTS).map(|project| format!(",P{project}")).collect();
+    let line = |row: usize| {
+        let score = |project| if row == first_lowest + project { 0 } else { 1 + row * (project + 1) % 97 };
+        format!("{name} {row}{}\n", (0..PROJECTS).map(|project| format!(",{}", score(project))).collect::<String>())
+    };
+    format!("name{header}\n{}", (0..rows).map(line).collect::<String>())
+}
+
+#[track_caller]
+fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(120), "the import never got this far");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A writer that waits to commit keeps new readers out.
+fn is_closed_to_readers(folder: &Folder) -> bool {
+    let reader = folder.database();
+    reader.busy_timeout(Duration::ZERO).unwrap();
+    let outcome = reader.execute_batch("SELECT count(*) FROM sqlite_schema");
+    outcome.is_err_and(|error| error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
+}
+
+#[test]
+fn a_batch_on_two_connections_sees_only_the_old_data_until_an_import_commits() {
+    // Queries that start with different projects are shared between two connections.
+    let queries: String = (0..PROJECTS).map(|first| format!("P{first},P{}\n", (first + 1) % PROJECTS)).collect();
+    let lowest =
+        |name: &str, first: usize| (first..first + PROJECTS).map(|row| format!("{name} {row}")).collect::<Vec<_>>();
+    // With SQL alone, no check stands between a mixed answer and the reader.
+    for engine in ["", "--engine sql"] {
+        let batch = format!("report least-productive --queries - --format csv {engine}");
+        let folder = Folder::new();
+        folder.store("scores", "team", &staggered_sheet("Old", 0, 5_000));
+
+        let mut import = folder.start("import scores - --as team --replace");
+        let mut new_rows = import.stdin.take().unwrap();
+        new_rows.write_all(staggered_sheet("New", 100, 20_000).as_bytes()).unwrap();
+        wait_until(|| folder.path("standings.db-journal").exists());
+        assert_eq!(folder.feed(&batch, &queries).rows("employee"), lowest("Old", 0), "while the import runs");
+
+        // A batch opens its first connection, reads its queries, then opens its second. It has
+        // the first once it has taken more blank lines than a pipe holds.
+        let mut held = folder.start(&batch);
+        held.stdin.as_mut().unwrap().write_all(format!("{:999}\n", "").repeat(2_000).as_bytes()).unwrap();
+        drop(new_rows);
+        wait_until(|| is_closed_to_readers(&folder) || !folder.path("standings.db-journal").exists());
+        let held = Outcome::of(held, queries.as_bytes());
+        assert_eq!(held.status, Some(0), "{}", held.err);
+        assert_eq!(held.rows("employee"), lowest("Old", 0), "while the import waits to commit");
+
+        assert_eq!(Outcome::of(import, b"").status, Some(0));
+        assert_eq!(folder.feed(&batch, &queries).rows("employee"), lowest("New", 100));
     }
 }
 

@@ -1,0 +1,64 @@
+//! Names a file, a line or a cell in a message.
+
+use std::fmt;
+
+use super::delimiter::Delimiter;
+use super::limits::MAX_ROWS;
+use crate::error::{Error, problem_at};
+use crate::limits::MAX_COLUMNS;
+use crate::text::{grouped, quoted};
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    Text(Delimiter),
+    Workbook { sheet: String, others: Vec<String> },
+}
+
+/// Where rows come from, as messages name it.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub file: String,
+    pub form: Form,
+}
+
+impl Origin {
+    /// "line" or "row", whichever the user sees numbered in their editor.
+    pub fn line_word(&self) -> &'static str {
+        match self.form {
+            Form::Text(_) => "line",
+            Form::Workbook { .. } => "row",
+        }
+    }
+
+    pub fn line(&self, line: usize) -> String {
+        format!("{self}, {} {line}", self.line_word())
+    }
+
+    pub fn cell(&self, line: usize, header: &str) -> String {
+        format!("{}, column {}", self.line(line), quoted(header))
+    }
+
+    pub(super) fn too_many_rows(&self) -> Error {
+        let what = format!("more rows than the limit of {}", grouped(MAX_ROWS));
+        problem_at(self, what, "Split the file, or leave out the rows that do not compete.")
+    }
+
+    pub(super) fn too_many_columns(&self, line: usize) -> Error {
+        let what = format!("more columns than the limit of {}", grouped(MAX_COLUMNS));
+        problem_at(self.line(line), what, "Remove the columns that you do not rank by.")
+    }
+
+    pub(super) fn row_too_long(&self, line: usize) -> Error {
+        let remedy = "Check that this is a table, with a line end after each row.";
+        problem_at(self.line(line), "the row is longer than the limit of 1 MiB", remedy)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.form {
+            Form::Text(_) => out.write_str(&self.file),
+            Form::Workbook { sheet, .. } => write!(out, "{}, sheet {}", self.file, quoted(sheet)),
+        }
+    }
+}
