@@ -2,8 +2,10 @@
 
 mod cli;
 mod country;
+mod delimiter;
 mod error;
 mod flag_value;
+mod fraction;
 mod import;
 mod limits;
 mod notes;
@@ -12,10 +14,12 @@ mod output;
 mod paths;
 mod query;
 mod reports;
+mod resolve;
 mod sheet;
 mod store;
 mod table;
 mod text;
+mod values;
 
 use std::io;
 use std::process::ExitCode;

@@ -28,11 +28,18 @@ impl Notes {
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.0.push(Note::Warning(text.into()));
+        let warning = Note::Warning(text.into());
+        if !self.0.contains(&warning) {
+            self.0.push(warning);
+        }
     }
 
     pub fn append(&mut self, later: Self) {
         self.0.extend(later.0);
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|note| if let Note::Warning(text) = note { Some(text.as_str()) } else { None })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Note> {

@@ -1,4 +1,4 @@
-//! The one owner of decimals and exact ratios.
+//! Decimals as they are read and stored.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -181,64 +181,6 @@ impl fmt::Display for Decimal {
     }
 }
 
-/// A fraction that compares exactly. A positive number over zero is infinite, and 0/0 is 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Ratio {
-    numerator: i128,
-    denominator: i128,
-}
-
-impl Ratio {
-    /// The `denominator` must not be negative.
-    pub fn new(numerator: i128, denominator: i128) -> Self {
-        match (numerator, denominator) {
-            (0, _) => Self { numerator, denominator: 1 },
-            (_, 0) => Self { numerator: 1, denominator },
-            _ => Self { numerator, denominator },
-        }
-    }
-
-    fn whole_and_rest(self) -> (i128, i128) {
-        let Self { numerator, denominator } = self;
-        (numerator.div_euclid(denominator), numerator.rem_euclid(denominator))
-    }
-}
-
-impl Ord for Ratio {
-    fn cmp(&self, other: &Self) -> Ordering {
-        if self.denominator == other.denominator {
-            return self.numerator.cmp(&other.numerator);
-        }
-        let left = self.numerator.checked_mul(other.denominator);
-        if let Some((left, right)) = left.zip(other.numerator.checked_mul(self.denominator)) {
-            return left.cmp(&right);
-        }
-        // Too large to cross-multiply: compare whole parts, then the inverted remainders.
-        let ((whole, rest), (other_whole, other_rest)) = (self.whole_and_rest(), other.whole_and_rest());
-        whole
-            .cmp(&other_whole)
-            .then_with(|| Self::new(other.denominator, other_rest).cmp(&Self::new(self.denominator, rest)))
-    }
-}
-
-impl PartialOrd for Ratio {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Ratio {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Ratio {}
-
-pub fn greatest_common_divisor(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -259,20 +201,5 @@ mod tests {
         assert_eq!(divide(-1, 8).unwrap().to_string(), "-0.13");
         assert_eq!(format!("{:.2}", divide(999, 1000).unwrap()), "1.00");
         assert_eq!(divide(1, 0), None);
-    }
-
-    #[test]
-    fn ratios_too_large_to_cross_multiply_still_compare() {
-        let huge = 10_i128.pow(30);
-        assert!(Ratio::new(huge, huge + 1) < Ratio::new(huge + 1, huge + 2));
-        assert!(Ratio::new(-huge, huge + 1) > Ratio::new(-huge - 1, huge + 2));
-        assert_eq!(Ratio::new(huge, 3 * huge), Ratio::new(2 * huge, 6 * huge));
-    }
-
-    #[test]
-    fn ratios_over_zero_are_infinite_or_zero() {
-        assert_eq!(Ratio::new(1, 0), Ratio::new(7, 0));
-        assert!(Ratio::new(1, 0) > Ratio::new(i128::MAX, 1));
-        assert_eq!(Ratio::new(0, 0), Ratio::new(0, 5));
     }
 }

@@ -1,20 +1,25 @@
-//! A result as typed columns and cells, with what a reader needs to trust it. Every output
-//! format is written from this alone.
+//! A result as typed columns, with what a reader needs to trust it. Every output format is written
+//! from this alone. Values stay as compact as the engines left them, and become cells as they are written.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::number::{Decimal, Scale};
 use crate::text::made_distinct;
+use crate::values::Values;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
+pub enum Cell<'a> {
     Empty,
-    Text(Box<str>),
-    Number(Decimal),
+    Text(Cow<'a, str>),
+    Number(Fraction),
     /// Only the user's own SQL yields these.
     Float(f64),
 }
 
-impl Cell {
+impl Cell<'_> {
     pub fn as_f64(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(number.to_f64()),
@@ -24,49 +29,30 @@ impl Cell {
     }
 }
 
-/// Every digit, with nothing for an empty cell.
-impl std::fmt::Display for Cell {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Empty => Ok(()),
-            Self::Text(text) => out.write_str(text),
-            Self::Number(number) => write!(out, "{number}"),
-            Self::Float(number) => write!(out, "{number}"),
-        }
-    }
-}
-
-impl From<&str> for Cell {
-    fn from(text: &str) -> Self {
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
         if text.is_empty() { Self::Empty } else { Self::Text(text.into()) }
     }
 }
 
-impl From<String> for Cell {
-    fn from(text: String) -> Self {
-        text.as_str().into()
+impl From<&str> for Cell<'_> {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
     }
 }
 
-impl From<Decimal> for Cell {
-    fn from(number: Decimal) -> Self {
-        Self::Number(number)
-    }
+macro_rules! number_cells {
+    ($($number:ty),+) => {$(
+        impl From<$number> for Cell<'_> {
+            fn from(number: $number) -> Self {
+                Self::Number(number.into())
+            }
+        }
+    )+};
 }
+number_cells!(Fraction, Decimal, usize, i64);
 
-impl From<usize> for Cell {
-    fn from(count: usize) -> Self {
-        Decimal::whole(count as i128).into()
-    }
-}
-
-impl From<i64> for Cell {
-    fn from(whole: i64) -> Self {
-        Decimal::whole(whole.into()).into()
-    }
-}
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
+impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Empty, Into::into)
     }
@@ -78,7 +64,7 @@ macro_rules! cells {
 }
 pub(crate) use cells;
 
-/// How formats for people show a column. Formats for programs give every digit.
+/// How formats for people show a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     Text,
@@ -90,25 +76,109 @@ pub enum Style {
     Derived,
 }
 
+impl Style {
+    /// The most that formats for programs give.
+    pub fn decimals(self) -> usize {
+        if self == Self::Derived { Scale::DERIVED } else { Scale::FINEST }.decimals()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Column {
     pub name: String,
     pub style: Style,
+    pub cells: Cells,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cells {
+    Values(Values),
+    /// For a table that is no report, and is filled a row at a time.
+    Mixed(Vec<Cell<'static>>),
+}
+
+impl Column {
+    /// Two quotients that are equal this far are shown alike.
+    const MOST_SHOWN_DECIMALS: usize = 30;
+
+    pub fn len(&self) -> usize {
+        match &self.cells {
+            Cells::Values(values) => values.len(),
+            Cells::Mixed(cells) => cells.len(),
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cell<'_> {
+        match &self.cells {
+            Cells::Values(Values::Numbers(numbers)) => numbers.get(row).into(),
+            Cells::Values(Values::Texts(texts)) if texts.get(row).is_empty() => Cell::Empty,
+            Cells::Values(Values::Texts(texts)) => Cell::Text(texts.get(row).into()),
+            Cells::Mixed(cells) => cells[row].clone(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> {
+        (0..self.len()).map(|row| self.cell(row))
+    }
+
+    /// A cell as formats for programs give it, with nothing for an empty one.
+    #[inline]
+    pub fn plain<'c>(&self, cell: Cell<'c>) -> Cow<'c, str> {
+        match cell {
+            Cell::Empty => "".into(),
+            Cell::Text(text) => text,
+            Cell::Number(number) => number.trimmed(self.style.decimals()).into(),
+            Cell::Float(number) => number.to_string().into(),
+        }
+    }
+
+    /// The decimals that people are shown; `None` shows each value as it is.
+    pub fn shown_decimals(&self) -> Option<usize> {
+        let numbers = self.iter().filter_map(|cell| if let Cell::Number(number) = cell { Some(number) } else { None });
+        let holds = |values: &[Fraction], decimals| values.iter().all(|value| value.rounded(decimals) == *value);
+        match self.style {
+            Style::Text | Style::Exact => None,
+            Style::Large => {
+                let small: Vec<Fraction> = numbers.filter(|number| *number < Fraction::whole(1_000_000)).collect();
+                (0..self.style.decimals()).find(|&decimals| holds(&small, decimals)).or(Some(self.style.decimals()))
+            }
+            Style::Derived => {
+                let mut values: Vec<Fraction> = numbers.chain([Fraction::ZERO]).collect();
+                values.sort_unstable();
+                values.dedup();
+                let keeps_apart =
+                    |decimals| values.windows(2).all(|pair| pair[0].rounded(decimals) != pair[1].rounded(decimals));
+                let is_enough =
+                    |&decimals: &usize| if decimals < 2 { holds(&values, decimals) } else { keeps_apart(decimals) };
+                (0..Self::MOST_SHOWN_DECIMALS).find(is_enough).or(Some(Self::MOST_SHOWN_DECIMALS))
+            }
+        }
+    }
+}
+
+/// A column of the table that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColumnId(usize);
+
+impl ColumnId {
+    pub fn index(self) -> usize {
+        self.0
+    }
 }
 
 /// Bars for the first rows; several series are stacked.
 #[derive(Clone, Debug)]
 pub struct Chart {
     pub title: String,
-    pub label: usize,
-    pub series: Vec<usize>,
+    pub label: ColumnId,
+    pub series: Vec<ColumnId>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub title: String,
     pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Cell>>,
     /// What was ranked and by which rule, in a sentence.
     pub rule: Option<String>,
     /// Whether the engines agreed, in a sentence.
@@ -120,6 +190,14 @@ pub struct Table {
     pub chart: Option<Chart>,
 }
 
+impl std::ops::Index<ColumnId> for Table {
+    type Output = Column;
+
+    fn index(&self, id: ColumnId) -> &Column {
+        &self.columns[id.0]
+    }
+}
+
 impl Table {
     const MOST_BARS: usize = 20;
 
@@ -127,17 +205,28 @@ impl Table {
         Self { title: title.into(), ..Self::default() }
     }
 
+    pub fn add(&mut self, name: impl Into<String>, style: Style) -> ColumnId {
+        self.columns.push(Column { name: name.into(), style, cells: Cells::Mixed(Vec::new()) });
+        ColumnId(self.columns.len() - 1)
+    }
+
     pub fn with<N: ToString>(mut self, style: Style, names: impl IntoIterator<Item = N>) -> Self {
-        self.columns.extend(names.into_iter().map(|name| Column { name: name.to_string(), style }));
+        names.into_iter().for_each(|name| _ = self.add(name.to_string(), style));
         self
     }
 
-    /// Charts the named columns, each bar labelled from the column `label`.
-    pub fn charting(mut self, title: impl Into<String>, label: &str, series: &[&str]) -> Self {
-        let index = |name: &str| self.columns.iter().position(|column| column.name == name);
-        let series: Option<Vec<usize>> = series.iter().map(|name| index(name)).collect();
-        self.chart = index(label).zip(series).map(|(label, series)| Chart { title: title.into(), label, series });
-        self
+    /// Adds a row, which may be short, to a table that has no values from an engine.
+    pub fn push(&mut self, row: Vec<Cell<'static>>) {
+        let row = row.into_iter().chain(std::iter::repeat(Cell::Empty));
+        for (column, cell) in self.columns.iter_mut().zip(row) {
+            if let Cells::Mixed(cells) = &mut column.cells {
+                cells.push(cell);
+            }
+        }
+    }
+
+    pub fn rows(&self) -> Range<usize> {
+        0..self.columns.first().map_or(0, Column::len)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -156,33 +245,11 @@ impl Table {
     }
 
     /// The chart with its full title and its rows, if there is anything to draw.
-    pub fn bars(&self) -> Option<(&Chart, String, &[Vec<Cell>])> {
+    pub fn bars(&self) -> Option<(&Chart, String, Range<usize>)> {
         let chart = self.chart.as_ref()?;
-        let has_bar = |row: &&Vec<Cell>| chart.series.iter().any(|&column| row[column].as_f64().is_some());
-        let count = self.rows.iter().take(Self::MOST_BARS).take_while(has_bar).count();
-        let part = if count < self.rows.len() { format!(" (first {count} rows)") } else { String::new() };
-        (count > 0).then(|| (chart, format!("{}{part}", chart.title), &self.rows[..count]))
-    }
-
-    /// The decimals that people are shown in a column; `None` shows each value as it is.
-    pub fn shown_decimals(&self, column: usize) -> Option<Scale> {
-        let numbers =
-            self.rows.iter().filter_map(|row| if let Cell::Number(number) = row[column] { Some(number) } else { None });
-        match self.columns[column].style {
-            Style::Text | Style::Exact => None,
-            Style::Large => {
-                let small = numbers.filter(|&number| number < Decimal::whole(1_000_000));
-                Some(small.map(Decimal::scale).max().unwrap_or_default())
-            }
-            Style::Derived => {
-                let mut values: Vec<Decimal> = numbers.chain([Decimal::ZERO]).collect();
-                values.sort_unstable();
-                values.dedup();
-                let keeps_apart =
-                    |&scale: &Scale| values.windows(2).all(|pair| pair[0].units_at(scale) != pair[1].units_at(scale));
-                let needed = values.iter().map(|value| value.scale()).max().unwrap_or_default();
-                Some((2..needed.decimals()).map(Scale::new).find(keeps_apart).unwrap_or(needed))
-            }
-        }
+        let has_bar = |&row: &usize| chart.series.iter().any(|&column| self[column].cell(row).as_f64().is_some());
+        let count = self.rows().take(Self::MOST_BARS).take_while(has_bar).count();
+        let part = if count < self.rows().len() { format!(" (first {count} rows)") } else { String::new() };
+        (count > 0).then(|| (chart, format!("{}{part}", chart.title), 0..count))
     }
 }

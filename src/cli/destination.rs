@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at, wrong_usage};
 use crate::number::DecimalMark;
 use crate::output::{self, Format, Screen, Settings};
-use crate::sheet::{Delimiter, is_standard_input};
+use crate::paths::is_standard_input;
 use crate::table::Table;
 use crate::text::visible_except;
 
@@ -67,6 +68,10 @@ impl Output {
 impl Destination<'_> {
     fn is_terminal(&self) -> bool {
         self.file.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn is_for_people(&self) -> bool {
+        !matches!(self.format, Format::Csv | Format::Tsv | Format::Json)
     }
 
     /// Refuses to write over a file that the result comes from.

@@ -8,7 +8,7 @@ use crate::country::Alias;
 use crate::error::Result;
 use crate::notes::Notes;
 use crate::paths::is_standard_input;
-use crate::store::countries::Countries;
+use crate::store::countries;
 use crate::store::{Database, Intent, Kind, NewDataset};
 use crate::text::quoted;
 
@@ -74,8 +74,8 @@ impl Import {
         let dataset = Database::write(db, |database| {
             let dataset = import.store(database, new, &mut notes)?;
             if !options.aliases.is_empty() {
-                let countries = Countries::read(database, &dataset)?;
-                Alias::warn_if_idle(&options.aliases, countries.0.iter().map(|country| &country.label), &mut notes);
+                let countries = countries::read(database, &dataset)?;
+                Alias::warn_if_idle(&options.aliases, countries.iter().map(|country| &country.label), &mut notes);
             }
             Ok(dataset)
         })?;

@@ -3,17 +3,16 @@
 use std::io::{self, BufReader};
 
 use super::destination::buffered;
+use super::inputs::{Files, Stored};
 use super::print_notes;
 use crate::error::Result;
-use crate::import::{judge, warn_of_range};
+use crate::import::{Options, judge, warn_of_range};
 use crate::notes::Notes;
-use crate::query::spec::{
-    Detail, Elimination, Employees, Listing, MedalRanking, Method, Missing, Nations, ZeroPopulation,
-};
-use crate::query::{self, Engine};
+use crate::query::Engine;
+use crate::reports;
+use crate::resolve::Context;
 use crate::sheet::decoded;
 use crate::store::Database;
-use crate::text::joined;
 
 #[derive(clap::Args)]
 pub struct Judge {
@@ -36,33 +35,29 @@ enum Problem {
 
 impl Judge {
     pub fn run(&self) -> Result<()> {
-        let (database, input, mut notes) =
-            (Database::in_memory()?, BufReader::new(decoded(io::stdin(), None)), Notes::default());
-        let text: String = match self.problem {
+        let (database, input) = (Database::in_memory()?, BufReader::new(decoded(io::stdin(), None)));
+        let mut context = Context {
+            database: &database,
+            inputs: &Files { stored: Stored::Open(&database), size_options: &Options::default() },
+            engine: self.engine,
+            conditions: &[],
+            aliases: &[],
+            is_for_people: false,
+            notes: Notes::default(),
+            used: Vec::new(),
+        };
+        let text = match self.problem {
             Problem::Team => {
                 let (dataset, queries) = judge::team(input, &database)?;
-                warn_of_range(&dataset, "", &mut notes);
-                let projects = dataset.projects().cloned().collect();
-                let field = Employees { dataset, projects, filters: Vec::new(), missing: Missing::Last, group: None };
-                let answer = query::answer(
-                    &database,
-                    &Elimination { field, queries, detail: Detail::FirstInFile },
-                    self.engine,
-                    &mut notes,
-                )?;
-                answer.rows.iter().map(|survivor| format!("{}\n", survivor.position)).collect()
+                warn_of_range(&dataset, "", &mut context.notes);
+                reports::judge::team(&mut context, &dataset, queries)?
             }
             Problem::Olympics => {
                 let (dataset, asked) = judge::olympics(input, &database)?;
-                let ranking =
-                    MedalRanking::plain(Nations::all_of(dataset), Method::CLASSIC.into(), Listing::InFileOrder);
-                let ranking = MedalRanking { zero_population: ZeroPopulation::First, ..ranking };
-                let standings = query::answer(&database, &ranking, self.engine, &mut notes)?.rows;
-                let best = asked.iter().filter_map(|country| standings.get(country.index())?.best);
-                joined(best.map(|(rank, method)| format!("{rank}:{}", method + 1)), " ") + "\n"
+                reports::judge::olympics(&mut context, &dataset, &asked)?
             }
         };
-        print_notes(&notes);
+        print_notes(&context.notes);
         buffered(io::stdout().lock(), |out| Ok(out.write_all(text.as_bytes())?))
     }
 }

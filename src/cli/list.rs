@@ -24,16 +24,9 @@ impl List {
         for dataset in datasets {
             destination.spare_input(&dataset.source)?;
             let (kind, source) = (dataset.kind.to_string(), from_here(&dataset.source));
-            table.rows.push(cells![
-                dataset.name,
-                kind,
-                dataset.rows,
-                dataset.columns.len(),
-                source,
-                dataset.imported_at
-            ]);
+            table.push(cells![dataset.name, kind, dataset.rows, dataset.columns.len(), source, dataset.imported_at]);
         }
-        if table.rows.is_empty() {
+        if table.rows().is_empty() {
             let mut notes = Notes::default();
             notes.info(format!("Nothing is stored in {}. Store a file with `standings import`.", db.display()));
             print_notes(&notes);

@@ -3,6 +3,7 @@
 mod destination;
 mod drop;
 mod import;
+mod inputs;
 mod judge;
 mod list;
 mod reading;
@@ -149,5 +150,5 @@ fn stored(path: &Path) -> Result<Database> {
 /// A source file as the user would type it from here.
 fn from_here(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    crate::sheet::file_name(path.strip_prefix(here).unwrap_or(path))
+    crate::paths::file_name(path.strip_prefix(here).unwrap_or(path))
 }

@@ -4,9 +4,10 @@ use encoding_rs::Encoding;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::country::Alias;
+use crate::delimiter::Delimiter;
 use crate::import::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
 use crate::number::DecimalMark;
-use crate::sheet::{Delimiter, Dialect};
+use crate::sheet::Dialect;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Reading a file")]

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::destination::{Destination, Output};
+use super::inputs::{Files, Stored};
 use super::reading::{Reading, progress_bar};
 use super::{print_notes, stored};
 use crate::error::{Result, problem, wrong_usage};
 use crate::import::{Import, Options};
 use crate::notes::Notes;
+use crate::paths::{file_name, is_standard_input};
 use crate::query::Engine;
+use crate::reports::Report;
 use crate::reports::best_rank::BestRank;
 use crate::reports::best_weights::BestWeights;
 use crate::reports::compare::Compare;
@@ -16,9 +19,9 @@ use crate::reports::leaderboard::Leaderboard;
 use crate::reports::least_productive::LeastProductive;
 use crate::reports::medal_table::MedalTable;
 use crate::reports::sensitivity::Sensitivity;
-use crate::reports::{Condition, Mode, Outcome, Report, Run, SizeSources, choose};
-use crate::sheet::is_standard_input;
+use crate::resolve::{Condition, Context, Size, SizeArgs, choose};
 use crate::store::{Database, Kind, NewDataset, Role};
+use crate::table::Table;
 
 #[derive(clap::Subcommand)]
 pub enum Reports {
@@ -119,8 +122,8 @@ impl Reports {
             Self::MedalTable(report) => report.run(db),
             Self::BestWeights(report) => report.run(db),
             Self::Compare { compare, common } => {
-                let job = Job::new(&common, db, None, Some(compare.size_sources()), None)?;
-                job.finish(stored(db)?, Notes::default(), |run| compare.run(run))
+                let job = Job::new(&common, db, None, Some(compare.size_args()), None)?;
+                job.finish(stored(db)?, Notes::default(), |context| compare.run(context))
             }
         }
     }
@@ -128,7 +131,8 @@ impl Reports {
 
 impl<R: Report> OnData<R> {
     fn run(&self, db: &Path) -> Result<()> {
-        let job = Job::new(&self.common, db, self.from.as_deref(), self.report.size_sources(), self.report.reads())?;
+        let job =
+            Job::new(&self.common, db, self.from.as_deref(), self.report.size_args(), self.report.queries_file())?;
         let mut notes = Notes::default();
         if R::KIND == Kind::Scores && !job.size_options.aliases.is_empty() {
             return Err(wrong_usage("--alias is for countries, not scores"));
@@ -146,7 +150,7 @@ impl<R: Report> OnData<R> {
             })?;
             (database, dataset)
         };
-        job.finish(database, notes, |run| self.report.run(run, dataset))
+        job.finish(database, notes, |context| self.report.run(context, &dataset))
     }
 }
 
@@ -165,19 +169,19 @@ impl<'a> Job<'a> {
         common: &'a Common,
         db: &'a Path,
         from: Option<&Path>,
-        sizes: Option<&SizeSources>,
+        sizes: Option<&SizeArgs>,
         other: Option<&Path>,
     ) -> Result<Self> {
-        let size_file = |role| sizes.and_then(|sizes| sizes.file(role));
+        let size_file = |size| sizes.and_then(|sizes| sizes.file(size));
         let inputs: Vec<&Path> =
-            [from, other, size_file(Role::Population), size_file(Role::Gdp)].into_iter().flatten().collect();
+            [from, other, size_file(Size::Population), size_file(Size::Gdp)].into_iter().flatten().collect();
         if inputs.iter().filter(|input| is_standard_input(input)).count() > 1 {
             return Err(wrong_usage("only one file can be standard input"));
         }
         let destination = if common.show_sql { common.output.for_script(db)? } else { common.output.for_table(db)? };
         inputs.into_iter().try_for_each(|input| destination.spare_input(input))?;
         let size_files: Vec<Role> =
-            [Role::Population, Role::Gdp].into_iter().filter(|&role| size_file(role).is_some()).collect();
+            Size::BOTH.into_iter().filter(|&size| size_file(size).is_some()).map(Size::role).collect();
         let (data_options, size_options) = common.reading.options().split_between_files(from.is_some(), &size_files)?;
         Ok(Self { common, db, is_in_memory: from.is_some(), destination, data_options, size_options })
     }
@@ -185,29 +189,44 @@ impl<'a> Job<'a> {
     fn finish(
         self,
         database: Database,
-        mut notes: Notes,
-        report: impl FnOnce(&mut Run) -> Result<Outcome>,
+        notes: Notes,
+        report: impl FnOnce(&mut Context) -> Result<Table>,
     ) -> Result<()> {
-        let mut run = Run {
+        let Common { conditions, engine, show_sql, .. } = self.common;
+        let stored = if self.is_in_memory { Stored::At(self.db) } else { Stored::Open(&database) };
+        let mut context = Context {
             database: &database,
-            stored_at: self.is_in_memory.then_some(self.db),
-            mode: if self.common.show_sql { Mode::ShowSql } else { Mode::Answer(self.common.engine) },
-            conditions: &self.common.conditions,
-            size_options: &self.size_options,
-            notes: &mut notes,
+            inputs: &Files { stored, size_options: &self.size_options },
+            engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
+            conditions,
+            aliases: &self.size_options.aliases,
+            is_for_people: !show_sql && self.destination.is_for_people(),
+            notes,
             used: Vec::new(),
         };
-        let mut outcome = report(&mut run)?;
-        run.used.iter().try_for_each(|(_, dataset)| self.destination.spare_input(&dataset.source))?;
-        if let (Outcome::Sql(script), Some((_, dataset)), true) = (&mut outcome, run.used.first(), self.is_in_memory) {
-            script.insert_str(0, &(database.dump(dataset)? + "\n"));
+        let mut table = report(&mut context)?;
+        let Context { notes, used, .. } = context;
+        for (part, dataset) in &used {
+            self.destination.spare_input(&dataset.source)?;
+            let file = file_name(dataset.source.file_name().map_or(&dataset.source, Path::new));
+            let read = dataset.imported_at.replace('T', " ").replace('Z', " UTC");
+            table.sources.extend([(*part, dataset.name.clone()), ("Source file", format!("{file}, read {read}"))]);
         }
+        let data = used
+            .first()
+            .filter(|_| *show_sql && self.is_in_memory)
+            .map(|(_, dataset)| database.dump(dataset))
+            .transpose()?;
         // A pager may hold the output for long, and imports wait for as long as this is open.
         drop(database);
         print_notes(&notes);
-        match outcome {
-            Outcome::Table(table) => self.destination.write_table(&table),
-            Outcome::Sql(script) => self.destination.write_text(&script),
+        table.notes = notes;
+        match (show_sql, &table.sql) {
+            (false, _) => self.destination.write_table(&table),
+            (true, Some(sql)) => self.destination.write_text(&(data.map(|data| data + "\n").unwrap_or_default() + sql)),
+            (true, None) => {
+                Err(problem("there is no SQL for this answer", "Leave out --show-sql, and Rust will answer."))
+            }
         }
     }
 }

@@ -33,14 +33,14 @@ impl Sql {
             let has_text = rows.iter().any(|row| matches!(row[at], Cell::Text(_)));
             table = table.with(if has_text { Style::Text } else { Style::Exact }, [name]);
         }
-        table.rows = rows;
+        rows.into_iter().for_each(|row| table.push(row));
         table.sources.push(("Database", db.file_name().unwrap_or_default().to_string_lossy().into_owned()));
         table.sql = Some(visible_except(&self.select, &['\n', '\t']).into_owned());
         destination.write_table(&table)
     }
 }
 
-fn cell(value: Value) -> Cell {
+fn cell(value: Value) -> Cell<'static> {
     match value {
         Value::Null => Cell::Empty,
         Value::Integer(whole) => whole.into(),

@@ -27,8 +27,8 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
             body {
                 h1 { (visible(&table.title)) }
                 @if let Some(footer) = table.footer() { p.rule { (visible(&footer)) } }
-                @for (_, warning) in facts.iter().filter(|(label, _)| *label == "Warning") {
-                    p.warning { b { "Warning: " } (warning) }
+                @for warning in table.notes.warnings() {
+                    p.warning { b { "Warning: " } (visible(warning)) }
                 }
                 main {
                     div.scroll tabindex="0" role="region" aria-label="Results" {
@@ -36,9 +36,9 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
                             thead { tr { @for (name, display) in table.names().zip(&displays) {
                                 th scope="col" class=[class(display)] { (visible(name)) }
                             } } }
-                            tbody { @for row in &table.rows {
-                                tr { @for (cell, display) in row.iter().zip(&displays) {
-                                    td class=[class(display)] { (display.text(cell)) }
+                            tbody { @for row in table.rows() {
+                                tr { @for display in &displays {
+                                    td class=[class(display)] { (display.text(row)) }
                                 } }
                             } }
                         }

@@ -8,17 +8,17 @@ use crate::table::{Cell, Table};
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     let keys = table.distinct_names().iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
     write!(out, "[")?;
-    for (at, row) in table.rows.iter().enumerate() {
-        write!(out, "{}\n  {{", if at > 0 { "," } else { "" })?;
-        for (at, (key, cell)) in keys.iter().zip(row).enumerate() {
+    for row in table.rows() {
+        write!(out, "{}\n  {{", if row > 0 { "," } else { "" })?;
+        for (at, (key, column)) in keys.iter().zip(&table.columns).enumerate() {
             write!(out, "{}{key}: ", if at > 0 { ", " } else { "" })?;
-            match cell {
+            match column.cell(row) {
                 Cell::Empty => write!(out, "null")?,
-                Cell::Text(text) => write!(out, "{}", serde_json::to_string(text)?)?,
-                Cell::Number(_) | Cell::Float(_) => write!(out, "{cell}")?,
+                Cell::Text(text) => write!(out, "{}", serde_json::to_string(&text)?)?,
+                number => write!(out, "{}", column.plain(number))?,
             }
         }
         write!(out, "}}")?;
     }
-    Ok(writeln!(out, "{}]", if table.rows.is_empty() { "" } else { "\n" })?)
+    Ok(writeln!(out, "{}]", if table.rows().is_empty() { "" } else { "\n" })?)
 }

@@ -15,12 +15,8 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
         "| {} |",
         joined(displays.iter().map(|display| if display.is_numeric() { "---:" } else { "---" }), " | ")
     )?;
-    for row in &table.rows {
-        writeln!(
-            out,
-            "| {} |",
-            joined(displays.iter().zip(row).map(|(display, cell)| escaped(&display.text(cell))), " | ")
-        )?;
+    for row in table.rows() {
+        writeln!(out, "| {} |", joined(displays.iter().map(|display| escaped(&display.text(row))), " | "))?;
     }
     if let Some(footer) = table.footer() {
         writeln!(out, "\n{}", escaped(&visible(&footer)))?;

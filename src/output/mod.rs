@@ -13,11 +13,11 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::delimiter::Delimiter;
 use crate::error::Result;
 use crate::notes::Note;
-use crate::number::{DecimalMark, Scale};
-use crate::sheet::Delimiter;
-use crate::table::{Cell, Style, Table};
+use crate::number::DecimalMark;
+use crate::table::{Cell, Column, Style, Table};
 use crate::text::{grouped, visible};
 pub use terminal::Screen;
 
@@ -67,29 +67,27 @@ pub fn write(table: &Table, format: Format, settings: Settings, out: &mut dyn Wr
 
 /// How people see one column's cells.
 #[derive(Clone, Copy)]
-struct Display {
-    style: Style,
-    decimals: Option<Scale>,
+struct Display<'t> {
+    column: &'t Column,
+    decimals: Option<usize>,
 }
 
-impl Display {
-    fn of_columns(table: &Table) -> Vec<Self> {
-        (0..table.columns.len())
-            .map(|at| Self { style: table.columns[at].style, decimals: table.shown_decimals(at) })
-            .collect()
+impl<'t> Display<'t> {
+    fn of_columns(table: &'t Table) -> Vec<Self> {
+        table.columns.iter().map(|column| Self { column, decimals: column.shown_decimals() }).collect()
     }
 
     fn is_numeric(self) -> bool {
-        self.style != Style::Text
+        self.column.style != Style::Text
     }
 
-    fn text(self, cell: &Cell) -> String {
-        let plain = match (cell, self.decimals) {
-            (Cell::Text(text), _) => return visible(text).into_owned(),
-            (Cell::Number(number), Some(scale)) => format!("{number:.*}", scale.decimals()),
-            _ => cell.to_string(),
+    fn text(self, row: usize) -> String {
+        let plain = match (self.column.cell(row), self.decimals) {
+            (Cell::Text(text), _) => return visible(&text).into_owned(),
+            (Cell::Number(number), Some(decimals)) => format!("{number:.decimals$}"),
+            (cell, _) => self.column.plain(cell).into_owned(),
         };
-        if self.style == Style::Large { grouped(plain) } else { plain }
+        if self.column.style == Style::Large { grouped(plain) } else { plain }
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::iter::repeat_n;
 
 use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::Display;
@@ -35,34 +36,37 @@ impl Screen {
 }
 
 #[derive(Clone)]
-struct Layout {
-    index: usize,
+struct Layout<'t> {
     header: String,
-    display: Display,
+    display: Display<'t>,
     /// The room for a point and decimals.
     fraction: usize,
     width: usize,
     narrowest: usize,
 }
 
-impl Layout {
-    fn new(table: &Table, index: usize, display: Display) -> Self {
+impl<'t> Layout<'t> {
+    fn new(display: Display<'t>) -> Self {
         let (mut whole, mut fraction) = (0, 0);
-        for cell in table.rows.iter().map(|row| &row[index]) {
-            let text = display.text(cell);
-            let after = fraction_width(cell, &text);
+        for row in 0..display.column.len() {
+            let text = display.text(row);
+            let after = fraction_width(&display.column.cell(row), &text);
             (whole, fraction) = (whole.max(text.width() - after), fraction.max(after));
         }
-        let header = visible(&table.columns[index].name).into_owned();
+        let header = visible(&display.column.name).into_owned();
         let cells = (whole + fraction).clamp(1, WIDEST_COLUMN);
         let longest_word = header.split([' ', '_']).map(UnicodeWidthStr::width).max().unwrap_or(0).min(NARROWEST_TEXT);
         let narrowest = if display.is_numeric() { cells } else { cells.min(NARROWEST_TEXT) }.max(longest_word);
-        Self { index, width: cells.max(header.width()).min(WIDEST_COLUMN), header, display, fraction, narrowest }
+        Self { width: cells.max(header.width()).min(WIDEST_COLUMN), header, display, fraction, narrowest }
     }
 
-    fn text(&self, cell: &Cell) -> String {
-        let mut text = self.display.text(cell);
-        let padding = if self.display.is_numeric() { self.fraction - fraction_width(cell, &text) } else { 0 };
+    fn text(&self, row: usize) -> String {
+        let mut text = self.display.text(row);
+        let padding = if self.display.is_numeric() {
+            self.fraction - fraction_width(&self.display.column.cell(row), &text)
+        } else {
+            0
+        };
         text.extend(repeat_n(' ', padding));
         text
     }
@@ -73,8 +77,7 @@ fn fraction_width(cell: &Cell, text: &str) -> usize {
 }
 
 pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Result<()> {
-    let layouts =
-        Display::of_columns(table).into_iter().enumerate().map(|(index, display)| Layout::new(table, index, display));
+    let layouts = Display::of_columns(table).into_iter().map(Layout::new);
     let width = screen.and_then(|screen| screen.width).unwrap_or(usize::MAX);
     for (number, mut panel) in panels(layouts.collect(), width).into_iter().enumerate() {
         while room(&panel, |layout| layout.width) > width {
@@ -131,8 +134,8 @@ fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Writ
     });
     write_part(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
     // The columns' widths are fixed, so parts that are drawn one after another line up.
-    for rows in table.rows.chunks(CELLS_PER_PART.div_ceil(panel.len().max(1))) {
-        let texts = rows.iter().map(|row| panel.iter().map(|layout| layout.text(&row[layout.index])));
+    for rows in &table.rows().chunks(CELLS_PER_PART.div_ceil(panel.len().max(1))) {
+        let texts = rows.map(|row| panel.iter().map(move |layout| layout.text(row)));
         write_part(comfy_table::Table::new().add_rows(texts), panel, out)?;
     }
     Ok(())
@@ -156,8 +159,8 @@ mod tests {
 
     fn on_screen(width: usize) -> String {
         let mut table = Table::new("").with(Style::Text, ["name"]).with(Style::Exact, ["first_score", "second"]);
-        table.rows =
-            vec![cells!["Ann", 1_000_000_i64, 2_i64], cells!["A name that runs on and on", 3_i64, 4_000_000_i64]];
+        table.push(cells!["Ann", 1_000_000_i64, 2_i64]);
+        table.push(cells!["A name that runs on and on", 3_i64, 4_000_000_i64]);
         let mut out = Vec::new();
         write(&table, Some(Screen { width: Some(width), colour: false }), &mut out).unwrap();
         String::from_utf8(out).unwrap()
@@ -179,7 +182,7 @@ mod tests {
     #[test]
     fn a_table_drawn_in_parts_has_one_header_and_stays_lined_up() {
         let mut table = Table::new("").with(Style::Text, ["name"]).with(Style::Exact, ["score"]);
-        table.rows = (0..2 * CELLS_PER_PART as i64).map(|score| cells!["Ann", score]).collect();
+        (0..2 * CELLS_PER_PART as i64).for_each(|score| table.push(cells!["Ann", score]));
         let mut out = Vec::new();
         write(&table, None, &mut out).unwrap();
         let shown = String::from_utf8(out).unwrap();

@@ -10,14 +10,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Display, about, series_colour};
 use crate::error::{Result, problem};
-use crate::table::{Cell, Style, Table};
+use crate::fraction::Fraction;
+use crate::table::{Cell, ColumnId, Style, Table};
 use crate::text::{grouped, quoted, visible};
 
 const RESULTS: &str = "Results";
 const MAX_ROWS: usize = 1_048_576;
 const MAX_CELL_LENGTH: usize = 32_767;
 /// Excel rounds whole numbers from here up.
-const INEXACT: u128 = 1_000_000_000_000_000;
+const INEXACT: Fraction = Fraction::whole(1_000_000_000_000_000);
 /// In characters.
 const WIDEST_COLUMN: usize = 50;
 const WIDEST_HEADER: usize = 24;
@@ -37,23 +38,27 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
 
 fn refuse_past_limits(table: &Table) -> Result<()> {
     const REMEDY: &str = "Nothing was cut: export it as CSV, or make it smaller.";
-    if table.rows.len() >= MAX_ROWS {
+    if table.rows().len() >= MAX_ROWS {
         let what = format!(
             "the result has {} rows and a header, and a workbook holds {}",
-            grouped(table.rows.len()),
+            grouped(table.rows().len()),
             grouped(MAX_ROWS)
         );
         return Err(problem(what, REMEDY));
     }
-    let texts =
-        table.rows.iter().flatten().filter_map(|cell| if let Cell::Text(text) = cell { Some(&**text) } else { None });
+    let texts = table
+        .columns
+        .iter()
+        .flat_map(|column| column.iter())
+        .filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None });
     match table
         .names()
+        .map(Into::into)
         .chain(texts)
         .find(|text| text.len() > MAX_CELL_LENGTH && text.encode_utf16().count() > MAX_CELL_LENGTH)
     {
         Some(text) => Err(problem(
-            format!("{} is longer than the {} characters that a cell holds", quoted(text), grouped(MAX_CELL_LENGTH)),
+            format!("{} is longer than the {} characters that a cell holds", quoted(&text), grouped(MAX_CELL_LENGTH)),
             REMEDY,
         )),
         None => Ok(()),
@@ -77,15 +82,12 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
         };
         sheet.write_string_with_format(0, column, name, &aligned)?;
         let mut width = name.width().min(WIDEST_HEADER) + PADDING;
-        for (row, cell) in (1..).zip(table.rows.iter().map(|row| &row[at])) {
-            width = width.max(display.text(cell).width().min(WIDEST_COLUMN) + PADDING);
+        for (row, cell) in (1..).zip(display.column.iter()) {
+            width = width.max(display.text(row as usize - 1).width().min(WIDEST_COLUMN) + PADDING);
             match cell {
                 Cell::Empty => continue,
-                Cell::Text(text) => sheet.write_string_with_format(row, column, &**text, &format)?,
-                Cell::Number(number)
-                    if display.style == Style::Exact
-                        && number.as_whole().is_some_and(|whole| whole.unsigned_abs() >= INEXACT) =>
-                {
+                Cell::Text(text) => sheet.write_string_with_format(row, column, &*text, &format)?,
+                Cell::Number(number) if display.column.style == Style::Exact && number.abs() >= INEXACT => {
                     sheet.write_string_with_format(row, column, number.to_string(), &format)?
                 }
                 number => sheet.write_number_with_format(row, column, number.as_f64().unwrap_or_default(), &format)?,
@@ -99,7 +101,7 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
     sheet.set_row_height(0, LINE_HEIGHT * (header_lines + 1) as f64)?.set_freeze_panes(1, 0)?.autofilter(
         0,
         0,
-        table.rows.len() as u32,
+        table.rows().len() as u32,
         last_column,
     )?;
     sheet.set_landscape().set_print_fit_to_pages(1 + last_column / 16, 0).set_repeat_rows(0, 0)?;
@@ -110,10 +112,10 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<()> {
 }
 
 fn cell_format(display: Display) -> Format {
-    let decimals = display.decimals.map(|scale| format!(".{}", "0".repeat(scale.decimals())));
+    let decimals = display.decimals.map(|decimals| format!(".{}", "0".repeat(decimals)));
     let decimals = decimals.as_deref().map(|decimals| decimals.trim_end_matches('.'));
     let numbers = Format::new().set_align(FormatAlign::Right);
-    match (display.style, decimals) {
+    match (display.column.style, decimals) {
         (Style::Text, _) => Format::new().set_num_format("@").set_align(FormatAlign::Left).set_indent(1),
         (Style::Large, Some(decimals)) => numbers.set_num_format(format!("#,##0{decimals}")),
         (_, Some(decimals)) => numbers.set_num_format(format!("0{decimals}")),
@@ -125,12 +127,12 @@ fn chart(table: &Table) -> Option<Chart> {
     let (bars, title, rows) = table.bars()?;
     let is_stacked = bars.series.len() > 1;
     let mut chart = Chart::new(if is_stacked { ChartType::BarStacked } else { ChartType::Bar });
-    let cells = |column: usize| (RESULTS, 1, column as u16, rows.len() as u32, column as u16);
+    let cells = |column: ColumnId| (RESULTS, 1, column.index() as u16, rows.len() as u32, column.index() as u16);
     for &column in &bars.series {
-        let colour = Color::RGB(series_colour(&table.columns[column].name));
+        let colour = Color::RGB(series_colour(&table[column].name));
         let series = chart
             .add_series()
-            .set_name((RESULTS, 0, column as u16))
+            .set_name((RESULTS, 0, column.index() as u16))
             .set_categories(cells(bars.label))
             .set_values(cells(column));
         series.set_format(ChartSolidFill::new().set_color(colour)).set_gap(45);
@@ -139,7 +141,7 @@ fn chart(table: &Table) -> Option<Chart> {
     chart.y_axis().set_reverse().set_label_interval(1).set_label_position(rust_xlsxwriter::ChartAxisLabelPosition::Low);
     chart.x_axis().set_major_gridlines_line(ChartLine::new().set_color(0xDDDDDD)).set_num_format("General");
     // A bar's length is honest only from zero.
-    if rows.iter().all(|row| bars.series.iter().all(|&column| row[column].as_f64() >= Some(0.0))) {
+    if rows.clone().all(|row| bars.series.iter().all(|&column| table[column].cell(row).as_f64() >= Some(0.0))) {
         chart.x_axis().set_min(0);
     }
     if is_stacked {

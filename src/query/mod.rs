@@ -1,9 +1,12 @@
 //! A question as plain data, the two engines that answer it, and the check between them.
 
+mod close_calls;
 mod reference;
 pub mod spec;
-pub mod sql;
+mod sql;
 mod verify;
 pub mod weights;
+#[cfg(test)]
+mod wrong_sql;
 
-pub use verify::{Engine, Question, answer, mismatch};
+pub use verify::{Answer, Engine, answer, mismatch};

@@ -1,18 +1,20 @@
-//! Puts a question to both engines, and gives an answer only if they agree row for row.
+//! Puts a query to both engines, and gives an answer only if they agree on every value.
 
-use std::fmt::{self, Debug, Write};
+use std::fmt::{self, Write};
 
 use clap::ValueEnum;
+use itertools::Itertools;
+use rusqlite::types::ValueRef;
 
-use super::reference::Solve;
-use super::sql::{self, Declined, Translate};
+use super::spec::Query;
+use super::sql::{self, Precision, Script};
+use super::{close_calls, reference};
 use crate::error::{Error, Result, Special, finished, problem};
+use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::store::Database;
-
-pub trait Question: Translate + Solve {}
-
-impl<Q: Translate + Solve> Question for Q {}
+use crate::text::counted;
+use crate::values::{Numbers, Pool, Texts, Values};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Engine {
@@ -27,151 +29,175 @@ pub enum Engine {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
-    Agreed,
+    /// With the number of rows that were too close for SQL's rounded copy.
+    Agreed {
+        close_calls: usize,
+    },
     SqlAlone,
     RustAlone,
 }
 
 impl fmt::Display for Check {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Agreed => "SQL and Rust agree.",
-            Self::SqlAlone => "Unchecked: SQL answered alone.",
-            Self::RustAlone => "Unchecked: Rust answered alone.",
-        })
-    }
-}
-
-pub struct Answer<Row> {
-    pub rows: Vec<Row>,
-    pub check: Check,
-    /// What SQL ran, if it did.
-    pub script: Option<sql::Script>,
-}
-
-pub fn answer<Q: Question>(
-    database: &Database,
-    question: &Q,
-    engine: Engine,
-    notes: &mut Notes,
-) -> Result<Answer<Q::Row>> {
-    let by_sql = || -> Result<_> {
-        let script = question.script()?;
-        Ok((script.run(database, |row| question.row(row))?, script))
-    };
-    let rust_alone = |rows| Answer { rows, check: Check::RustAlone, script: None };
-    match engine {
-        Engine::Rust => Ok(rust_alone(question.solve(question.load(database)?))),
-        Engine::Sql => match by_sql() {
-            Ok((rows, script)) => Ok(Answer { rows, check: Check::SqlAlone, script: Some(script) }),
-            Err(error) => Err(problem(error.downcast::<Declined>()?, "Leave out --engine sql, and Rust will answer.")),
-        },
-        Engine::Both => {
-            // Rust reads in the same snapshot first, then ranks on another thread while SQL runs.
-            let data = question.load(database)?;
-            let (from_sql, from_rust) = std::thread::scope(|threads| {
-                let rust = threads.spawn(|| question.solve(data));
-                (by_sql(), finished(rust))
-            });
-            match from_sql {
-                Ok((rows, script)) if rows == from_rust => {
-                    Ok(Answer { rows, check: Check::Agreed, script: Some(script) })
-                }
-                Ok((rows, script)) => Err(mismatch(&rows, &from_rust, Some(&script))),
-                Err(error) => {
-                    notes.warn(format!("{}, so Rust answered alone, unchecked.", error.downcast::<Declined>()?));
-                    Ok(rust_alone(from_rust))
-                }
+        match self {
+            Self::Agreed { close_calls: 0 } => out.write_str("SQL and Rust agree."),
+            Self::Agreed { close_calls } => {
+                write!(
+                    out,
+                    "SQL and Rust agree; Rust alone settled {} too close for SQL to call.",
+                    counted(*close_calls, "row")
+                )
             }
+            Self::SqlAlone => out.write_str("Unchecked: SQL answered alone."),
+            Self::RustAlone => out.write_str("Unchecked: Rust answered alone."),
         }
     }
+}
+
+pub struct Answer {
+    /// One for each of the query's outputs.
+    pub columns: Vec<Values>,
+    pub check: Check,
+    /// What SQL ran, if it did.
+    pub sql: Option<String>,
+}
+
+impl Answer {
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        0..self.columns.first().map_or(0, Values::len)
+    }
+}
+
+pub fn answer(database: &Database, query: &Query, engine: Engine, notes: &mut Notes) -> Result<Answer> {
+    let rust_alone = || Ok(Answer { columns: reference::solve(database, query)?, check: Check::RustAlone, sql: None });
+    if engine == Engine::Rust {
+        return rust_alone();
+    }
+    match (sql::translate(query), engine) {
+        (Ok(script), Engine::Sql) => sql_alone(database, query, &script, notes),
+        (Ok(script), _) => checked(database, query, script),
+        (Err(why), Engine::Sql) => Err(problem(why, "Leave out --engine sql, and Rust will answer.")),
+        (Err(why), _) => {
+            notes.warn(format!("{why}, so Rust answered alone, unchecked."));
+            rust_alone()
+        }
+    }
+}
+
+pub(super) fn checked(database: &Database, query: &Query, mut script: Script) -> Result<Answer> {
+    script.close_calls.iter_mut().try_for_each(|calls| close_calls::settle(database, calls))?;
+    let columns = std::thread::scope(|threads| {
+        // Rust reads the same snapshot while SQL sorts, if there can be a second connection.
+        let rust = database.twin().map(|twin| threads.spawn(move || reference::solve(&twin, query)));
+        script.prepare(database)?;
+        let mut select = database.connection.prepare(&script.select)?;
+        let mut rows = select.query([])?;
+        let mut from_sql = rows.next()?;
+        let columns = rust.map_or_else(|| reference::solve(database, query), finished)?;
+        let (mut differences, from_rust) = (Vec::new(), columns.first().map_or(0, Values::len));
+        let mut number = 0;
+        while differences.len() < 5 && (from_sql.is_some() || number < from_rust) {
+            let agrees = |row: &rusqlite::Row| {
+                let each = columns.iter().zip(&query.outputs).zip(&script.precisions).enumerate();
+                each.into_iter().all(|(at, ((values, output), precision))| {
+                    row.get_ref(at).is_ok_and(|cell| is_same(cell, values, number, output.decimals, *precision))
+                })
+            };
+            if number >= from_rust || !from_sql.is_some_and(agrees) {
+                differences.push(difference(
+                    query,
+                    number,
+                    from_sql,
+                    Some(columns.as_slice()).filter(|_| number < from_rust),
+                ));
+            }
+            (from_sql, number) = (rows.next()?, number + 1);
+        }
+        if differences.is_empty() { Ok(columns) } else { Err(mismatch(&differences.concat(), &script.text())) }
+    })?;
+    let close_calls = script.close_calls.iter().map(|calls| calls.rows.len()).max().unwrap_or(0);
+    Ok(Answer { columns, check: Check::Agreed { close_calls }, sql: Some(script.text()) })
+}
+
+#[inline]
+fn is_same(cell: ValueRef, values: &Values, row: usize, decimals: usize, precision: Precision) -> bool {
+    let numbers = match values {
+        Values::Texts(texts) => return cell == ValueRef::Text(texts.get(row).as_bytes()),
+        Values::Numbers(numbers) => numbers,
+    };
+    match (cell, numbers.get(row), precision) {
+        (ValueRef::Null, None, _) => true,
+        (ValueRef::Integer(whole), Some(exact), _) => exact.rounded(decimals) == whole.into(),
+        (ValueRef::Text(digits), Some(exact), _) => digits == exact.trimmed(decimals).as_bytes(),
+        // Both are the nearest float to a number of 15 digits at most, so this is no tolerance.
+        (ValueRef::Real(float), Some(exact), Precision::Exact) => {
+            float == exact.rounded(decimals).to_f64() || exact.trimmed(decimals).parse() == Ok(float)
+        }
+        (ValueRef::Real(float), Some(exact), Precision::Within { error, share_of_value }) => {
+            let half_a_place = Fraction::last_place(decimals).to_f64() / 2.0;
+            (float - exact.to_f64()).abs() <= half_a_place + error + share_of_value * float.abs().max(half_a_place)
+        }
+        _ => false,
+    }
+}
+
+fn spelled(cell: ValueRef) -> String {
+    match cell {
+        ValueRef::Null => String::new(),
+        ValueRef::Integer(whole) => whole.to_string(),
+        ValueRef::Real(float) => float.to_string(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+    }
+}
+
+fn difference(query: &Query, row: usize, from_sql: Option<&rusqlite::Row>, from_rust: Option<&[Values]>) -> String {
+    let shown = |cell: &dyn Fn(usize) -> String| {
+        query.outputs.iter().enumerate().map(|(at, output)| format!("{} {:?}", output.name, cell(at))).join(", ")
+    };
+    let from_sql = from_sql.map(|cells| shown(&|at| cells.get_ref(at).map(spelled).unwrap_or_default()));
+    let from_rust = from_rust.map(|columns| {
+        shown(&|at| {
+            columns[at].number(row).map_or(columns[at].text(row).into(), |n| n.trimmed(query.outputs[at].decimals))
+        })
+    });
+    let [from_sql, from_rust] = [from_sql, from_rust].map(|cells| cells.unwrap_or("no row".into()));
+    format!("row {}\n  SQL:  {from_sql}\n  Rust: {from_rust}\n", row + 1)
 }
 
 /// The failure with exit status 3, and what it takes to reproduce it.
-pub fn mismatch<Row: PartialEq + Debug>(from_sql: &[Row], from_rust: &[Row], script: Option<&sql::Script>) -> Error {
-    let mut text = format!(
-        "the SQL and Rust engines disagree, so there is no answer\n  \
-         If another program changed the database, import the file again with --replace.\n  \
-         Otherwise this is a fault in standings: please report all that follows.\n\n\
-         standings {}, SQLite {}; {} rows from SQL, {} from Rust\n",
-        env!("CARGO_PKG_VERSION"),
-        rusqlite::version(),
-        from_sql.len(),
-        from_rust.len()
-    );
-    let shown = |row: Option<&Row>| row.map_or("no row".into(), |row| format!("{row:?}"));
-    for at in (0..from_sql.len().max(from_rust.len())).filter(|&at| from_sql.get(at) != from_rust.get(at)).take(5) {
-        writeln!(text, "row {}\n  SQL:  {}\n  Rust: {}", at + 1, shown(from_sql.get(at)), shown(from_rust.get(at)))
-            .ok();
-    }
-    text.extend(script.map(|script| format!("\n{}", script.as_run())));
+pub fn mismatch(differences: &str, sql: &str) -> Error {
+    let mut text = indoc::formatdoc! {"
+        the SQL and Rust engines disagree, so there is no answer
+          If another program changed the database, import the file again with --replace.
+          Otherwise this is a fault in standings: please report all that follows.
+
+        standings {}, SQLite {}
+        ", env!("CARGO_PKG_VERSION"), rusqlite::version()};
+    write!(text, "{differences}\n{sql}").ok();
     Special::Mismatch(text).into()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::query::spec::{Listing, MedalRanking, MedalStanding, Method, Nations, Spec};
-
-    /// The real question and the real Rust engine, with one piece of the SQL replaced.
-    struct Sabotaged(MedalRanking, &'static str, &'static str);
-
-    impl Spec for Sabotaged {
-        type Row = MedalStanding;
+fn sql_alone(database: &Database, query: &Query, script: &Script, notes: &mut Notes) -> Result<Answer> {
+    if !script.close_calls.is_empty() {
+        notes.warn(
+            "SQL alone ranks a rounded copy of these numbers, so it may part a true tie. Leave out --engine sql.",
+        );
     }
-
-    impl Translate for Sabotaged {
-        fn script(&self) -> Result<sql::Script, Declined> {
-            Ok(self.0.script()?.with_replaced(self.1, self.2))
-        }
-
-        fn row(&self, row: &rusqlite::Row) -> rusqlite::Result<MedalStanding> {
-            self.0.row(row)
+    script.prepare(database)?;
+    let mut select = database.connection.prepare(&script.select)?;
+    let (mut rows, mut pools) = (select.query([])?, Vec::from_iter(query.outputs.iter().map(|_| Pool::default())));
+    while let Some(row) = rows.next()? {
+        for (at, pool) in pools.iter_mut().enumerate() {
+            pool.push(&spelled(row.get_ref(at)?));
         }
     }
-
-    impl Solve for Sabotaged {
-        type Data = <MedalRanking as Solve>::Data;
-
-        fn load(&self, database: &Database) -> Result<Self::Data> {
-            self.0.load(database)
+    let typed = |(pool, precision): (Pool, &Precision)| {
+        let texts = Values::from(Texts::from(pool));
+        match precision {
+            Precision::Text => texts,
+            _ => (0..texts.len()).map(|row| Fraction::parse(texts.text(row))).collect::<Numbers>().into(),
         }
-
-        fn solve(&self, data: Self::Data) -> Vec<MedalStanding> {
-            self.0.solve(data)
-        }
-    }
-
-    fn answer_with(right: &'static str, wrong: &'static str) -> Result<Check> {
-        let database = Database::in_memory()?;
-        let input = "4 0  5 9 10  5 7 20  2 2 30  9 9 40";
-        let (dataset, _) = crate::import::judge::olympics(input.as_bytes(), &database)?;
-        let ranking = MedalRanking::plain(Nations::all_of(dataset), vec![Method::Gold], Listing::ByRank);
-        Ok(answer(&database, &Sabotaged(ranking, right, wrong), Engine::Both, &mut Notes::default())?.check)
-    }
-
-    #[test]
-    fn unchanged_sql_passes() {
-        assert_eq!(answer_with("RANK()", "RANK()").unwrap(), Check::Agreed);
-    }
-
-    #[test]
-    fn wrong_sql_is_caught_with_a_reproducer() {
-        for (right, wrong) in [
-            ("RANK()", "DENSE_RANK()"),
-            ("RANK()", "ROW_NUMBER()"),
-            ("gold DESC", "gold ASC"),
-            ("NULLS LAST, position", "NULLS LAST, position DESC"),
-            ("dataset = 1", "dataset = 1 AND position <> 3"),
-        ] {
-            let error = answer_with(right, wrong).unwrap_err();
-            let Ok(Special::Mismatch(text)) = error.downcast() else { panic!("{wrong} was no mismatch") };
-            assert!(text.contains(wrong) && text.contains(rusqlite::version()) && text.contains("Rust: "), "{text}");
-        }
-    }
-
-    #[test]
-    fn sql_that_fails_is_an_error_and_no_fallback() {
-        assert!(answer_with("_countries", "_gone").unwrap_err().is::<rusqlite::Error>());
-    }
+    };
+    let columns = pools.into_iter().zip(&script.precisions).map(typed).collect();
+    Ok(Answer { columns, check: Check::SqlAlone, sql: Some(script.text()) })
 }

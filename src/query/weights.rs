@@ -5,8 +5,9 @@
 //! of a line through it. Being level is not being ahead, so a best rank is reached where two lines
 //! or edges meet: walking along each of them finds it.
 
-use super::spec::Weights;
-use crate::number::{Ratio, Scale, greatest_common_divisor};
+use num_integer::gcd;
+
+use crate::fraction::Fraction;
 
 /// The search takes time in the cube of the number of countries.
 pub const MAX_COUNTRIES: usize = 500;
@@ -22,12 +23,12 @@ const CORNERS: [Triple; 3] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 const EDGES: [(usize, usize); 3] = [(0, 1), (1, 2), (0, 2)];
 
 /// The best rank of the country with the medals `own`, and small weights that reach it.
-pub fn best(own: [i64; 3], field: &[[i64; 3]]) -> (usize, Weights) {
+pub fn best(own: [i64; 3], rivals: &[[i64; 3]]) -> (usize, [i64; 3]) {
     let lead = |rival: &[i64; 3]| {
         let [gold, silver, bronze] = std::array::from_fn(|colour| i128::from(rival[colour] - own[colour]));
         [gold, gold + silver, gold + silver + bronze]
     };
-    let (always_ahead, leads): (Vec<Triple>, Vec<Triple>) = field
+    let (always_ahead, leads): (Vec<Triple>, Vec<Triple>) = rivals
         .iter()
         .map(lead)
         .filter(|lead| lead.iter().any(|&by| by > 0))
@@ -45,7 +46,7 @@ pub fn best(own: [i64; 3], field: &[[i64; 3]]) -> (usize, Weights) {
         (1..=SMALL_GOLD.min(corner[0])).flat_map(|g| (0..=g).flat_map(move |s| (0..=s).map(move |b| [g, s, b])));
     let reaches = |&[g, s, b]: &Triple| leads.iter().filter(|lead| dot(lead, &[g - s, s - b, b]) > 0).count() == ahead;
     let units = small.into_iter().find(reaches).unwrap_or(corner).map(|weight| weight as i64);
-    (1 + always_ahead.len() + ahead, Weights { units, scale: Scale::WHOLE })
+    (1 + always_ahead.len() + ahead, units)
 }
 
 fn dot(a: &Triple, b: &Triple) -> i128 {
@@ -53,7 +54,7 @@ fn dot(a: &Triple, b: &Triple) -> i128 {
 }
 
 fn reduced(triple: Triple) -> Triple {
-    let divisor = triple.into_iter().fold(0, greatest_common_divisor).max(1);
+    let divisor = triple.into_iter().fold(0, gcd).max(1);
     triple.map(|part| part / divisor)
 }
 
@@ -83,12 +84,17 @@ fn walk([start, end]: &[Triple; 2], leads: &[Triple], best: &mut (usize, Triple)
         let (at_start, at_end) = (dot(lead, start), dot(lead, end));
         ahead += usize::from(at_start > 0);
         if (at_start > 0) != (at_end > 0) {
-            changes.push((Ratio::new(at_start.abs(), at_end.abs()), at_end > 0, at_end.abs(), at_start.abs()));
+            changes.push((
+                Fraction::new(at_start.abs(), at_start.abs() + at_end.abs()),
+                at_end > 0,
+                at_end.abs(),
+                at_start.abs(),
+            ));
         }
     }
     consider(ahead, 1, 0);
     // Where some fall level and others draw ahead, the point itself has neither ahead.
-    changes.sort_unstable_by_key(|&(distance, draws_ahead, ..)| (distance, draws_ahead));
+    changes.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.cmp(&b.1)));
     for (_, draws_ahead, of_start, of_end) in changes {
         if draws_ahead {
             ahead += 1;

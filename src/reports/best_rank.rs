@@ -1,14 +1,14 @@
 //! The way of ranking that flatters each country most.
 
-use super::methods::MethodArgs;
-use super::nations::Field;
-use super::sizes::how_to_add;
-use super::{Outcome, Report, Run, SizeSources};
+use itertools::Itertools;
+
+use super::Report;
+use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
-use crate::query::spec::{Cut, Listing, Method};
-use crate::store::{Dataset, Kind, Role};
-use crate::table::{Cell, Style, Table, cells};
-use crate::text::joined;
+use crate::query::spec::{Constant, Cut, Expr, Key, Rank, Ranking};
+use crate::resolve::{Context, Countries, Method, MethodArgs, Size, SizeArgs, Valuation};
+use crate::store::{Dataset, Kind, Position};
+use crate::table::{Style, Table};
 
 #[derive(clap::Args, Debug)]
 pub struct BestRank {
@@ -28,52 +28,71 @@ pub struct BestRank {
 impl Report for BestRank {
     const KIND: Kind = Kind::Medals;
 
-    fn size_sources(&self) -> Option<&SizeSources> {
+    fn size_args(&self) -> Option<&SizeArgs> {
         Some(&self.method.sizes)
     }
 
-    fn run(&self, run: &mut Run, dataset: Dataset) -> Result<Outcome> {
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let mut methods = self.methods.clone();
         if let Some(at) = (0..methods.len()).find(|&at| methods[..at].contains(&methods[at])) {
             return Err(wrong_usage(format!("--methods names {} twice", methods[at])));
         }
-        let mut field = Field::new(run, dataset, self.method.games.all_time, run.conditions)?;
+        let mut countries = Countries::of(context, dataset, self.method.games.all_time, context.conditions)?;
         if methods.is_empty() {
             methods = Method::CLASSIC.into();
-            if !field.find_size(run, &self.method.sizes, Role::Population)? {
-                methods.retain(|method| method.ratio().is_none());
-                run.notes.info(format!(
+            if !countries.find_size(context, &self.method.sizes, Size::Population)? {
+                methods.retain(|method| method.size().is_none());
+                context.notes.info(format!(
                     "With no population, only gold and total were tried. {}",
-                    how_to_add(Role::Population)
+                    Size::Population.how_to_add()
                 ));
             }
         }
-        let listing = match self.countries.as_slice() {
-            [] => Listing::InFileOrder,
-            names => Listing::Asked(field.asked(names)?.into_iter().map(|(_, identity)| identity).collect()),
-        };
-        let spec = field.ranking(run, &self.method, methods, Cut { dense: self.dense, top: None }, listing)?;
-        field.warn_of_idle_aliases(run);
+        let asked = if self.countries.is_empty() { None } else { Some(countries.asked(&self.countries)?) };
+        let valuations = self.method.valuations(context, &mut countries, &methods)?;
+        countries.warn_of_idle_aliases(context);
+        let mut ranking = countries.ranking.clone();
+        let best = Best::of(&mut ranking, valuations, self.dense);
+        let order = asked.map(|asked| Key::lowest(keep_in_turn(&mut ranking, &asked)));
 
-        let mut table = Table::new("Best rank")
-            .with(Style::Text, ["country"])
-            .with(Style::Exact, ["rank"])
-            .with(Style::Text, ["method"])
-            .with(Style::Exact, spec.methods.iter().map(|method| method.rank_column()));
-        let (dense, methods) = (if self.dense { " dense" } else { "" }, joined(&spec.methods, ", "));
-        table.rule = Some(format!(
-            "{}: each one's best{dense} rank by {methods}; the earlier method wins a tie.",
-            field.words()
-        ));
-        run.report(&spec, table, |standings, _| {
-            let rows = standings.into_iter().map(|standing| {
-                let (rank, method) =
-                    standing.best.map(|(rank, method)| (rank, spec.methods[method].to_string())).unzip();
-                let mut row = cells![field.countries.name(standing.position), rank, method];
-                row.extend(standing.ranks.into_iter().map(Cell::from));
-                row
-            });
-            Ok(rows.collect())
-        })
+        let (dense, tried) = (if self.dense { " dense" } else { "" }, methods.iter().join(", "));
+        let rule =
+            format!("{}: each one's best{dense} rank by {tried}; the earlier method wins a tie.", countries.words);
+        let mut layout = Layout::new("Best rank", rule);
+        layout.add("country", Style::Text, countries.name);
+        layout.add("rank", Style::Exact, best.rank.clone());
+        layout.add("method", Style::Text, best.method(methods.iter().map(|method| Expr::text(method.to_string()))));
+        for (method, rank) in methods.iter().zip(best.ranks) {
+            layout.add(&format!("{method}_rank").replace('-', "_"), Style::Exact, rank);
+        }
+        layout.fill(context, ranking, order.into_iter().collect())
     }
+}
+
+/// Each row's rank by several methods, and the best of them.
+pub(super) struct Best {
+    ranks: Vec<Expr>,
+    pub rank: Expr,
+}
+
+impl Best {
+    pub fn of(ranking: &mut Ranking, valuations: Vec<Valuation>, dense: bool) -> Self {
+        let rank = |valuation: Valuation| ranking.rank(Rank { cut: Cut { dense, top: None }, ..valuation.rank });
+        let ranks: Vec<Expr> = valuations.into_iter().map(rank).collect();
+        Self { rank: ranking.define("best", Expr::Least(ranks.clone())), ranks }
+    }
+
+    /// The label of the earliest method that gives the best rank.
+    pub fn method(&self, labels: impl Iterator<Item = Expr>) -> Expr {
+        let is_best = self.ranks.iter().map(|rank| rank.clone().is(self.rank.clone()));
+        Expr::When(is_best.zip(labels).collect(), Expr::text("").into())
+    }
+}
+
+/// Keeps these rows, each as often as it is asked for, and returns its turn.
+fn keep_in_turn(ranking: &mut Ranking, asked: &[Position]) -> Expr {
+    let rows = asked.iter().map(|row| [Constant::Number(i64::from(row.0).into())]).collect();
+    let (turn, [row]) = ranking.repeat(["asked"], rows);
+    ranking.keep(Expr::Position.is(row));
+    turn
 }

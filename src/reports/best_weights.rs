@@ -1,14 +1,14 @@
 //! The best rank that any points scheme gives a country.
 
-use super::methods::AllTimeArg;
-use super::nations::Field;
-use super::{Mode, Outcome, Report, Run};
+use super::Report;
+use super::layout::Layout;
 use crate::error::{Result, problem};
-use crate::query::spec::{Listing, MedalRanking, MedalStanding, Method, OwnWeights};
+use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
 use crate::query::weights::{self, MAX_COUNTRIES, MAX_MEDALS};
-use crate::query::{self, Engine};
+use crate::query::{self};
+use crate::resolve::{AllTimeArg, Context, Countries, Method, MethodArgs};
 use crate::store::{Dataset, Kind, Position};
-use crate::table::{Style, Table, cells};
+use crate::table::{Cell, Style, Table};
 use crate::text::grouped;
 
 #[derive(clap::Args, Debug)]
@@ -23,58 +23,63 @@ pub struct BestWeights {
 impl Report for BestWeights {
     const KIND: Kind = Kind::Medals;
 
-    fn run(&self, run: &mut Run, dataset: Dataset) -> Result<Outcome> {
-        let field = Field::new(run, dataset, self.games.all_time, run.conditions)?;
-        field.need_colours("best-weights")?;
-        field.warn_of_idle_aliases(run);
-        let asked: Vec<Position> = field.asked(&self.countries)?.into_iter().map(|(row, _)| row).collect();
-        let standings = counts(run, &field, asked.len())?;
-        let medals = |standing: &MedalStanding| {
-            [standing.figures.gold, standing.figures.silver, standing.figures.bronze].map(Option::unwrap_or_default)
-        };
-        let everyone: Vec<[i64; 3]> = standings.iter().map(medals).collect();
-        let search = |&row: &Position| {
-            let own = standings.iter().position(|standing| standing.position == row)?;
-            let (rank, weights) = weights::best(everyone[own], &everyone);
-            Some((rank, (row, weights)))
-        };
-        let (found, entries): (Vec<usize>, _) = asked.iter().filter_map(search).unzip();
-        let spec = OwnWeights { field: field.nations.clone(), entries };
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        let countries = Countries::of(context, dataset, self.games.all_time, context.conditions)?;
+        countries.need_colours("best-weights")?;
+        countries.warn_of_idle_aliases(context);
+        let asked = countries.asked(&self.countries)?;
+        let (rows, medals) = medals(context, &countries, asked.len())?;
+        let search = |row: &Position| Some((*row, weights::best(medals[rows.binary_search(row).ok()?], &medals)));
+        let found: Vec<(Position, (usize, [i64; 3]))> = asked.iter().filter_map(search).collect();
 
-        let mut table = Table::new("Best weights")
-            .with(Style::Text, ["country"])
-            .with(Style::Exact, ["rank", "gold_weight", "silver_weight", "bronze_weight", "official_rank"]);
-        table.rule =
-            Some(format!("{}: each one's best rank under any points with gold ≥ silver ≥ bronze ≥ 0.", field.words()));
-        run.report(&spec, table, |confirmed, _| {
-            let ranks: Vec<usize> = confirmed.iter().map(|row| row.rank).collect();
-            if ranks != found {
-                return Err(query::mismatch(&ranks, &found, None));
-            }
-            let rows = confirmed.iter().zip(&spec.entries).map(|(row, (_, weights))| {
-                let [gold, silver, bronze] = weights.units;
-                cells![field.countries.name(row.position), row.rank, gold, silver, bronze, row.official_rank]
-            });
-            Ok(rows.collect())
-        })
+        let mut ranking = countries.ranking.clone();
+        let official = ranking.rank(MethodArgs::default().valuation(&countries, Method::Official).rank);
+        let schemes = found.iter().map(|&(row, (_, [gold, silver, bronze]))| {
+            [row.0.into(), gold, silver, bronze].map(|n| Constant::Number(n.into()))
+        });
+        let (turn, [own_row, weights @ ..]) =
+            ranking.repeat(["asked", "gold_weight", "silver_weight", "bronze_weight"], schemes.collect());
+        let by_points = Rank::by(vec![Key::highest(countries.points(weights.clone()))], Test::ALWAYS);
+        let rank = ranking.rank(Rank { within: vec![turn.clone()], ..by_points });
+        ranking.keep(Expr::Position.is(own_row));
+
+        let rule =
+            format!("{}: each one's best rank under any points with gold ≥ silver ≥ bronze ≥ 0.", countries.words);
+        let mut layout = Layout::new("Best weights", rule);
+        layout.add("country", Style::Text, countries.name);
+        let rank = layout.add("rank", Style::Exact, rank);
+        for (name, weight) in ["gold_weight", "silver_weight", "bronze_weight"].into_iter().zip(weights) {
+            layout.add(name, Style::Exact, weight);
+        }
+        layout.add("official_rank", Style::Exact, official);
+        let table = layout.fill(context, ranking, vec![Key::lowest(turn)])?;
+        let searched = found.iter().map(|&(_, (rank, _))| Cell::from(rank));
+        if !table[rank].iter().eq(searched) {
+            return Err(query::mismatch(
+                &format!("the search found {found:?}\n"),
+                table.sql.as_deref().unwrap_or_default(),
+            ));
+        }
+        Ok(table)
     }
 }
 
-/// Each competitor's medals, if they are within the search's limits.
-fn counts(run: &mut Run, field: &Field, asked: usize) -> Result<Vec<MedalStanding>> {
-    let ranking = MedalRanking::plain(field.nations.clone(), vec![Method::Official], Listing::InFileOrder);
-    let engine = if let Mode::Answer(engine) = run.mode { engine } else { Engine::Both };
-    let standings = query::answer(run.database, &ranking, engine, run.notes)?.rows;
-    if asked.saturating_mul(standings.len().pow(2)) > MAX_COUNTRIES.pow(3) {
+/// Each competitor's row and medals, if they are within the search's limits.
+fn medals(context: &mut Context, countries: &Countries, asked: usize) -> Result<(Vec<Position>, Vec<[i64; 3]>)> {
+    let values = countries.colours.iter().cloned().chain([Expr::Position]);
+    let answer = context.ask(&Query::of(countries.ranking.clone(), values))?;
+    let medals: Vec<[i64; 3]> =
+        answer.rows().map(|row| [0, 1, 2].map(|colour| answer.columns[colour].count(row) as i64)).collect();
+    if asked.saturating_mul(medals.len().pow(2)) > MAX_COUNTRIES.pow(3) {
+        let count = grouped(medals.len());
         let what = format!(
-            "best-weights takes up to {MAX_COUNTRIES} countries, or more if few are asked about; here are {}",
-            grouped(standings.len())
+            "best-weights takes up to {MAX_COUNTRIES} countries, or more if few are asked about; here are {count}"
         );
         return Err(problem(what, "Name the countries that you want, or narrow the table with --where."));
     }
-    if standings.iter().any(|standing| standing.figures.total > Some(MAX_MEDALS)) {
+    if medals.iter().any(|colours| colours.iter().sum::<i64>() > MAX_MEDALS) {
         let what = format!("best-weights takes up to {} medals a country", grouped(MAX_MEDALS));
         return Err(problem(what, "Try schemes one at a time with medal-table --by points."));
     }
-    Ok(standings)
+    Ok((answer.rows().map(|row| Position(answer.columns[3].count(row) as u32)).collect(), medals))
 }

@@ -1,21 +1,19 @@
 //! Who went up and who went down between two stored datasets.
 
 use clap::ValueEnum;
+use itertools::Itertools;
 
-use super::employees::{self, Directory, MissingArg, Projects};
-use super::methods::{self, MethodArgs};
-use super::nations::Field;
-use super::{Condition, Outcome, Run, SizeSources, leaderboard};
+use super::layout::Layout;
 use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
-use crate::notes::Notes;
-use crate::query::spec::{
-    Comparison, Contest, Cut, EmployeeKey, Entrants, Leaderboard, Listing, Measure, Method, Missing, Movement,
+use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
+use crate::resolve::{
+    Condition, Context, Countries, Employees, Measure, Method, MethodArgs, Missing, MissingArg, Projects, Scoring,
+    Size, SizeArgs, respellings,
 };
-use crate::query::sql::census;
-use crate::store::{Dataset, Kind, Position, Role};
-use crate::table::{Cell, Style, Table, cells};
-use crate::text::{fold, joined, quoted};
+use crate::store::{Dataset, Kind, Role};
+use crate::table::{Style, Table};
+use crate::text::{fold, listed, quoted};
 
 #[derive(clap::Args, Debug)]
 pub struct Compare {
@@ -47,168 +45,216 @@ pub struct Compare {
     method: MethodArgs,
 }
 
-#[derive(Clone, Copy)]
-enum Side {
-    Old,
-    New,
+/// One of the two rankings.
+struct Side {
+    ranking: Ranking,
+    rank: Rank,
+    /// What makes a row the same entrant on both sides. An empty one matches no one.
+    key: Expr,
+    id: Expr,
+    name: Expr,
+    words: String,
+}
+
+/// A row for each entrant. Of each pair, the old value is first.
+struct Pairs {
+    ranking: Ranking,
+    rows: [Expr; 2],
+    ids: [Expr; 2],
+    names: [Expr; 2],
+    ranks: [Expr; 2],
 }
 
 impl Compare {
-    pub fn size_sources(&self) -> &SizeSources {
+    pub fn size_args(&self) -> &SizeArgs {
         &self.method.sizes
     }
 
-    pub fn run(&self, run: &mut Run) -> Result<Outcome> {
-        let (old, new) = (run.database.dataset(&self.old)?, run.database.dataset(&self.new)?);
-        match (old.kind, new.kind) {
-            (Kind::Medals, Kind::Medals) => self.medals(run, old, new),
-            (Kind::Scores, Kind::Scores) => self.scores(run, old, new),
+    pub fn run(&self, context: &mut Context) -> Result<Table> {
+        let datasets = [context.database.dataset(&self.old)?, context.database.dataset(&self.new)?];
+        let conditions = [&self.old_where, &self.new_where].map(|own| [context.conditions, own].concat());
+        let ([old, new], kind) = (&datasets, datasets[1].kind);
+        let (sides, rule) = match (old.kind, kind) {
+            (Kind::Medals, Kind::Medals) => self.medals(context, &datasets, &conditions)?,
+            (Kind::Scores, Kind::Scores) => self.scores(context, &datasets, &conditions)?,
             _ => {
-                let what =
-                    format!("{} holds {} and {} holds {}", quoted(&old.name), old.kind, quoted(&new.name), new.kind);
-                Err(problem(what, "Compare two medal tables, or two score sheets."))
+                let what = format!("{} holds {} and {} holds {kind}", quoted(&old.name), old.kind, quoted(&new.name));
+                return Err(problem(what, "Compare two medal tables, or two score sheets."));
             }
-        }
-    }
+        };
+        let mut layout = Layout::new(
+            "Comparison",
+            format!("From {} to {}: {rule}; a positive change is up.", sides[0].words, sides[1].words),
+        );
+        let pairs = Pairs::of(sides, self.dense);
+        pairs.check(context, &datasets)?;
 
-    fn conditions(&self, run: &Run, side: Side) -> Vec<Condition> {
-        [run.conditions, if matches!(side, Side::Old) { &self.old_where } else { &self.new_where }].concat()
+        let is_new = pairs.rows[1].clone().exceeds(Expr::whole(0));
+        let latest = |[old, new]: [Expr; 2]| is_new.clone().then_else(new, old);
+        if kind == Kind::Scores {
+            layout.add("id", Style::Text, latest(pairs.ids));
+        }
+        layout.add(if kind == Kind::Scores { "employee" } else { "country" }, Style::Text, latest(pairs.names));
+        let [old_rank, new_rank] = pairs.ranks.clone();
+        layout.add("old_rank", Style::Exact, old_rank.clone());
+        layout.add("new_rank", Style::Exact, new_rank.clone());
+        layout.add("change", Style::Exact, old_rank - new_rank);
+        layout.fill(context, pairs.ranking, vec![Key::highest(pairs.rows[1].clone()), Key::lowest(latest(pairs.ranks))])
     }
 
     fn by<T: ValueEnum + std::fmt::Display>(&self) -> Result<Option<T>> {
         let unknown = |by: &str| {
-            wrong_usage(format!("--by {}: these datasets rank by {}", quoted(by), joined(T::value_variants(), ", ")))
+            wrong_usage(format!(
+                "--by {}: these datasets rank by {}",
+                quoted(by),
+                T::value_variants().iter().join(", ")
+            ))
         };
         self.by.as_deref().map(|by| T::from_str(by, true).map_err(|_| unknown(by))).transpose()
     }
 
-    fn cut(&self) -> Cut {
-        Cut { dense: self.dense, top: None }
-    }
-
-    fn medals(&self, run: &mut Run, old: Dataset, new: Dataset) -> Result<Outcome> {
+    fn medals(
+        &self,
+        context: &mut Context,
+        datasets: &[Dataset; 2],
+        conditions: &[Vec<Condition>; 2],
+    ) -> Result<([Side; 2], String)> {
         if self.lowest || !self.projects.is_empty() || self.missing.missing != Missing::Last {
             return Err(wrong_usage("projects, --lowest and --missing are for score sheets, not medal tables"));
         }
-        let all_time = self.method.games.all_time;
-        let mut old = Field::new(run, old, all_time, &self.conditions(run, Side::Old))?;
-        let mut new = Field::new(run, new, all_time, &self.conditions(run, Side::New))?;
+        let mut countries =
+            |at: usize| Countries::of(context, &datasets[at], self.method.games.all_time, &conditions[at]);
+        let (mut old, mut new) = (countries(0)?, countries(1)?);
         let method: Method =
-            self.by()?.unwrap_or(if old.has_colours() { &new } else { &old }.usual_method(&self.method));
-        let mut contest = |field: &mut Field| {
-            field
-                .ranking(run, &self.method, vec![method], self.cut(), Listing::ByRank)
-                .map(|ranking| Contest::Medals(Box::new(ranking)))
+            self.by()?.unwrap_or(self.method.usual_method(if old.have_colours() { &new } else { &old }));
+        let mut side = |countries: &mut Countries| -> Result<_> {
+            let valuation = self.method.valuations(context, countries, &[method])?.swap_remove(0);
+            let (ranking, key, name, words) = (
+                countries.ranking.clone(),
+                countries.identity.clone(),
+                countries.name.clone(),
+                countries.words.clone(),
+            );
+            Ok((Side { ranking, rank: valuation.rank, key, id: Expr::text(""), name, words }, valuation.words))
         };
-        let spec = Comparison { old: contest(&mut old)?, new: contest(&mut new)? };
-        Alias::warn_if_idle(&run.size_options.aliases, old.labels().chain(new.labels()), run.notes);
-        let rule = methods::rule(method, self.method.weights.unwrap_or_default());
-        let table = columns(&["country"], [old.words(), new.words()], &rule);
-        let label = |side, row| Ok(cells![if matches!(side, Side::Old) { &old } else { &new }.countries.name(row)]);
-        run.report(&spec, table, |movements, notes| rows(&movements, label, notes))
+        let ((old_side, _), (new_side, rule)) = (side(&mut old)?, side(&mut new)?);
+        Alias::warn_if_idle(context.aliases, old.labels().chain(new.labels()), &mut context.notes);
+        Ok(([old_side, new_side], rule))
     }
 
-    fn scores(&self, run: &mut Run, old: Dataset, new: Dataset) -> Result<Outcome> {
-        let sizes_given = [Role::Population, Role::Gdp].iter().any(|&role| self.method.sizes.is_given(role));
-        if self.method.weights.is_some()
-            || self.method.games.all_time
-            || sizes_given
-            || !run.size_options.aliases.is_empty()
-        {
+    fn scores(
+        &self,
+        context: &mut Context,
+        datasets: &[Dataset; 2],
+        conditions: &[Vec<Condition>; 2],
+    ) -> Result<([Side; 2], String)> {
+        let sizes_given = Size::BOTH.iter().any(|&size| self.method.sizes.is_given(size));
+        if self.method.weights.is_some() || self.method.games.all_time || sizes_given || !context.aliases.is_empty() {
             return Err(wrong_usage(
                 "--weights, --all-time, --alias, population and GDP are for medal tables, not score sheets",
             ));
         }
-        let (key, measure) = (employee_key(&old, &new)?, self.by()?.unwrap_or_default());
+        let ([old, new], measure) = (datasets, self.by()?.unwrap_or_default());
+        let (keys, matched_by) = employee_keys(context, datasets)?;
         // A position or a priority order is the new sheet's, whatever the old one's column order.
-        let new_projects = Projects::of(&new).named(&self.projects)?;
+        let new_projects = Projects::of(new).named(&self.projects)?;
         let mut headers: Vec<String> = new_projects.iter().map(|project| project.header.clone()).collect();
         if self.projects.is_empty() && measure != Measure::Priority {
             let is_shared = |header: &String| old.projects().any(|project| fold(&project.header) == fold(header));
             if old.projects().count() != headers.len() || !headers.iter().all(is_shared) {
-                run.notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
+                context.notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
             }
             headers.clear();
         }
-        let old_projects = Projects::of(&old).named(&headers)?;
-        let mut board = |dataset, projects, side| -> Result<_> {
-            let field =
-                employees::field(run, dataset, projects, self.missing.missing, None, &self.conditions(run, side))?;
-            if key == EmployeeKey::Name
-                && let Some(name) = census::shared_name(run.database, &field.employees)?
-            {
-                let what = format!(
-                    "several employees of {} are called {}",
-                    quoted(&field.employees.dataset.name),
-                    quoted(&name)
-                );
-                return Err(problem(what, "Give both files an ID column, so that it is clear who is who."));
-            }
-            let direction = leaderboard::direction(self.lowest);
+        let projects = [Projects::of(old).named(&headers)?, new_projects];
+        let mut side = |at: usize| -> Result<_> {
+            let employees =
+                Employees::of(context, &datasets[at], &projects[at], self.missing.missing, &conditions[at])?;
+            let scoring = Scoring::of(&employees, &projects[at], measure, self.lowest);
+            let (key, id, name) = (keys[at].clone(), employees.id(), employees.name());
             Ok((
-                Leaderboard {
-                    field: field.employees,
-                    entrants: Entrants::Employees,
-                    measure,
-                    direction,
-                    cut: self.cut(),
-                },
-                field.words,
+                Side { ranking: employees.ranking, rank: scoring.rank, key, id, name, words: employees.words },
+                scoring.words,
             ))
         };
-        let ((old, old_words), (new, new_words)) =
-            (board(old, old_projects, Side::Old)?, board(new, new_projects, Side::New)?);
-        let rule =
-            format!("{}; matched by {}", leaderboard::rule(&new), if key == EmployeeKey::Id { "ID" } else { "name" });
-        let table = columns(&["id", "employee"], [old_words, new_words], &rule);
-        let spec = Comparison {
-            old: Contest::Scores(Box::new(old.clone()), key),
-            new: Contest::Scores(Box::new(new.clone()), key),
-        };
-        let mut directories =
-            [Directory::new(run.database, &old.field, &[])?, Directory::new(run.database, &new.field, &[])?];
-        let label = |side: Side, row| {
-            directories[side as usize].employee(row).map(|employee| cells![employee.id, employee.name])
-        };
-        run.report(&spec, table, |movements, notes| rows(&movements, label, notes))
+        let ((old, _), (new, rule)) = (side(0)?, side(1)?);
+        Ok(([old, new], format!("{rule}; matched by {matched_by}")))
     }
 }
 
-fn employee_key(old: &Dataset, new: &Dataset) -> Result<EmployeeKey> {
-    let keys = [(Role::Id, EmployeeKey::Id), (Role::Name, EmployeeKey::Name)];
-    let shared = keys.into_iter().find(|&(role, _)| old.column(role).and(new.column(role)).is_some());
-    shared.map(|(_, key)| key).ok_or_else(|| {
-        problem(
+/// IDs as typed if both sheets have them, and otherwise names in any letter case and spacing.
+fn employee_keys(context: &Context, [old, new]: &[Dataset; 2]) -> Result<([Expr; 2], &'static str)> {
+    if let Some((old, new)) = old.column(Role::Id).zip(new.column(Role::Id)) {
+        return Ok(([old, new].map(Expr::stored), "ID"));
+    }
+    let Some((old_names, new_names)) = old.column(Role::Name).zip(new.column(Role::Name)) else {
+        return Err(problem(
             "the two sheets share neither IDs nor names",
             "Import them with --column id=HEADER or --column name=HEADER.",
-        )
-    })
+        ));
+    };
+    let respelled =
+        respellings(&[context.database.labels(old, old_names)?, context.database.labels(new, new_names)?].concat());
+    Ok(([old_names, new_names].map(|names| Expr::stored(names).replacing(respelled.clone())), "name"))
 }
 
-fn columns(labels: &[&str], [old, new]: [String; 2], rule: &str) -> Table {
-    let mut table =
-        Table::new("Comparison").with(Style::Text, labels).with(Style::Exact, ["old_rank", "new_rank", "change"]);
-    table.rule = Some(format!("From {old} to {new}: {rule}; a positive change is up."));
-    table
-}
+impl Pairs {
+    fn of(sides: [Side; 2], dense: bool) -> Self {
+        // The new side comes first, so that file order is its order.
+        let parts = sides.into_iter().zip([0, 1]).rev().map(|(mut side, is_new)| {
+            let rank = side.ranking.rank(Rank { cut: Cut { dense, top: None }, ..side.rank });
+            (side.ranking, [Expr::whole(is_new), side.key, side.id, side.name, rank])
+        });
+        let (mut ranking, [is_new, key, id, name, rank]) =
+            Ranking::stack(["is_new", "who", "id", "name", "rank"], parts.collect());
+        let on = [0, 1].map(|side| is_new.clone().is(Expr::whole(side)));
+        let (rows, ids, names, ranks) = ranking.combine(|entrant| {
+            entrant.by("who", key.clone());
+            entrant.by("unknown", key.is_present().then_else(Expr::whole(0), Expr::Position));
+            let mut pair = |words: [&'static str; 2], value: &Expr, otherwise: Expr| {
+                [0, 1].map(|side| {
+                    entrant
+                        .add(words[side], Aggregate::Most(on[side].clone().then_else(value.clone(), otherwise.clone())))
+                })
+            };
+            let (ids, names) = (
+                pair(["old_id", "new_id"], &id, Expr::text("")),
+                pair(["old_name", "new_name"], &name, Expr::text("")),
+            );
+            let ranks = pair(["old_rank", "new_rank"], &rank, Expr::Missing);
+            let rows =
+                [0, 1].map(|side| entrant.add(["old_rows", "new_rows"][side], Aggregate::Count(on[side].clone())));
+            (rows, ids, names, ranks)
+        });
+        Self { ranking, rows, ids, names, ranks }
+    }
 
-fn rows(
-    movements: &[Movement],
-    mut label: impl FnMut(Side, Position) -> Result<Vec<Cell>>,
-    notes: &mut Notes,
-) -> Result<Vec<Vec<Cell>>> {
-    if movements.iter().all(|movement| movement.old.and(movement.new).is_none()) {
-        notes.warn("nobody is in both datasets. Check that they spell their IDs or names alike.");
+    /// Refuses a name that two share, and warns of pairs that look wrong.
+    fn check(&self, context: &mut Context, datasets: &[Dataset; 2]) -> Result<()> {
+        let mut matched = self.ranking.clone();
+        matched.keep(Expr::Sum(self.rows.to_vec()).exceeds(Expr::whole(1)));
+        let values = self.rows.iter().chain(&self.names).chain([&self.ids[1]]).cloned();
+        let matched = context.ask(&Query::of(matched, values))?;
+        let (rows, names, ids) = (&matched.columns[..2], &matched.columns[2..4], &matched.columns[4]);
+        if let Some((side, row)) =
+            (0..2).cartesian_product(matched.rows()).find(|&(side, row)| rows[side].count(row) > 1)
+        {
+            let name = names[side].text(row);
+            let what = format!("several employees of {} are called {}", quoted(&datasets[side].name), quoted(name));
+            return Err(problem(what, "Give both files an ID column, so that it is clear who is who."));
+        }
+        if matched.rows().is_empty() {
+            context.notes.warn("nobody is in both datasets. Check that they spell their IDs or names alike.");
+        }
+        let renamed = matched.rows().filter(|_| datasets[0].kind == Kind::Scores).filter_map(|row| {
+            let [old, new] = [0, 1].map(|side| names[side].text(row));
+            let differs = !old.is_empty() && !new.is_empty() && fold(old) != fold(new);
+            differs.then(|| format!("{} was {} and is {}", quoted(ids.text(row)), quoted(old), quoted(new)))
+        });
+        let renamed = listed(renamed, 10);
+        if !renamed.is_empty() {
+            context.notes.warn(format!("an ID has another name: {renamed}. If IDs changed hands, import the files with --column attribute=HEADER on the IDs, to match by name."));
+        }
+        Ok(())
     }
-    let mut rows = Vec::new();
-    for &Movement { old, new } in movements {
-        let Some((side, (position, _))) = new.map(|new| (Side::New, new)).or(old.map(|old| (Side::Old, old))) else {
-            continue;
-        };
-        let [old_rank, new_rank] = [old, new].map(|side| side.and_then(|(_, rank)| rank));
-        let mut row = label(side, position)?;
-        row.extend(cells![old_rank, new_rank, old_rank.zip(new_rank).map(|(old, new)| old as i64 - new as i64)]);
-        rows.push(row);
-    }
-    Ok(rows)
 }

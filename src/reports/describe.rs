@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::number::{Decimal, Scale};
-use crate::store::countries::Countries;
+use crate::store::countries;
 use crate::store::packed::{self, MISSING};
 use crate::store::{Column, Database, Dataset, Kind};
 use crate::table::{Cell, Style, Table, cells};
@@ -14,12 +14,12 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
         .with(Style::Exact, ["count", "missing", "minimum", "median"])
         .with(Style::Derived, ["mean"])
         .with(Style::Exact, ["maximum"]);
-    let countries = (dataset.kind != Kind::Scores).then(|| Countries::read(database, dataset)).transpose()?;
+    let countries = (dataset.kind != Kind::Scores).then(|| countries::read(database, dataset)).transpose()?;
     for column in &dataset.columns {
         let mut row = cells![column.header.as_str(), column.role.to_string()];
         if column.holds_numbers() {
             let mut values: Vec<i64> = match &countries {
-                Some(countries) => countries.0.iter().filter_map(|country| country.figures.of(column.role)).collect(),
+                Some(countries) => countries.iter().filter_map(|country| country.figures.of(column.role)).collect(),
                 None => packed::scores(database, dataset, column)?,
             };
             values.retain(|&value| value != MISSING);
@@ -30,8 +30,7 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
             let filled = database.filled_cells(dataset, column)?;
             row.extend(cells![filled, dataset.rows.saturating_sub(filled)]);
         }
-        row.resize(table.columns.len(), Cell::Empty);
-        table.rows.push(row);
+        table.push(row);
     }
     table.rule = Some(format!(
         "{} holds {} of {}, from {source}.",
@@ -42,7 +41,7 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
     Ok(table)
 }
 
-fn range(column: &Column, sorted: &[i64]) -> Vec<Cell> {
+fn range(column: &Column, sorted: &[i64]) -> Vec<Cell<'static>> {
     let mean = |values: &[i64], scale| {
         let sum = Decimal::new(values.iter().map(|&value| i128::from(value)).sum(), column.scale);
         Decimal::quotient(sum, Decimal::whole(values.len() as i128), scale)

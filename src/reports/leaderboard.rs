@@ -1,12 +1,12 @@
 //! Everyone in order, or the teams that they form.
 
-use super::employees::{self, Directory, MissingArg, Projects, in_words, label_column};
-use super::{CutArgs, Outcome, Report, Run};
+use super::Report;
+use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
-use crate::number::{Decimal, Scale};
-use crate::query::spec::{self, Direction, Entrants, Measure, Standing};
-use crate::store::{Column, Database, Dataset, Kind};
-use crate::table::{Cell, Style, Table, cells};
+use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test};
+use crate::resolve::{Context, CutArgs, Employees, Grouping, Measure, MissingArg, Projects, Scoring};
+use crate::store::{Column, Dataset, Kind};
+use crate::table::{Style, Table};
 use crate::text::made_distinct;
 
 const OWN_COLUMNS: [&str; 7] = ["group", "rank", "id", "employee", "total", "average", "percentile"];
@@ -37,90 +37,98 @@ pub struct Leaderboard {
 impl Report for Leaderboard {
     const KIND: Kind = Kind::Scores;
 
-    fn run(&self, run: &mut Run, dataset: Dataset) -> Result<Outcome> {
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         if self.teams.is_some() && self.by != Measure::Average {
             return Err(wrong_usage("--teams ranks by average; leave out --by"));
         }
-        let projects = Projects::of(&dataset).named(&self.projects)?;
-        let group = self.per.as_deref().or(self.teams.as_deref());
-        let field = employees::field(run, dataset, projects, self.missing.missing, group, run.conditions)?;
-        let spec = spec::Leaderboard {
-            field: field.employees,
-            entrants: if self.teams.is_some() { Entrants::Teams } else { Entrants::Employees },
-            measure: self.by,
-            direction: direction(self.lowest),
-            cut: self.cut.cut(),
-        };
-        let grouped = match (&spec.field.group, spec.entrants) {
-            (Some(group), Entrants::Teams) => format!(", as teams by {}", group.column.header),
-            (Some(group), Entrants::Employees) => format!(" per {}", group.column.header),
-            (None, _) => String::new(),
-        };
-        let mut table = columns(&spec);
-        table.rule = Some(format!("{}{grouped}: {}; {}", field.words, rule(&spec), self.cut.words()));
-        let database = run.database;
-        run.report(&spec, table, |standings, _| rows(database, &spec, standings))
-    }
-}
-
-pub(super) fn direction(lowest: bool) -> Direction {
-    if lowest { Direction::LowestFirst } else { Direction::HighestFirst }
-}
-
-pub(super) fn rule(spec: &spec::Leaderboard) -> String {
-    let first = if spec.direction == Direction::LowestFirst { "lowest" } else { "highest" };
-    let projects = in_words(&spec.field.projects);
-    match spec.measure {
-        Measure::Priority => format!("{first} on {projects} in turn"),
-        measure => format!("{first} {measure} over {projects} first"),
-    }
-}
-
-fn columns(spec: &spec::Leaderboard) -> Table {
-    if spec.entrants == Entrants::Teams {
-        let table = Table::new("Team leaderboard").with(Style::Exact, ["rank"]).with(Style::Text, ["group"]);
-        return table.with(Style::Exact, ["members"]).with(Style::Derived, ["average"]).charting(
-            "Average score",
-            "group",
-            &["average"],
-        );
-    }
-    // A project called "Total" gives way to the report's own column of that name.
-    let headers = spec.field.projects.iter().map(|project| project.header.as_str());
-    let own = &OWN_COLUMNS[usize::from(spec.field.group.is_none())..];
-    let projects = made_distinct(own.iter().copied().chain(headers)).split_off(own.len());
-    let (title, bar) = match spec.measure {
-        Measure::Average => ("Average score".to_owned(), "average"),
-        Measure::Total => ("Total score".to_owned(), "total"),
-        Measure::Priority => (format!("Score on {}", projects[0]), projects[0].as_str()),
-    };
-    Table::new("Leaderboard")
-        .with(Style::Text, spec.field.group.as_ref().map(|_| "group"))
-        .with(Style::Exact, ["rank"])
-        .with(Style::Text, ["id", "employee"])
-        .with(Style::Exact, &projects)
-        .with(Style::Exact, ["total"])
-        .with(Style::Derived, ["average", "percentile"])
-        .charting(title, label_column(&spec.field.dataset), &[bar])
-}
-
-fn rows(database: &Database, spec: &spec::Leaderboard, standings: Vec<Standing>) -> Result<Vec<Vec<Cell>>> {
-    let shown: &[Column] = if spec.entrants == Entrants::Teams { &[] } else { &spec.field.projects };
-    let (mut directory, scale) = (Directory::new(database, &spec.field, shown)?, spec.field.scale());
-    let over = |value: Decimal, count: usize| Decimal::quotient(value, Decimal::whole(count as i128), Scale::DERIVED);
-    let row = |Standing { position, members, total, scores, place }| {
-        let (employee, total, rank) =
-            (directory.employee(position)?, Decimal::new(total, scale), place.map(|place| place.rank));
-        if spec.entrants == Entrants::Teams {
-            return Ok(cells![rank, employee.group, members, over(total, scores)]);
+        let projects = Projects::of(dataset).named(&self.projects)?;
+        let group =
+            self.per.as_ref().or(self.teams.as_ref()).map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
+        let scoring = Scoring::of(&employees, &projects, self.by, self.lowest);
+        match group {
+            Some(teams) if self.teams.is_some() => self.of_teams(context, employees, scoring, teams),
+            per => self.of_employees(context, employees, &projects, scoring, per),
         }
-        let percentile = place.and_then(|place| over(Decimal::whole(100 * place.lower as i128), place.others));
-        let mut row = Vec::with_capacity(shown.len() + OWN_COLUMNS.len());
-        row.extend(spec.field.group.as_ref().map(|_| employee.group.into()));
-        row.extend(cells![rank, employee.id, employee.name]);
-        row.extend(employee.scores.into_iter().map(Cell::from));
-        row.extend(cells![(scores > 0).then_some(total), over(total, scores), percentile]);
-        Ok(row)
-    };
-    standings.into_iter().map(row).collect()
+    }
+}
+
+impl Leaderboard {
+    fn of_employees(
+        &self,
+        context: &mut Context,
+        employees: Employees,
+        projects: &[Column],
+        scoring: Scoring,
+        per: Option<Grouping>,
+    ) -> Result<Table> {
+        let grouped = per.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
+        let mut layout = Layout::new(
+            "Leaderboard",
+            format!("{}{grouped}: {}; {}", employees.words, scoring.words, self.cut.words()),
+        );
+        let (mut ranking, mut order) = (employees.ranking.clone(), Vec::new());
+        let within: Vec<Expr> = per.into_iter().map(|group| ranking.define("team", group.label)).collect();
+        if let [group] = within.as_slice() {
+            layout.add("group", Style::Text, group.clone());
+            order.push(Key::lowest(ranking.across("first_member", &within, Aggregate::Least(Expr::Position))));
+        }
+        let (lower, size) = (Name::new("lower"), Name::new("size"));
+        let (ahead, behind) =
+            if scoring.direction == Direction::LowestFirst { (Some(lower), None) } else { (None, Some(lower)) };
+        // A project called "Total" gives way to the report's own column of that name.
+        let own = &OWN_COLUMNS[1 - within.len()..];
+        let rank = ranking.rank(Rank { within, cut: self.cut.cut(), ahead, behind, size: Some(size), ..scoring.rank });
+        order.push(Key::lowest(rank.clone()));
+
+        layout.add("rank", Style::Exact, rank);
+        let who = layout.add_employee(&employees);
+        let names = made_distinct(own.iter().copied().chain(projects.iter().map(|project| project.header.as_str())))
+            .split_off(own.len());
+        let scores: Vec<_> = projects
+            .iter()
+            .zip(&names)
+            .map(|(project, name)| layout.add(name, Style::Exact, employees.score(project)))
+            .collect();
+        let total = layout.add("total", Style::Exact, scoring.total.clone());
+        let average = layout.add("average", Style::Derived, scoring.total / scoring.count);
+        layout.add("percentile", Style::Derived, Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1)));
+        match self.by {
+            Measure::Average => layout.chart("Average score", who, &[average]),
+            Measure::Total => layout.chart("Total score", who, &[total]),
+            Measure::Priority => layout.chart(format!("Score on {}", names[0]), who, &scores[..1]),
+        }
+        layout.fill(context, ranking, order)
+    }
+
+    fn of_teams(
+        &self,
+        context: &mut Context,
+        employees: Employees,
+        scoring: Scoring,
+        teams: Grouping,
+    ) -> Result<Table> {
+        let rule = format!(
+            "{}, as teams by {}: {}; {}",
+            employees.words,
+            teams.column.header,
+            scoring.words,
+            self.cut.words()
+        );
+        let (mut layout, mut ranking) = (Layout::new("Team leaderboard", rule), employees.ranking);
+        let (team, members, average) = ranking.combine(|team| {
+            let average =
+                team.add("points", Aggregate::Sum(scoring.total)) / team.add("scores", Aggregate::Sum(scoring.count));
+            (team.by("team", teams.label), team.add("members", Aggregate::Count(Test::ALWAYS)), average)
+        });
+        let by_average =
+            Rank::by(vec![Key { value: average.clone(), direction: scoring.direction }], average.clone().is_present());
+        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_average });
+        layout.add("rank", Style::Exact, rank.clone());
+        let team = layout.add("group", Style::Text, team);
+        layout.add("members", Style::Exact, members);
+        let average = layout.add("average", Style::Derived, average);
+        layout.chart("Average score", team, &[average]);
+        layout.fill(context, ranking, vec![Key::lowest(rank)])
+    }
 }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use indicatif::ProgressBar;
+use super::Report;
+use super::layout::Layout;
+use crate::error::Result;
+use crate::query::spec::{Detail, Elimination, Expr, Key, Step};
+use crate::resolve::{Context, Employees, Grouping, MissingArg, Projects, in_words};
+use crate::store::{Column, Dataset, Kind};
+use crate::table::{Cell, Style, Table};
+use crate::text::counted;
 
-use super::employees::{self, Directory, MissingArg, Projects, in_words, priority_order};
-use super::{Outcome, Report, Run};
-use crate::error::{Result, problem_at};
-use crate::notes::Notes;
-use crate::number::Decimal;
-use crate::query::spec::{Detail, Elimination, Survivor};
-use crate::sheet::{Delimiter, Dialect, Row, Sheet};
-use crate::store::{Database, Dataset, Kind};
-use crate::table::{Cell, Style, Table, cells};
-use crate::text::{counted, joined};
+const BY_FILE_ORDER: &str = "file order";
+const MISSING: &str = "missing";
 
 #[derive(clap::Args, Debug)]
 pub struct LeastProductive {
@@ -49,106 +49,91 @@ enum Ties {
 impl Report for LeastProductive {
     const KIND: Kind = Kind::Scores;
 
-    fn reads(&self) -> Option<&Path> {
+    fn queries_file(&self) -> Option<&Path> {
         self.queries.as_deref()
     }
 
-    fn run(&self, run: &mut Run, dataset: Dataset) -> Result<Outcome> {
-        let projects = Projects::of(&dataset);
-        let mut queries = match &self.queries {
-            Some(path) => read_queries(path, &projects)?,
-            None => vec![projects.slots(&self.projects)?],
-        };
-        let used: Vec<usize> = queries.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
-        queries.iter_mut().flatten().for_each(|slot| *slot = used.partition_point(|other| other < slot));
-        let used = projects.columns(used);
-        let order = match queries.as_slice() {
-            [only] => in_words(&only.iter().map(|&project| used[project].clone()).collect::<Vec<_>>()),
-            _ => "each query's projects".into(),
-        };
-        let field = employees::field(run, dataset, used, self.missing.missing, self.per.as_deref(), run.conditions)?;
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
+        let group = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
             (false, Ties::All) => (Detail::AllTied, "with all who tie"),
         };
-        let spec = Elimination { field: field.employees, queries, detail };
-
-        let group = spec.field.group.as_ref();
-        let table =
-            Table::new("Least productive").with(Style::Text, ["query"]).with(Style::Text, group.map(|_| "group"));
-        let mut table = if self.explain {
-            table
-                .with(Style::Exact, ["step"])
-                .with(Style::Text, ["project"])
-                .with(Style::Exact, ["minimum", "remaining"])
-        } else {
-            table.with(Style::Text, ["id", "employee", "scores", "decided_by"]).with(Style::Exact, ["tied"])
+        let order = match queries.as_slice() {
+            [only] => in_words(only.iter().map(|&project| &projects[project])),
+            _ => "each query's projects".into(),
         };
-        let per = group.map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
-        table.rule = Some(format!("{}{per}: lowest on {order} in turn, {on_a_tie}.", field.words));
-        let database = run.database;
-        run.report(&spec, table, |survivors, notes| rows(database, &spec, &survivors, notes))
-    }
-}
-
-fn rows(database: &Database, spec: &Elimination, survivors: &[Survivor], notes: &mut Notes) -> Result<Vec<Vec<Cell>>> {
-    let projects = &spec.field.projects;
-    let mut directory = Directory::new(database, &spec.field, projects)?;
-    let (mut rows, mut scoreless) = (Vec::new(), 0);
-    for survivor in survivors {
-        let (query, employee) = (&spec.queries[survivor.query], directory.employee(survivor.position)?);
-        let project = survivor.step.and_then(|step| query.get(step - 1).copied());
-        let header = project.map_or("file order", |project| &projects[project].header);
-        scoreless += usize::from(query.iter().all(|&project| employee.scores[project].is_none()));
-        let mut row = cells![priority_order(projects, query)];
-        row.extend(spec.field.group.as_ref().map(|_| employee.group.into()));
-        if spec.detail == Detail::EachStep {
-            row.extend(cells![survivor.step, header, project.and_then(|project| employee.scores[project])]);
-        } else {
-            let spelled = |score: Option<Decimal>| score.map_or("missing".into(), |score| score.to_string());
-            let scores = joined(query.iter().map(|&project| spelled(employee.scores[project])), ", ");
-            row.extend(cells![employee.id, employee.name, scores, header]);
-        }
-        row.push(survivor.remaining.into());
-        rows.push(row);
-    }
-    let tied = survivors.iter().filter(|survivor| survivor.step.is_none()).count();
-    if tied > 0 && spec.detail == Detail::FirstInFile {
-        notes.warn(format!(
-            "file order alone decided {}, as several are equal on every project. --ties all lists them.",
-            counted(tied, "answer")
-        ));
-    }
-    if scoreless > 0 {
-        notes.warn(
-            "where nobody has a score on any project of a query, the employee named is not shown to be the lowest.",
+        let per = group.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
+        let mut layout = Layout::new(
+            "Least productive",
+            format!("{}{per}: lowest on {order} in turn, {on_a_tie}.", employees.words),
         );
+
+        let scores = || projects.iter().map(|project| employees.score(project));
+        let headers = || projects.iter().map(|project| Expr::text(&project.header));
+        let search = Elimination::new(
+            scores().map(Key::lowest).collect(),
+            Arc::new(queries),
+            group.map(|group| group.label),
+            detail,
+        );
+        let of_query = |items: Vec<Expr>, separator| Expr::Listed {
+            list: Arc::new(search.query.into()),
+            lists: search.queries.clone(),
+            items,
+            separator,
+        };
+        let project = Expr::from(search.key).choosing(headers(), Expr::text(BY_FILE_ORDER));
+        layout.add("query", Style::Text, of_query(headers().collect(), " > "));
+        search.group.iter().for_each(|group| _ = layout.add("group", Style::Text, group.clone()));
+        let (scores, remaining) = if self.explain {
+            layout.add("step", Style::Exact, search.step.into());
+            layout.add("project", Style::Text, project);
+            layout.add("minimum", Style::Exact, Expr::from(search.key).choosing(scores(), Expr::Missing));
+            (None, layout.add("remaining", Style::Exact, search.remaining.into()))
+        } else {
+            layout.add_employee(&employees);
+            let spelled =
+                scores().map(|score| score.clone().is_present().then_else(score.spelled(), Expr::text(MISSING)));
+            let scores = layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
+            layout.add("decided_by", Style::Text, project);
+            (Some(scores), layout.add("tied", Style::Exact, search.remaining.into()))
+        };
+        let order = [search.query, search.first_member, search.step].map(|name| Key::lowest(name.into()));
+        let mut ranking = employees.ranking.clone();
+        ranking.steps.push(Step::Eliminate(search));
+        let table = layout.fill(context, ranking, order.into())?;
+
+        let tied = table[remaining].iter().filter(|remaining| *remaining != Cell::from(1_i64)).count();
+        if tied > 0 && detail == Detail::FirstInFile {
+            let answers = counted(tied, "answer");
+            context.notes.warn(format!(
+                "file order alone decided {answers}, as several are equal on every project. --ties all lists them."
+            ));
+        }
+        let is_scoreless =
+            |scores: Cell| matches!(scores, Cell::Text(text) if text.split(", ").all(|score| score == MISSING));
+        if scores.is_some_and(|scores| table[scores].iter().any(is_scoreless)) {
+            context.notes.warn(
+                "where nobody has a score on any project of a query, the employee named is not shown to be the lowest.",
+            );
+        }
+        Ok(table)
     }
-    Ok(rows)
 }
 
-fn read_queries(path: &Path, projects: &Projects) -> Result<Vec<Vec<usize>>> {
-    let dialect = Dialect { delimiter: Some(Delimiter::COMMA), ..Dialect::default() };
-    let mut sheet = Sheet::open(path, &dialect, &ProgressBar::hidden())?;
-    let (mut queries, mut row) = (Vec::new(), Row::default());
-    while sheet.read(&mut row)? {
-        let mut names: Vec<&str> = row.filled().map(|(_, name)| name).collect();
-        // Spreadsheets save with other separators, and reports write a query with ">".
-        if let [only] = names[..]
-            && projects.find(only).is_none()
-            && only.contains(char::is_alphanumeric)
-        {
-            names = only.split([';', '\t', '|', '>']).map(str::trim).filter(|name| !name.is_empty()).collect();
-        }
-        queries.push(projects.slots(&names).map_err(|error| error.context(sheet.origin.line(row.line)))?);
+impl LeastProductive {
+    /// The projects in use, and each query as indices into them.
+    fn queries(&self, context: &Context, projects: &Projects) -> Result<(Vec<Column>, Vec<Vec<usize>>)> {
+        let mut queries = match &self.queries {
+            Some(path) => context.inputs.queries(path, &|names| projects.query(names))?,
+            None => vec![projects.slots(&self.projects)?],
+        };
+        let used: Vec<usize> = queries.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        queries.iter_mut().flatten().for_each(|slot| *slot = used.partition_point(|other| other < slot));
+        Ok((projects.columns(used), queries))
     }
-    if queries.is_empty() {
-        return Err(problem_at(
-            &sheet.origin,
-            "the file has no queries",
-            "Write one a line, with commas between its projects.",
-        ));
-    }
-    Ok(queries)
 }

@@ -1,12 +1,12 @@
 //! Whether the least productive employee depends on the order of the projects.
 
-use super::employees::{self, Directory, MissingArg, Projects, in_words, label_column, priority_order};
-use super::{Outcome, Report, Run};
+use super::Report;
+use super::layout::Layout;
 use crate::error::{Result, problem};
-use crate::number::{Decimal, Scale};
-use crate::query::spec::{self, Share};
+use crate::query::spec::{self, Expr, Key, Name, Step};
+use crate::resolve::{Context, Employees, MissingArg, Projects, in_words};
 use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table, cells};
+use crate::table::{Style, Table};
 use crate::text::counted;
 
 const MOST_PROJECTS: usize = 8;
@@ -23,8 +23,8 @@ pub struct Sensitivity {
 impl Report for Sensitivity {
     const KIND: Kind = Kind::Scores;
 
-    fn run(&self, run: &mut Run, dataset: Dataset) -> Result<Outcome> {
-        let projects = Projects::of(&dataset).named(&self.projects)?;
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        let projects = Projects::of(dataset).named(&self.projects)?;
         if projects.len() > MOST_PROJECTS {
             let what = format!(
                 "sensitivity tries every ordering of up to {MOST_PROJECTS} projects, and here are {}",
@@ -33,33 +33,26 @@ impl Report for Sensitivity {
             return Err(problem(what, "Name the ones that matter after the report's name."));
         }
         let all: usize = (1..=projects.len()).product();
-        let field = employees::field(run, dataset, projects, self.missing.missing, None, run.conditions)?;
-        let spec = spec::Sensitivity { field: field.employees };
-        let projects = &spec.field.projects;
-        let mut table = Table::new("Sensitivity to the priority order")
-            .with(Style::Text, ["id", "employee"])
-            .with(Style::Exact, ["orderings"])
-            .with(Style::Derived, ["share"])
-            .with(Style::Text, ["example"])
-            .charting("Share of orderings, in percent", label_column(&spec.field.dataset), &["share"]);
-        let orderings = format!("{} of {}", counted(all, "ordering"), in_words(projects));
-        table.rule = Some(format!(
-            "{}: the least productive under {orderings}; a full tie goes to the first in the file.",
-            field.words
-        ));
-        let database = run.database;
-        run.report(&spec, table, |shares, _| {
-            let mut directory = Directory::new(database, &spec.field, &[])?;
-            let row = |Share { position, orderings, example }| {
-                let employee = directory.employee(position)?;
-                let share = Decimal::quotient(
-                    Decimal::whole(100 * orderings as i128),
-                    Decimal::whole(all as i128),
-                    Scale::DERIVED,
-                );
-                Ok(cells![employee.id, employee.name, orderings, share, priority_order(projects, &example)])
-            };
-            shares.into_iter().map(row).collect()
-        })
+        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
+        let (orderings, example, mut ranking) =
+            (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
+        ranking.steps.push(Step::TryOrderings(spec::Sensitivity {
+            keys: projects.iter().map(|project| Key::lowest(employees.score(project))).collect(),
+            labels: projects.iter().map(|project| project.header.clone()).collect(),
+            orderings,
+            example,
+        }));
+        let tried = format!("{} of {}", counted(all, "ordering"), in_words(&projects));
+        let rule = format!(
+            "{}: the least productive under {tried}; a full tie goes to the first in the file.",
+            employees.words
+        );
+        let mut layout = Layout::new("Sensitivity to the priority order", rule);
+        let who = layout.add_employee(&employees);
+        layout.add("orderings", Style::Exact, orderings.into());
+        let share = layout.add("share", Style::Derived, Expr::whole(100) * orderings.into() / Expr::number(all));
+        layout.add("example", Style::Text, example.into());
+        layout.chart("Share of orderings, in percent", who, &[share]);
+        layout.fill(context, ranking, vec![Key::highest(orderings.into())])
     }
 }

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use csv::ByteRecord;
 
-use super::delimiter::Delimiter;
 use super::dialect::{Dialect, decoded};
 use super::limits::MAX_ROWS;
 use super::origin::Origin;
 use super::records::{Fault, Records};
 use super::row::Row;
+use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
 use crate::limits::MAX_COLUMNS;
 use crate::paths::unreadable;

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs::Encoding;
 
-use super::delimiter::Delimiter;
+use crate::delimiter::Delimiter;
 
 /// How to turn a file's bytes into rows. What is `None` is found from the file.
 #[derive(Clone, Debug, Default, PartialEq)]

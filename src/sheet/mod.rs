@@ -14,8 +14,6 @@ mod records;
 mod row;
 mod workbook;
 
-pub use crate::paths::{file_name, is_standard_input};
-pub use delimiter::Delimiter;
 pub use dialect::{Dialect, decoded};
 pub use limits::MAX_ROWS;
 pub use open::Sheet;

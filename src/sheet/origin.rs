@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::delimiter::Delimiter;
 use super::limits::MAX_ROWS;
+use crate::delimiter::Delimiter;
 use crate::error::{Error, problem_at};
 use crate::limits::MAX_COLUMNS;
 use crate::text::{grouped, quoted};

@@ -97,8 +97,18 @@ impl Database {
         self.record(&dataset)?;
         if intent != Intent::Scratch {
             self.connection.execute_batch(&view::definition(&dataset))?;
+            self.forbid_updates(&dataset)?;
         }
         Ok(dataset)
+    }
+
+    /// Names and medals are stored once, so the check could not tell that another program had changed them.
+    fn forbid_updates(&self, dataset: &Dataset) -> Result<()> {
+        let table = dataset.table();
+        Ok(self.connection.execute_batch(&format!(
+            "CREATE TRIGGER IF NOT EXISTS {table}_are_final BEFORE UPDATE ON {table}
+             BEGIN SELECT RAISE(ABORT, 'to change a dataset, import its file again with --replace'); END"
+        ))?)
     }
 
     fn record(&self, dataset: &Dataset) -> Result<()> {
@@ -139,15 +149,19 @@ impl Database {
     }
 
     pub fn filled_cells(&self, dataset: &Dataset, column: &Column) -> Result<usize> {
-        let rows = dataset.rows_where([format!("{} <> ''", column.label(dataset.kind))]);
+        let rows = dataset.rows_where([format!("{} <> ''", column.field(dataset.kind))]);
         Ok(self.connection.query_row(&format!("SELECT COUNT(*) FROM {rows}"), [], |row| count(row, 0))?)
     }
 
     /// Each different label in a column, in the order of the file.
     pub fn labels(&self, dataset: &Dataset, column: &Column) -> Result<Vec<String>> {
-        let (label, rows) = (column.label(dataset.kind), dataset.rows_where([]));
-        let mut labels = self.connection.prepare(&format!("SELECT DISTINCT {label} FROM {rows} ORDER BY position"))?;
-        Ok(labels.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        let (field, rows) = (column.field(dataset.kind), dataset.rows_where([]));
+        let mut labels = self.connection.prepare(&format!("SELECT DISTINCT {field} FROM {rows} ORDER BY position"))?;
+        let label = |row: &Row| match column.holds_numbers() {
+            true => Ok(row.get::<_, Option<i64>>(0)?.map(|units| column.value(units).to_string()).unwrap_or_default()),
+            false => row.get(0),
+        };
+        Ok(labels.query_map([], label)?.collect::<Result<_, _>>()?)
     }
 }
 

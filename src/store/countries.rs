@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::batch::spread_of;
 use super::packed::MISSING;
-use super::{Column, Database, Dataset, Kind, NewDataset, Position, Role};
+use super::{Column, Database, Dataset, Kind, NewDataset, Role};
 use crate::country::{Identity, Label};
 use crate::error::Result;
 
@@ -23,14 +23,6 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub const FIELDS: &str = "gold, silver, bronze, total, population, gdp";
-
-    /// Reads the [`Self::FIELDS`], which start at column `first`.
-    pub fn read(row: &rusqlite::Row, first: usize) -> rusqlite::Result<Self> {
-        let get = |offset| row.get(first + offset);
-        Ok(Self { gold: get(0)?, silver: get(1)?, bronze: get(2)?, total: get(3)?, population: get(4)?, gdp: get(5)? })
-    }
-
     /// The population, or the GDP.
     pub fn size_mut(&mut self, role: Role) -> &mut Option<i64> {
         if role == Role::Gdp { &mut self.gdp } else { &mut self.population }
@@ -86,25 +78,27 @@ pub fn add(
 }
 
 /// A dataset's rows in file order.
-pub struct Countries(pub Vec<Country>);
-
-impl Countries {
-    pub fn read(database: &Database, dataset: &Dataset) -> Result<Self> {
-        let (figures, rows) = (Figures::FIELDS, dataset.rows_where([]));
-        let select = format!("SELECT country, code, identity, attributes, {figures} FROM {rows} ORDER BY position");
-        let mut select = database.connection.prepare(&select)?;
-        let countries = select.query_and_then([], |row| -> Result<Country> {
-            Ok(Country {
-                label: Label { name: row.get(0)?, code: row.get(1)? },
-                identity: Identity::stored(row.get(2)?),
-                attributes: serde_json::from_str(&row.get::<_, String>(3)?)?,
-                figures: Figures::read(row, 4)?,
-            })
-        })?;
-        countries.collect::<Result<_>>().map(Self)
-    }
-
-    pub fn name(&self, position: Position) -> &str {
-        self.0.get(position.index()).map_or("", |country| country.label.shown())
-    }
+pub fn read(database: &Database, dataset: &Dataset) -> Result<Vec<Country>> {
+    let mut select = database.connection.prepare(&format!(
+        "SELECT country, code, identity, attributes, gold, silver, bronze, total, population, gdp
+         FROM {} ORDER BY position",
+        dataset.rows_where([])
+    ))?;
+    let countries = select.query_and_then([], |row| -> Result<Country> {
+        let get = |at| row.get::<usize, _>(at);
+        Ok(Country {
+            label: Label { name: row.get(0)?, code: row.get(1)? },
+            identity: Identity::stored(row.get(2)?),
+            attributes: serde_json::from_str(&row.get::<_, String>(3)?)?,
+            figures: Figures {
+                gold: get(4)?,
+                silver: get(5)?,
+                bronze: get(6)?,
+                total: get(7)?,
+                population: get(8)?,
+                gdp: get(9)?,
+            },
+        })
+    })?;
+    countries.collect()
 }

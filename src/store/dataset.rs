@@ -130,15 +130,6 @@ impl Column {
             scale => format!("{} / {}.0", self.field(kind), scale.one()),
         }
     }
-
-    /// The SQL for this column as text that is never NULL, to filter or group by.
-    pub fn label(&self, kind: Kind) -> String {
-        if self.holds_numbers() {
-            format!("COALESCE(CAST({} AS TEXT), '')", self.natural(kind))
-        } else {
-            self.field(kind)
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -17,5 +17,3 @@ pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
 pub use dataset::{Column, Dataset, Kind, Position, Role, Spread};
 pub use open::{Database, explained};
-
-pub(crate) use crate::flag_value::display_as_value;

@@ -9,7 +9,7 @@ use super::batch::Batch;
 use super::packed::MISSING;
 use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role};
 use crate::error::{Result, finished};
-use crate::number::{Decimal, Scale};
+use crate::number::Scale;
 use crate::text::joined;
 
 const VALUES_PER_INSERT: usize = 1_000;
@@ -187,53 +187,4 @@ pub fn find_repeat(database: &Database, dataset: &Dataset, column: &Column) -> R
         Ok(Repeat { text: row.get(0)?, positions: [Position(row.get(1)?), Position(row.get(2)?)] })
     };
     Ok(database.connection.query_row(&select, [], repeat).optional()?)
-}
-
-pub struct Employee {
-    /// As typed, or the position where the file has no IDs.
-    pub id: String,
-    pub name: String,
-    pub group: String,
-    pub scores: Vec<Option<Decimal>>,
-}
-
-/// Fetches employees by position, with their scores on some projects.
-pub struct Roster<'a> {
-    select: Statement<'a>,
-    projects: &'a [Column],
-}
-
-impl<'a> Roster<'a> {
-    pub fn new(
-        database: &'a Database,
-        dataset: &Dataset,
-        projects: &'a [Column],
-        group: Option<&Column>,
-    ) -> Result<Self> {
-        let group = group.map_or_else(|| "''".into(), |column| column.label(dataset.kind));
-        let scores: String = projects.iter().map(|project| format!(", {}", project.field(dataset.kind))).collect();
-        let (id, name, table) = (id_field(dataset), name_field(dataset), dataset.table());
-        let select = format!("SELECT {id}, {name}, {group}{scores} FROM {table} WHERE position = ?");
-        Ok(Self { select: database.connection.prepare(&select)?, projects })
-    }
-
-    pub fn employee(&mut self, position: Position) -> Result<Employee> {
-        Ok(self.select.query_row([position.0], |row| {
-            let score = |(index, project): (usize, &Column)| {
-                Ok(row.get::<_, Option<i64>>(index)?.map(|units| project.value(units)))
-            };
-            let scores = (3..).zip(self.projects).map(score).collect::<rusqlite::Result<_>>()?;
-            Ok(Employee { id: row.get(0)?, name: row.get(1)?, group: row.get(2)?, scores })
-        })?)
-    }
-}
-
-/// The SQL for the `id` column of reports.
-pub fn id_field(dataset: &Dataset) -> &'static str {
-    if dataset.column(Role::Id).is_some() { "id" } else { "CAST(position AS TEXT)" }
-}
-
-/// The SQL for the `employee` column of reports.
-pub fn name_field(dataset: &Dataset) -> &'static str {
-    if dataset.column(Role::Name).is_some() { "name" } else { "''" }
 }

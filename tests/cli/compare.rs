@@ -33,7 +33,8 @@ fn employees_match_by_id_whatever_their_name() {
 fn without_ids_employees_match_by_name_unless_two_share_one() {
     let folder = with_sheets("name,A\nANN,1\nBob,2\n", "id,name,A\n7,Ann,3\n8,Bob,2\n");
     assert_eq!(folder.report("compare old new").rows("id,change"), ["7|1", "8|-1"]);
-    with_sheets("name,A\nAnn,1\nann,2\n", "name,A\nAnn,3\n").refuses("report compare old new", &["Ann", "ID column"]);
+    with_sheets("name,A\nAnn,1\nann,2\n", "name,A\nAnn,3\n")
+        .refuses("report compare old new", &["called \"ann\"", "ID column"]);
     with_sheets("A\n1\n2\n", "A\n3\n4\n").refuses("report compare old new", &["neither IDs nor names"]);
 }
 
@@ -49,4 +50,18 @@ fn unlike_datasets_get_a_warning_or_a_refusal() {
     folder.report("compare old new").said(&["different projects", "nobody is in both"]);
     folder.ok("import medals sample_data/games.csv");
     folder.refuses("report compare old games", &["scores", "medals"]);
+}
+
+#[test]
+fn names_match_in_any_letter_case_and_spacing() {
+    let folder = with_sheets("name,A\nZOË,1\nBob  Ray,2\n", "name,A\nZoë,2\nBob Ray,1\n");
+    assert_eq!(folder.checked("compare old new").rows("employee,change"), ["Zoë|1", "Bob Ray|-1"]);
+}
+
+#[test]
+fn an_id_that_changed_hands_is_named_and_the_offered_flag_matches_by_name() {
+    let folder = with_sheets("id,name,A\n1,Ann,9\n2,Bob,7\n", "id,name,A\n1,Bob,6\n2,ANN,8\n");
+    folder.report("compare old new").said(&["\"1\" was \"Ann\" and is \"Bob\"", "--column attribute="]);
+    folder.ok("import scores new.csv --replace --column attribute=id");
+    assert_eq!(folder.report("compare old new").rows("change"), ["0", "0"]);
 }

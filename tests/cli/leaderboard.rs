@@ -15,14 +15,29 @@ fn averages_that_floats_cannot_tell_apart_do_not_tie() {
 }
 
 #[test]
-fn sums_past_sqlite_integers_are_answered_by_rust_with_a_warning() {
-    let folder = Folder::with("name,A,B\nAnn,900000000000,0.000000001\nBob,900000000000,0.000000002\n");
-    let outcome = folder.report("leaderboard --from t.csv");
+fn sums_past_sqlite_integers_are_checked_on_a_rounded_copy() {
+    let folder = Folder::with("name,A,B\nAnn,900000000000,0.000000001\nBob,900000000000,0.000000002\nCy,1,0\n");
+    let totals = folder.checked("leaderboard --from t.csv").rows("employee,total");
+    assert_eq!(totals, ["Bob|900000000000.000000002", "Ann|900000000000.000000001", "Cy|1"]);
+    assert!(folder.ok("report leaderboard --from t.csv").out.contains("Rust alone settled 2 rows"));
+    folder.report("leaderboard --from t.csv --engine sql").said(&["may part a true tie"]);
+}
+
+#[test]
+fn people_see_as_many_decimals_as_tell_two_averages_apart() {
+    let shown = Folder::with("name,A,B\nAnn,5,5.000000001\nBob,5,5\n").ok("report leaderboard --from t.csv").out;
+    assert!(shown.contains(" 5.000000001   ") && shown.contains(" 5.000000000   "), "{shown}");
+}
+
+#[test]
+fn conditions_and_groups_tell_apart_what_floats_cannot() {
+    let folder = Folder::with("name,A,B\nAnn,99999999.999999998,1\nBob,99999999.999999999,2\nCy,,3\n");
+    assert_eq!(folder.checked("leaderboard B --where A=99999999.999999998 --from t.csv").rows("employee"), ["Ann"]);
+    assert_eq!(folder.checked("leaderboard B --where A= --from t.csv").rows("employee"), ["Cy"]);
     assert_eq!(
-        outcome.said(&["overflow", "unchecked"]).rows("employee,total"),
-        ["Bob|900000000000.000000002", "Ann|900000000000.000000001"]
+        folder.checked("leaderboard B --per A --from t.csv").rows("group"),
+        ["99999999.999999998", "99999999.999999999", ""]
     );
-    folder.refuses("report leaderboard --from t.csv --show-sql", &["overflow"]);
 }
 
 #[test]

@@ -107,3 +107,19 @@ fn options_that_cannot_be_meant_are_wrong_usage() {
         folder.run(&format!("report {line}")).failed(2, &[word]);
     }
 }
+
+#[test]
+fn an_alias_moves_only_the_rows_that_it_names_stored_or_not() {
+    let folder = Folder::new();
+    folder.store(
+        "medals",
+        "m",
+        "Year,Country,Gold,Total\n1996,Congo,1,1\n2000,\"Congo, Rep.\",10,10\n2000,DR Congo,2,2\n",
+    );
+    for source in ["--from m.csv", "--data m"] {
+        assert_eq!(
+            folder.checked(&format!("medal-table --all-time --alias 'Congo=DR Congo' {source}")).rows("gold"),
+            ["10", "3"]
+        );
+    }
+}

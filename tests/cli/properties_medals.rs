@@ -117,7 +117,7 @@ fn medal_tables_follow_each_method() {
             in_rank_order(&ranks, top).into_iter().map(|at| format!("{}|Land {at}", shown(ranks[at]))).collect();
         let outcome = table
             .stored()
-            .report(&format!("medal-table --by {method} {games_flag} {top_flag} {}", table.flags(&[method])));
+            .checked(&format!("medal-table --by {method} {games_flag} {top_flag} {}", table.flags(&[method])));
         assert_eq!(outcome.rows("rank,country"), expected);
         assert!(!outcome.err.contains("unchecked"), "{}", outcome.err);
     });
@@ -141,7 +141,7 @@ fn the_best_rank_comes_from_the_earliest_method() {
             let line =
                 format!("best-rank {asked} --methods {} {games_flag} {}", methods.join(","), table.flags(&methods));
             assert_eq!(
-                table.stored().report(&line).rows("country,rank,method"),
+                table.stored().checked(&line).rows("country,rank,method"),
                 shown_lands.iter().map(best).collect::<Vec<_>>()
             );
         },
@@ -160,7 +160,7 @@ fn comparisons_pair_two_games() {
             "compare games games --old-where year=2000 --new-where year=2001 --by {method} {}",
             table.flags(&[method])
         );
-        assert_eq!(table.stored().report(&line).rows("country,old_rank,new_rank"), expected);
+        assert_eq!(table.stored().checked(&line).rows("country,old_rank,new_rank"), expected);
     });
 }
 
@@ -182,7 +182,7 @@ fn best_weights_are_true_and_no_scheme_beats_them() {
             .enumerate()
             .map(|(at, [gold, silver, bronze])| format!("Land {at},{gold},{silver},{bronze}\n"))
             .collect();
-        let found = Folder::with(format!("country,gold,silver,bronze\n{rows}")).report("best-weights --from t.csv");
+        let found = Folder::with(format!("country,gold,silver,bronze\n{rows}")).checked("best-weights --from t.csv");
         let found = found.rows("rank,gold_weight,silver_weight,bronze_weight");
         assert_eq!(found.len(), medals.len());
         for (own, row) in medals.iter().zip(found) {

@@ -151,7 +151,7 @@ fn least_productive_follows_the_rule() {
                 }
             }
             let run = |more| {
-                folder.report(&format!(
+                folder.checked(&format!(
                     "least-productive --queries q.txt {} {} {more}",
                     sheet.flags(),
                     flag("--per team", per)
@@ -186,7 +186,7 @@ fn leaderboards_follow_the_rule() {
         let top = shown(top.map(|top| format!("--top {top}")));
         let flags =
             [&sheet.flags(), flag("--lowest", lowest), flag("--dense", dense), flag("--per team", per), &top].join(" ");
-        let outcome = sheet.stored().report(&format!("leaderboard {} --by {by} {flags}", names(&query, " ")));
+        let outcome = sheet.stored().checked(&format!("leaderboard {} --by {by} {flags}", names(&query, " ")));
         assert_eq!(outcome.rows("rank,employee,percentile"), expected);
     });
 }
@@ -211,7 +211,7 @@ fn teams_rank_by_the_average_of_all_their_scores() {
                 &shown(top.map(|top| format!("--top {top}"))),
             ]
             .join(" ");
-            let outcome = sheet.stored().report(&format!("leaderboard {} --teams team {flags}", names(&query, " ")));
+            let outcome = sheet.stored().checked(&format!("leaderboard {} --teams team {flags}", names(&query, " ")));
             assert_eq!(outcome.rows("rank,group,members"), expected);
         },
     );
@@ -230,7 +230,7 @@ fn sensitivity_counts_every_ordering() {
         wins.sort_by_key(|(_, (count, _))| -count);
         let expected: Vec<String> =
             wins.iter().map(|(row, (count, example))| format!("E{row}|{count}|{example}")).collect();
-        let outcome = sheet.stored().report(&format!("sensitivity {} {}", names(&query, " "), sheet.flags()));
+        let outcome = sheet.stored().checked(&format!("sensitivity {} {}", names(&query, " "), sheet.flags()));
         assert_eq!(outcome.rows("employee,orderings,example"), expected);
     });
 }
@@ -258,7 +258,7 @@ fn comparisons_pair_the_two_leaderboards() {
                 )
             };
             let expected: Vec<String> = in_rank_order(&after, None).into_iter().chain(leavers).map(movement).collect();
-            let outcome = folder.report(&format!(
+            let outcome = folder.checked(&format!(
                 "compare old new --by {by} {} {}",
                 flag("--lowest", lowest),
                 flag("--dense", dense)
@@ -266,4 +266,34 @@ fn comparisons_pair_the_two_leaderboards() {
             assert_eq!(outcome.rows("employee,old_rank,new_rank,change"), expected);
         },
     );
+}
+
+#[test]
+fn a_sheet_of_several_packed_blocks_follows_the_rules() {
+    // The lowest, the only decimals and a run of gaps each lie in a different block.
+    let score = |row: i64, project: i64| match row {
+        17_000..17_500 if project == 1 => None,
+        35_000.. if project == 2 => Some(row % 7 * 5),
+        20_001 | 39_000 => Some(-10),
+        _ => Some((row * (project + 3) + row / 11) % 13 * 10),
+    };
+    let typed = (0..40_000).map(|row| (0..PROJECTS as i64).map(|project| score(row, project)).collect()).collect();
+    let sheet =
+        Sheet { typed, teams: (0..40_000).map(|row| row / 7 % 3).collect(), missing_is_zero: false, filtered: true };
+    let (folder, rows, query) = (sheet.stored(), sheet.groups(false).remove(0), [1, 2, 0]);
+    let blocks: i64 =
+        folder.database().query_row("SELECT MAX(block) + 1 FROM _score_blocks", [], |row| row.get(0)).unwrap();
+    assert!(blocks > 2);
+
+    let lowest: Vec<String> =
+        eliminate(&sheet.scores(), &rows, &query)[2].iter().map(|row| format!("E{row}")).collect();
+    assert_eq!(
+        folder.checked(&format!("least-productive P1 P2 P0 --ties all {}", sheet.flags())).rows("employee"),
+        lowest
+    );
+    let keys = sheet.keys(&rows, &query, "average", false);
+    let best = keys.iter().flatten().reduce(|a, b| if b > a { b } else { a });
+    let leaders: Vec<String> =
+        rows.iter().zip(&keys).filter(|(_, key)| key.as_ref() == best).map(|(row, _)| format!("E{row}")).collect();
+    assert_eq!(folder.checked(&format!("leaderboard P1 P2 P0 --top 1 {}", sheet.flags())).rows("employee"), leaders);
 }

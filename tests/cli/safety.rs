@@ -179,7 +179,11 @@ fn foreign_and_newer_databases_are_refused_untouched() {
 #[test]
 fn a_changed_score_makes_the_engines_disagree_and_nothing_is_written() {
     let folder = with_team();
-    folder.database().execute_batch("UPDATE _scores_1 SET p1 = 0 WHERE name = 'Ann'").unwrap();
+    let change = "UPDATE _scores_1 SET p1 = 0 WHERE name = 'Ann'";
+    assert!(folder.database().execute_batch(change).unwrap_err().to_string().contains("--replace"));
+    folder.database().execute_batch(&format!("DROP TRIGGER _scores_1_are_final; {change}")).unwrap();
+    // The stored total is untouched, so the order is as it was, and only a printed score differs.
+    folder.run("report leaderboard --by total").failed(3, &["disagree"]);
     folder
         .run("report least-productive -o out.csv")
         .failed(3, &["disagree", "SQL:  ", "Rust: ", "RANK() OVER", "SQLite 3."]);

@@ -26,6 +26,7 @@ fn with_samples() -> Folder {
         )
     };
     folder.store("scores", "large", &format!("name,label,A,B,rank 2,D\n{}", (1..2000).map(row).collect::<String>()));
+    folder.write("odd.csv", "name,position,rank,answer\nAnn,9,1,2\nBob,1,9,2\nCy,5,5,2\n");
     folder.write("q.txt", "A,B\nB,3,D\nB,D,A\nA,B\n");
     folder
 }
@@ -94,6 +95,7 @@ fn the_script_gives_the_reports_own_table() {
         "leaderboard D --per label --lowest --data large",
         "leaderboard --by priority --dense --top 2 --missing zero --data large",
         "leaderboard --teams label --data large",
+        "leaderboard --from odd.csv --column project=position --column project=rank",
         "sensitivity --data team",
         "best-rank --data games",
         "best-rank NOR Fiji --methods official,points,gold-per-gdp --data games-before --alias Bermuda=Fiji",

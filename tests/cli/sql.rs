@@ -73,7 +73,7 @@ fn a_misspelt_column_is_an_error_that_offers_the_nearest() {
     for name in ["\"SLA%\"", "[SLA%]", "t.\"SLA%\""] {
         folder.refuses(&sql(&format!("SELECT Name FROM t WHERE {name} >= 97")), &["SLA%", "Did you mean \"SLA %\"?"]);
     }
-    folder.refuses(&sql("SELECT * FROM t WHERE Name = \"Bob\""), &["Choose from \"Name\", \"SLA %\".", "'Bob'"]);
+    folder.refuses(&sql("SELECT * FROM t WHERE Name = \"Bobby\""), &["Choose from \"Name\", \"SLA %\".", "'Bobby'"]);
     assert_eq!(folder.ok(&sql("SELECT * FROM t WHERE Name = 'Bob' AND \"SLA %\" >= 97")).rows("Name"), ["Bob"]);
 }
 
@@ -153,4 +153,12 @@ fn a_measure_in_one_style_sorts_as_numbers_but_an_id_keeps_its_zeros() {
         folder.store("scores", "t", &format!("ID,Name,A,Average\n1.10,Ann,1,{high}\n1.11,Bob,2,{low}\n"));
         assert_eq!(folder.ok(&sql("SELECT ID FROM t ORDER BY Average")).rows("ID"), ["1.11", "1.10"], "{high}");
     }
+}
+
+#[test]
+fn a_cells_text_in_double_quotes_is_still_text() {
+    let folder = Folder::new();
+    folder.store("scores", "t", "Name,A\nAnn,1\nBob,2\n");
+    let outcome = folder.ok("sql 'SELECT A FROM t WHERE Name = \"Bob\"' --format csv");
+    assert_eq!(outcome.said(&["Write it as 'Bob'"]).rows("A"), ["2"]);
 }

@@ -108,6 +108,14 @@ impl Folder {
         self.ok(&format!("report {line} --format csv"))
     }
 
+    /// A report that both engines answered: one that SQL declined would prove nothing about SQL.
+    #[track_caller]
+    pub fn checked(&self, line: &str) -> Outcome {
+        let outcome = self.report(line);
+        assert!(!outcome.err.contains("unchecked"), "{line}: {}", outcome.err);
+        outcome
+    }
+
     /// Expects exit status 1, no result, and a message with all of these words.
     #[track_caller]
     pub fn refuses(&self, line: &str, words: &[&str]) {

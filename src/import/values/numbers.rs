@@ -1,11 +1,12 @@
 //! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
 
 use super::numeral::{Numeral, is_blank_or_dash, is_marked, is_missing, parse_plain};
+use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::options::Layout;
 use crate::number::{Decimal, DecimalMark};
-use crate::sheet::{Delimiter, Form, Origin, Row};
+use crate::sheet::{Form, Origin, Row};
 use crate::store::countries::MAX_COUNT;
 use crate::text::{grouped, quoted};
 

@@ -1,19 +1,25 @@
-//! `least-productive` in Rust: the rule as it is worded, run on each block of rows in turn.
+//! An elimination in Rust: the rule as it is worded, run on each block of rows in turn.
 
 use std::cmp::Ordering;
 
-use super::Solve;
-use super::employees::{Sheet, keep_lowest};
+use super::rows::Rows;
+use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
-use crate::query::spec::{Detail, Elimination, Survivor};
-use crate::store::{Database, Position};
+use crate::query::spec::{Detail, Elimination};
+
+struct Survivor {
+    query: usize,
+    row: u32,
+    step: Option<usize>,
+    remaining: usize,
+}
 
 /// How one query stands in one group, over the blocks so far.
 #[derive(Clone, Default)]
 struct Lowest {
     /// Each step's minimum, and how many it leaves.
     steps: Vec<(i64, usize)>,
-    left: Vec<Position>,
+    left: Vec<u32>,
 }
 
 impl Lowest {
@@ -41,53 +47,61 @@ impl Lowest {
             let steps = (1..).zip(&self.steps).take(decided.unwrap_or(usize::MAX));
             rows.extend(steps.map(|(step, &(_, remaining))| Survivor {
                 query,
-                position: first,
+                row: first,
                 step: Some(step),
                 remaining,
             }));
         } else {
-            rows.extend(self.left.iter().map(|&position| Survivor { query, position, step: decided, remaining: tied }));
+            rows.extend(self.left.iter().map(|&row| Survivor { query, row, step: decided, remaining: tied }));
         }
     }
 }
 
-impl Solve for Elimination {
-    type Data = Sheet;
-
-    fn load(&self, database: &Database) -> Result<Sheet> {
-        Sheet::load(database, &self.field)
-    }
-
-    fn solve(&self, sheet: Sheet) -> Vec<Survivor> {
-        let mut standing = vec![vec![Lowest::default(); sheet.group_count]; self.queries.len()];
-        let most_listed = if self.detail == Detail::AllTied { usize::MAX } else { 1 };
-        let mut rows = Vec::new();
-        sheet.for_each_block(&self.field, |block, scores| {
-            let group_of = |offset: &u32| sheet.group(block.start + *offset as usize);
-            let mut offsets: Vec<u32> =
-                sheet.competitors(block.clone()).map(|row| (row - block.start) as u32).collect();
+impl Rows<'_> {
+    pub fn eliminate(&mut self, spec: &Elimination) -> Result<()> {
+        let (keys, groups) = (SearchKeys::of(self, &spec.keys)?, self.groups(&spec.group)?);
+        let mut standing = vec![vec![Lowest::default(); groups.count]; spec.queries.len()];
+        let most_listed = if spec.detail == Detail::AllTied { usize::MAX } else { 1 };
+        let (mut rows, mut scores, mut first_members) = (Vec::new(), Vec::new(), vec![None; groups.count]);
+        for block in keys.blocks() {
+            keys.fill(block.clone(), &mut scores);
+            let group_of = |offset: &u32| groups.of_row[block.start + *offset as usize] as usize;
+            let mut offsets: Vec<u32> = (0..block.len() as u32).collect();
             offsets.sort_by_key(group_of);
             for members in offsets.chunk_by(|a, b| group_of(a) == group_of(b)) {
+                let group = group_of(&members[0]);
+                first_members[group].get_or_insert(self.indices[block.start + members[0] as usize] as usize + 1);
                 // Queries that start with the same project share its first, largest step.
                 let mut after_first: Vec<Option<Vec<u32>>> = vec![None; scores.len()];
-                for (query, standing) in self.queries.iter().zip(&mut standing) {
+                for (query, standing) in spec.queries.iter().zip(&mut standing) {
                     rows.clone_from(after_first[query[0]].get_or_insert_with(|| {
                         let mut rows = members.to_vec();
                         keep_lowest(&mut rows, &scores[query[0]]);
                         rows
                     }));
-                    let lowest = &mut standing[group_of(&members[0])];
+                    let lowest = &mut standing[group];
                     if lowest.challenge(&mut rows, query.iter().map(|&project| &scores[project])) {
                         let listed = rows.iter().take(most_listed - lowest.left.len());
-                        lowest.left.extend(listed.map(|&offset| Position::of_index(block.start + offset as usize)));
+                        lowest.left.extend(listed.map(|&offset| block.start as u32 + offset));
                     }
                 }
             }
-        });
+        }
         let mut survivors = Vec::new();
         for (query, groups) in standing.iter().enumerate() {
-            groups.iter().for_each(|lowest| lowest.report(query, self.detail, &mut survivors));
+            groups.iter().for_each(|lowest| lowest.report(query, spec.detail, &mut survivors));
         }
-        survivors
+        survivors.sort_by_key(|survivor| survivor.row);
+        self.take(&survivors.iter().map(|survivor| survivor.row).collect::<Vec<_>>());
+        let each = || survivors.iter();
+        self.add_counts(spec.query, each().map(|survivor| Some(survivor.query + 1)));
+        self.add_counts(spec.step, each().map(|survivor| survivor.step));
+        self.add_counts(spec.key, each().map(|survivor| Some(spec.queries[survivor.query][survivor.step? - 1] + 1)));
+        self.add_counts(spec.remaining, each().map(|survivor| Some(survivor.remaining)));
+        self.add_counts(
+            spec.first_member,
+            each().map(|survivor| first_members[groups.of_row[survivor.row as usize] as usize]),
+        );
+        Ok(())
     }
 }

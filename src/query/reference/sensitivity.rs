@@ -1,14 +1,15 @@
-//! `sensitivity` in Rust: a search through the orderings that stops as soon as one is settled.
+//! Sensitivity in Rust: a search through the orderings that stops as soon as one is settled.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::Solve;
-use super::employees::{Sheet, keep_lowest};
+use itertools::Itertools;
+
+use super::rows::Rows;
+use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
-use crate::query::spec::{Sensitivity, Share};
-use crate::store::{Database, Position};
+use crate::query::spec::Sensitivity;
+use crate::values::Texts;
 
 /// For each row that some ordering of the unused projects names: how many do, and the first.
 type Outcomes = BTreeMap<u32, (usize, Vec<usize>)>;
@@ -43,24 +44,15 @@ impl Search {
     }
 }
 
-impl Solve for Sensitivity {
-    type Data = Sheet;
-
-    fn load(&self, database: &Database) -> Result<Sheet> {
-        Sheet::load(database, &self.field)
-    }
-
-    fn solve(&self, sheet: Sheet) -> Vec<Share> {
-        let everyone: Vec<u32> = sheet.competitors(0..self.field.dataset.rows).map(|row| row as u32).collect();
-        let mut search = Search { columns: sheet.columns(&self.field), known: HashMap::new() };
-        let outcomes = search.outcomes(&everyone, (0..self.field.projects.len()).collect());
-        let share = |(&row, (orderings, example)): (&u32, &(usize, Vec<usize>))| Share {
-            position: Position::of_index(row as usize),
-            orderings: *orderings,
-            example: example.clone(),
-        };
-        let mut shares: Vec<Share> = outcomes.iter().map(share).collect();
-        shares.sort_by_key(|share| Reverse(share.orderings));
-        shares
+impl Rows<'_> {
+    pub fn try_orderings(&mut self, spec: &Sensitivity) -> Result<()> {
+        let mut search = Search { columns: Vec::new(), known: HashMap::new() };
+        SearchKeys::of(self, &spec.keys)?.fill(0..self.len(), &mut search.columns);
+        let outcomes = search.outcomes(&Vec::from_iter(0..self.len() as u32), (0..spec.keys.len()).collect());
+        self.take(&outcomes.keys().copied().collect::<Vec<_>>());
+        self.add_counts(spec.orderings, outcomes.values().map(|(orderings, _)| Some(*orderings)));
+        let examples = outcomes.values().map(|(_, example)| example.iter().map(|&key| &spec.labels[key]).join(" > "));
+        self.named.push((spec.example, examples.collect::<Texts>().into()));
+        Ok(())
     }
 }

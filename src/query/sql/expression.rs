@@ -1,80 +1,199 @@
-//! Pieces of SQL that stay exact and within SQLite's limits.
+//! Each kind of expression and test as SQL.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::Declined;
-use crate::number::Scale;
-use crate::query::spec::{Cut, Filter};
+use super::number::{Exact, Number};
+use super::output::digits;
+use super::rows::Rows;
+use super::syntax::{Truth, as_rows, chain, operand};
+use super::value::Value;
+use super::whole::Whole;
+use crate::fraction::Fraction;
+use crate::query::spec::{Comparison, Expr, Operator, Test};
 use crate::store::quote::literal;
-use crate::store::{Dataset, Kind};
-use crate::text::joined;
+use crate::store::{Column, Kind};
+use crate::text::quoted;
 
-/// Terms with an operator between them, bracketed in runs: SQLite nests no deeper than 1,000.
-pub fn chain(terms: impl IntoIterator<Item = String>, operator: &str) -> String {
-    const RUN: usize = 50;
-    let terms: Vec<String> = terms.into_iter().collect();
-    if terms.len() <= RUN {
-        return terms.join(operator);
+impl Rows<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, Declined> {
+        Ok(match expr {
+            Expr::Position => {
+                Number::from(Whole::count("position", 1, self.ranking.last_position() as u64, false)).into()
+            }
+            Expr::Stored(column) => self.stored(column)?,
+            Expr::Identity => self.join_stored().map(|_| Value::Text("identity".into()))?,
+            Expr::Named(name) => {
+                self.named.iter().find(|(other, _)| other == name).ok_or(Declined::Malformed)?.1.clone()
+            }
+            Expr::Constant(constant) => Value::constant(constant),
+            Expr::Missing => Number::from(Whole::null()).into(),
+            Expr::OrZero(number) => self.number(number)?.or_zero().into(),
+            Expr::Arithmetic(left, operator, right) => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                Value::Number(match operator {
+                    Operator::Plus => left.plus(&right),
+                    Operator::Minus => left.plus(&right.negated()),
+                    Operator::Times => left.times(&right),
+                    Operator::Over => left.over(&right)?,
+                })
+            }
+            Expr::Sum(terms) => self.sum(terms)?.into(),
+            Expr::Least(options) => self.least(options)?.into(),
+            Expr::Present(values) => self.present(values)?.into(),
+            Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
+            Expr::Lookup(key, table, otherwise) => self.lookup(key, table, otherwise)?,
+            Expr::Spelled(number) => {
+                let number = self.number(number)?;
+                let (places, decimals) = super::output::places(&number, crate::number::Scale::FINEST.decimals())
+                    .ok_or(Declined::Overflow)?;
+                let sql = digits(&places, decimals);
+                Value::Text(if places.may_be_null { format!("COALESCE({sql}, '')") } else { sql })
+            }
+            Expr::Joined(parts) => {
+                let parts: Vec<String> = parts.iter().map(|part| self.text(part)).try_collect()?;
+                Value::Text(chain(parts, " || "))
+            }
+            Expr::Listed { list, lists, items, separator } => Value::Text(self.listed(list, lists, items, separator)?),
+        })
     }
-    chain(terms.chunks(RUN).map(|run| format!("({})", run.join(operator))).collect::<Vec<_>>(), operator)
-}
 
-/// SQLite's `+` and `*` overflow into floats without a word, so a result's size is bounded first.
-pub fn fits(bound: i128) -> Result<(), Declined> {
-    if bound < i64::MAX.into() { Ok(()) } else { Err(Declined::Overflow) }
-}
-
-/// Whole numbers that sort exactly as `numerator / denominator` does: the digits of a long
-/// division. Two fractions with denominators up to `largest` differ by 1/largest² or not at all,
-/// so that many digits tell them apart.
-pub fn quotient_digits(numerator: &str, denominator: &str, largest: i128) -> Result<Vec<String>, Declined> {
-    let largest = largest.max(2);
-    fits(largest * 10)?;
-    let enough = 10_i128.pow((largest * largest).ilog10() + 1);
-    let base = enough.min(10_i128.pow((i128::from(i64::MAX) / largest).ilog10()));
-    let mut digits = vec![format!("{numerator} / {denominator}")];
-    let (mut rest, mut reached) = (numerator.to_owned(), 1_i128);
-    while reached < enough {
-        rest = format!("{rest} % {denominator} * {base}");
-        digits.push(format!("{rest} / {denominator}"));
-        reached = reached.saturating_mul(base);
+    pub fn number(&mut self, expr: &Expr) -> Result<Number, Declined> {
+        self.value(expr)?.number()
     }
-    Ok(digits)
-}
 
-pub fn rank_function(cut: Cut) -> &'static str {
-    if cut.dense { "DENSE_RANK()" } else { "RANK()" }
-}
-
-/// The `FROM` clause's body for the rows that compete.
-pub fn competing_rows(dataset: &Dataset, filters: &[Filter]) -> String {
-    dataset.rows_where(filters.iter().map(|filter| condition(filter, dataset.kind)))
-}
-
-fn condition(filter: &Filter, kind: Kind) -> String {
-    format!("{} IN ({})", filter.column.label(kind), joined(filter.values.iter().map(|value| literal(value)), ", "))
-}
-
-/// Text with some of its values replaced.
-pub fn replaced<'a>(text: &str, replacements: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let cases: String =
-        replacements.into_iter().map(|(old, new)| format!(" WHEN {} THEN {}", literal(old), literal(new))).collect();
-    if cases.is_empty() { text.to_owned() } else { format!("CASE {text}{cases} ELSE {text} END") }
-}
-
-/// The option at a number counted from 1.
-pub fn choice(number: &str, options: impl IntoIterator<Item = String>) -> String {
-    let cases: String = (1..).zip(options).map(|(at, option)| format!(" WHEN {at} THEN {option}")).collect();
-    format!("CASE {number}{cases} END")
-}
-
-/// Units of a scale as a plain number, for display only.
-pub fn decimal(units: &str, scale: Scale) -> String {
-    match scale.one() {
-        1 => units.to_owned(),
-        one => format!("IIF({units} % {one} = 0, {units} / {one}, {units} / {one}.0)"),
+    pub fn numbers(&mut self, exprs: &[Expr]) -> Result<Vec<Number>, Declined> {
+        exprs.iter().map(|expr| self.number(expr)).collect()
     }
-}
 
-/// A quotient to the decimals that reports give, for display only.
-pub fn rounded_quotient(numerator: &str, denominator: &str) -> String {
-    format!("ROUND(1.0 * {numerator} / {denominator}, {})", Scale::DERIVED.decimals())
+    pub fn text(&mut self, expr: &Expr) -> Result<String, Declined> {
+        self.value(expr)?.label()
+    }
+
+    fn stored(&mut self, column: &Column) -> Result<Value, Declined> {
+        let dataset = self.join_stored()?;
+        let field = column.field(dataset.kind);
+        if !column.holds_numbers() {
+            return Ok(Value::Text(field));
+        }
+        let times = Some(column.scale.one()).filter(|&one| one > 1).map(|one| format!(", times {one}"));
+        if dataset.kind == Kind::Scores || times.is_some() {
+            let (header, table) = (quoted(&column.header), dataset.table());
+            self.script.explain(format!("  {table}.{field} is {header}{}", times.unwrap_or_default()));
+        }
+        let [low, high] = [column.spread.minimum, column.spread.maximum].map(|end| end.unwrap_or(0).into());
+        let units = Whole::new(field, low, high, column.spread.missing > 0).ok_or(Declined::Overflow)?;
+        Ok(Number::in_units(units, Fraction::last_place(column.scale.decimals())).into())
+    }
+
+    /// The projects, if these are all of a score sheet's. The import stores their sum and their count.
+    fn all_projects<'e>(&self, values: impl Iterator<Item = &'e Expr>) -> Option<Vec<&'e Column>> {
+        let dataset = self.dataset().ok().filter(|dataset| dataset.kind == Kind::Scores)?;
+        let column = |value: &'e Expr| if let Expr::Stored(column) = value { Some(&**column) } else { None };
+        let columns: Vec<&Column> = values.map(column).collect::<Option<_>>()?;
+        let slots: HashSet<usize> = columns.iter().map(|column| column.slot).collect();
+        let is_all = columns.len() == dataset.projects().count() && dataset.projects().all(|p| slots.contains(&p.slot));
+        (is_all && columns.len() > 1).then_some(columns)
+    }
+
+    fn sum(&mut self, terms: &[Expr]) -> Result<Number, Declined> {
+        let numbers = self.numbers(terms)?;
+        let sum = Number::sum(&numbers);
+        let typed = terms.iter().map(|term| if let Expr::OrZero(value) = term { value } else { term });
+        if let (Some(projects), Number::Exact(Exact { unit, top, .. })) = (self.all_projects(typed), &sum)
+            && *unit == Fraction::last_place(projects.iter().map(|project| project.scale.decimals()).max().unwrap_or(0))
+        {
+            let may_be_null = projects.iter().all(|project| project.spread.missing > 0);
+            let total = Number::in_units(Whole { sql: "total".into(), may_be_null, ..*top }, unit.clone());
+            return Ok(if terms.iter().any(|term| matches!(term, Expr::OrZero(_))) { total.or_zero() } else { total });
+        }
+        Ok(sum.only_where(&Truth::any(numbers.iter().map(Number::presence))))
+    }
+
+    fn present(&mut self, values: &[Expr]) -> Result<Number, Declined> {
+        let tests: Vec<Truth> = values.iter().map(|value| Ok(self.value(value)?.presence())).try_collect()?;
+        let sure = tests.iter().filter(|test| **test == Truth::Known(true)).count();
+        let open: Vec<String> =
+            tests.iter().filter(|test| matches!(test, Truth::Sql(_))).map(|test| operand(&test.sql())).collect();
+        if open.is_empty() {
+            return Ok(Number::constant(&sure.into()));
+        }
+        let (low, high) = (sure as i128, (sure + open.len()) as i128);
+        let sql = match self.all_projects(values.iter()) {
+            Some(_) => "scored".into(),
+            None => chain((sure > 0).then(|| sure.to_string()).into_iter().chain(open), " + "),
+        };
+        Ok(Whole { sql, low, high, may_be_null: false }.into())
+    }
+
+    fn least(&mut self, options: &[Expr]) -> Result<Number, Declined> {
+        let options = self.numbers(options)?;
+        if options.iter().any(|option| option.exact().is_some_and(|exact| exact.bottom.is_some())) {
+            return Err(Declined::Overflow);
+        }
+        // The function MIN is NULL if any argument is; the aggregate passes NULL over.
+        Ok(Number::one_of(&options, |options, _| format!("(SELECT MIN(item) FROM {})", as_rows(&options))))
+    }
+
+    fn when(&mut self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Value, Declined> {
+        let (mut tests, mut options, mut last) = (Vec::new(), Vec::new(), otherwise);
+        for (test, value) in cases {
+            match self.test(test)? {
+                Truth::Known(false) => {}
+                Truth::Known(true) => {
+                    last = value;
+                    break;
+                }
+                Truth::Sql(test) => {
+                    tests.push(test);
+                    options.push(self.value(value)?);
+                }
+            }
+        }
+        options.push(self.value(last)?);
+        Value::one_of(options, |options, _| match (tests.as_slice(), options.as_slice()) {
+            ([test], [value, otherwise]) => format!("IIF({test}, {value}, {otherwise})"),
+            (_, [only]) => only.clone(),
+            _ => {
+                let cases = tests
+                    .iter()
+                    .zip(&options)
+                    .map(|(test, value)| format!("WHEN {test} THEN {value}"))
+                    .join("\n            ");
+                format!("CASE {cases}\n            ELSE {} END", options[tests.len()])
+            }
+        })
+    }
+
+    pub fn test(&mut self, test: &Test) -> Result<Truth, Declined> {
+        Ok(match test {
+            Test::Present(value) => self.value(value)?.presence(),
+            Test::Compare(left, comparison, right) => {
+                let sign = match comparison {
+                    Comparison::Equal => "=",
+                    Comparison::Greater => ">",
+                };
+                match (self.value(left)?, self.value(right)?) {
+                    (Value::Number(left), Value::Number(right)) => {
+                        let [left, right] = left.cross_multiplied(&right).ok_or(Declined::Overflow)?;
+                        let test = format!("{} {sign} {}", left.sql, right.sql);
+                        Truth::Sql(if left.may_be_null || right.may_be_null {
+                            format!("({test}) IS TRUE")
+                        } else {
+                            test
+                        })
+                    }
+                    (left, right) => Truth::Sql(format!("{} {sign} {}", left.label()?, right.label()?)),
+                }
+            }
+            Test::Among(text, wanted) => {
+                Truth::Sql(format!("{} IN ({})", self.text(text)?, wanted.iter().map(|text| literal(text)).join(", ")))
+            }
+            Test::Not(test) => self.test(test)?.opposite(),
+            Test::All(tests) => Truth::all(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),
+            Test::Any(tests) => Truth::any(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),
+        })
+    }
 }

@@ -1,55 +1,51 @@
-//! The SQL engine: turns a spec into window functions that stock SQLite 3.40 runs.
+//! The SQL engine: turns a query into window functions that stock SQLite 3.40 runs. It knows how
+//! large each number can be, and works in whole numbers wherever they fit.
 
-pub mod census;
-mod comparison;
+mod aggregate;
+mod competitors;
 mod elimination;
-mod employees;
 mod expression;
-mod leaderboard;
-mod medals;
 mod narrowing;
+mod number;
+mod output;
+mod rank;
+mod rows;
 mod script;
 mod sensitivity;
+mod syntax;
+mod tables;
+mod value;
+mod whole;
 
 use std::fmt;
 
-use super::spec::Spec;
-use crate::store::Position;
-pub use script::Script;
+use super::spec::Query;
+pub use output::Precision;
+pub use script::{CloseCalls, Doubt, Script};
 
-pub trait Translate: Spec {
-    fn script(&self) -> Result<Script, Declined>;
-
-    /// Reads a row of the script's exact result.
-    fn row(&self, row: &rusqlite::Row) -> rusqlite::Result<Self::Row>;
+pub fn translate(query: &Query) -> Result<Script, Declined> {
+    let mut script = Script::default();
+    rows::Rows::of(&mut script, &query.ranking)?.finish(query)?;
+    Ok(script)
 }
 
-/// Why SQL cannot answer a question exactly.
+/// Why SQL cannot answer a question.
 #[derive(Clone, Copy, Debug)]
 pub enum Declined {
     TooManyColumns,
     Overflow,
+    /// The query asks for something that it never defined: a fault of ours.
+    Malformed,
 }
 
 impl fmt::Display for Declined {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::TooManyColumns => "SQL cannot take this many projects (the limit is 1,900 columns)",
-            Self::Overflow => "these sums could overflow SQLite's 64-bit integers",
+            Self::Overflow => "these numbers could overflow SQLite's 64-bit integers",
+            Self::Malformed => "the question could not be put into SQL",
         })
     }
 }
 
 impl std::error::Error for Declined {}
-
-fn count(row: &rusqlite::Row, index: usize) -> rusqlite::Result<usize> {
-    optional_count(row, index).map(Option::unwrap_or_default)
-}
-
-fn optional_count(row: &rusqlite::Row, index: usize) -> rusqlite::Result<Option<usize>> {
-    Ok(row.get::<_, Option<i64>>(index)?.map(|count| count as usize))
-}
-
-fn position(row: &rusqlite::Row, index: usize) -> rusqlite::Result<Position> {
-    row.get(index).map(Position)
-}

@@ -1,22 +1,40 @@
-//! A query as named steps, with one ending for the check and one for people.
+//! The statements that answer a query, and how they are run and shown.
 
+use std::collections::HashMap;
 use std::fmt::{Display, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use itertools::Itertools;
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 
+use super::Precision;
+use super::number::Part;
 use crate::error::{Result, finished};
+use crate::query::spec::{Expr, Ranking};
 use crate::store::Database;
-use crate::store::quote::identifier;
-use crate::text::{joined, visible};
+use crate::text::visible;
 
 /// The temporary table that gathers a batch's results.
 pub(super) const VERDICTS: &str = "verdicts";
 
+/// The stored columns, and those of the temporary tables that subqueries read.
+const TAKEN_NAMES: &str = "position total scored id name dataset country code identity gold silver bronze population gdp \
+    attributes given found list item entrant exact near settled label";
+
 /// Creates a temporary `TABLE` or `VIEW`, in place of any that an earlier statement or run left.
 pub(super) fn temporary(kind: &str, name: &str, definition: &str) -> String {
     format!("DROP {kind} IF EXISTS temp.{name};\nCREATE TEMP {kind} {name} {definition}")
+}
+
+/// A temporary table and its rows, each of which is its values between commas.
+pub(super) fn filled_table(name: &str, columns: &str, rows: impl IntoIterator<Item = String>) -> String {
+    let mut sql = temporary("TABLE", name, &format!("({columns}) WITHOUT ROWID"));
+    // SQLite holds a whole statement in memory, at many times its length.
+    for rows in &rows.into_iter().chunks(1_000) {
+        sql += &format!(";\nINSERT INTO {name}\nVALUES {}", rows.map(|row| format!("({row})")).join(",\n       "));
+    }
+    sql
 }
 
 /// The steps of a `WITH` clause.
@@ -40,13 +58,17 @@ impl Steps {
 
     /// A table of constants; each row is its values between commas.
     pub fn add_values(&mut self, name: &str, columns: &str, rows: impl IntoIterator<Item = String>) {
-        let rows = joined(rows.into_iter().map(|row| format!("({row})")), ",\n       ");
-        let none = || format!("SELECT {} WHERE FALSE", joined(columns.split(',').map(|_| "NULL"), ", "));
+        let rows = rows.into_iter().map(|row| format!("({row})")).join(",\n       ");
+        let none = || format!("SELECT {} WHERE FALSE", columns.split(',').map(|_| "NULL").join(", "));
         self.add(format!("{name} ({columns})"), if rows.is_empty() { none() } else { format!("VALUES {rows}") });
     }
 
     fn push(&mut self, name: impl Display, keyword: &str, body: &str) {
-        self.0.push(format!("{name} {keyword} (\n  {}\n)", body.replace('\n', "\n  ")));
+        self.0.push(format!("{name} {keyword} (\n  {}\n)", body.trim_end().replace('\n', "\n  ")));
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn before(&self, select: &str) -> String {
@@ -54,7 +76,26 @@ impl Steps {
     }
 }
 
-#[derive(Clone, Default)]
+/// A table for the rows whose rough values are too close to call. The check fills it from Rust's exact ones.
+pub struct CloseCalls {
+    table: String,
+    pub ranking: Ranking,
+    /// Tells the ranking's rows apart.
+    pub entrant: Expr,
+    pub value: Expr,
+    /// SQL's value is within this of the exact one.
+    pub error: f64,
+    pub doubt: Doubt,
+    /// Each is the entrant, its value, a value that it shares with its close rivals, and what Rust settled.
+    pub rows: Vec<(usize, f64, f64, i64)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    Order,
+}
+
+#[derive(Default)]
 pub struct Script {
     /// What the generated names stand for.
     pub(super) legend: Vec<String>,
@@ -63,34 +104,70 @@ pub struct Script {
     /// Runs of statements that follow, each adding rows to [`VERDICTS`] and needing no other run.
     pub(super) parts: Vec<Vec<String>>,
     pub(super) steps: Steps,
-    /// The whole numbers that the check compares.
-    pub(super) exact: String,
-    /// The report's columns, and the joins that they need.
-    pub(super) shown: Vec<String>,
-    pub(super) shown_joins: String,
-    /// Orders the rows of the last step, which is named `answer`.
-    pub(super) order: String,
+    /// Gives the answer.
+    pub select: String,
+    pub precisions: Vec<Precision>,
+    pub close_calls: Vec<CloseCalls>,
+    uses: HashMap<String, usize>,
 }
 
 impl Script {
-    fn exact_query(&self) -> String {
-        self.steps.before(&format!("SELECT {}\nFROM answer\nORDER BY {}", self.exact, self.order))
+    /// A name that nothing else in the script has.
+    pub(super) fn fresh(&mut self, word: &str) -> String {
+        let is_taken = TAKEN_NAMES.split(' ').any(|taken| taken == word);
+        let uses = self.uses.entry(word.to_owned()).or_insert(is_taken.into());
+        *uses += 1;
+        if *uses == 1 { word.to_owned() } else { format!("{word}_{uses}") }
     }
 
-    pub(in crate::query) fn run<Row>(
-        &self,
-        database: &Database,
-        row: impl Fn(&rusqlite::Row) -> rusqlite::Result<Row>,
-    ) -> Result<Vec<Row>> {
-        execute(database, &self.setup)?;
-        self.run_parts(database)?;
-        let mut select = database.connection.prepare(&self.exact_query())?;
-        Ok(select.query_map([], row)?.collect::<Result<_, _>>()?)
+    pub(super) fn fresh_part(&mut self, word: &str, part: Part) -> String {
+        if part == Part::Divisor { self.fresh(&format!("{word}_divisor")) } else { self.fresh(word) }
     }
 
-    /// Shares the parts with a second connection where there can be one, and gathers its rows.
-    fn run_parts(&self, database: &Database) -> Result<()> {
-        let next = AtomicUsize::new(0);
+    pub(super) fn explain(&mut self, line: String) {
+        // The same project is met again for each of its uses.
+        if self.uses.insert(line.clone(), 0).is_none() {
+            self.legend.push(line);
+        }
+    }
+
+    /// Returns the table's name.
+    pub(super) fn add_close_calls(
+        &mut self,
+        ranking: Ranking,
+        [entrant, value]: [Expr; 2],
+        error: f64,
+        doubt: Doubt,
+    ) -> String {
+        let table = self.fresh("close_calls");
+        self.explain(format!("{table} lists the rows that floats cannot tell apart, as exact arithmetic settled them"));
+        self.close_calls.push(CloseCalls {
+            table: table.clone(),
+            ranking,
+            entrant,
+            value,
+            error,
+            doubt,
+            rows: Vec::new(),
+        });
+        table
+    }
+
+    fn first_statements(&self) -> Vec<String> {
+        let close_calls = self.close_calls.iter().map(|calls| {
+            let rows = calls
+                .rows
+                .iter()
+                .map(|(entrant, exact, near, settled)| format!("{entrant}, {exact:?}, {near:?}, {settled}"));
+            filled_table(&calls.table, "entrant INTEGER PRIMARY KEY, exact, near, settled", rows)
+        });
+        close_calls.chain(self.setup.iter().cloned()).collect()
+    }
+
+    /// Runs all but the final `SELECT`. The parts are shared with a second connection where there can be one.
+    pub fn prepare(&self, database: &Database) -> Result<()> {
+        let (first, next) = (self.first_statements(), AtomicUsize::new(0));
+        execute(database, &first)?;
         let work = |database: &Database| -> Result<()> {
             while let Some(part) = self.parts.get(next.fetch_add(1, Ordering::Relaxed)) {
                 execute(database, part)?;
@@ -99,7 +176,7 @@ impl Script {
         };
         let Some(twin) = (self.parts.len() > 1).then(|| database.twin()).flatten() else { return work(database) };
         let twin = std::thread::scope(|threads| {
-            let helper = threads.spawn(|| execute(&twin, &self.setup).and_then(|()| work(&twin)).map(|()| twin));
+            let helper = threads.spawn(|| execute(&twin, &first).and_then(|()| work(&twin)).map(|()| twin));
             work(database).and(finished(helper))
         })?;
         let mut select = twin.connection.prepare(&format!("SELECT * FROM temp.{VERDICTS}"))?;
@@ -115,37 +192,22 @@ impl Script {
         Ok(())
     }
 
-    pub(in crate::query) fn as_run(&self) -> String {
-        self.ending_in(&self.exact_query())
-    }
-
-    /// The same steps, ending in the report's columns under these names.
-    pub fn shown<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> String {
-        let columns = self.shown.iter().zip(names).map(|(value, name)| format!("{value} AS {}", identifier(name)));
-        let select = format!(
-            "SELECT {}\nFROM answer{}\nORDER BY {}",
-            joined(columns, ",\n       "),
-            self.shown_joins,
-            self.order
-        );
-        self.ending_in(&self.steps.before(&select))
-    }
-
-    fn ending_in(&self, query: &str) -> String {
+    /// Every statement, as it runs.
+    pub fn text(&self) -> String {
         let mut text = String::new();
         for line in &self.legend {
             writeln!(text, "-- {}", visible(line)).ok();
         }
-        for statement in self.setup.iter().chain(self.parts.iter().flatten()) {
+        for statement in self.first_statements().iter().chain(self.parts.iter().flatten()) {
             writeln!(text, "{statement};\n").ok();
         }
-        text + query + ";\n"
+        text + &self.select + ";\n"
     }
 
     #[cfg(test)]
-    pub(in crate::query) fn with_replaced(mut self, old: &str, new: &str) -> Self {
-        self.steps.0.iter_mut().chain([&mut self.order]).for_each(|sql| *sql = sql.replace(old, new));
-        self
+    pub fn replace(&mut self, old: &str, new: &str) {
+        let statements = self.setup.iter_mut().chain(self.parts.iter_mut().flatten()).chain([&mut self.select]);
+        statements.for_each(|sql| *sql = sql.replace(old, new));
     }
 }
 

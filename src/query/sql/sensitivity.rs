@@ -1,97 +1,107 @@
-//! `sensitivity` in SQL. Orderings grow a project at a time; those that have used the same
+//! Sensitivity in SQL. Orderings grow a project at a time; those that have used the same
 //! projects and left the same employees are counted together from then on.
 
-use super::employees::{join_employee, name};
-use super::expression::{chain, choice, rounded_quotient};
-use super::script::{Script, Steps};
-use super::{Declined, Translate, count, position};
-use crate::query::spec::{Sensitivity, Share};
-use crate::store::Column;
+use indoc::{formatdoc, indoc};
+use itertools::Itertools;
+
+use super::Declined;
+use super::competitors::{COMPETITORS, Competitors};
+use super::number::Number;
+use super::rows::Rows;
+use super::script::Steps;
+use super::syntax::{chain, choice};
+use super::value::Value;
+use super::whole::Whole;
+use crate::query::spec::Sensitivity;
 use crate::store::quote::literal;
-use crate::text::joined;
 
 /// How many of the lowest scorers everyone else is measured against.
 const BENCHMARKS: usize = 16;
 
-impl Translate for Sensitivity {
-    fn script(&self) -> Result<Script, Declined> {
-        let (field, projects) = (&self.field, self.field.projects.len());
-        let mut script = Script { legend: field.legend(), ..Script::default() };
-        let steps = &mut script.steps;
-        self.add_contenders(steps);
-        steps.add_values("projects", "number, bit", (0..projects).map(|at| format!("{}, {}", at + 1, 1 << at)));
-        steps.add("left_0", "SELECT 0 AS used, position, 1 AS orderings, '' AS example\nFROM contenders");
-        let score = choice("number", field.projects.iter().map(name));
-        for step in 1..=projects {
+impl Rows<'_> {
+    pub fn try_orderings(&mut self, spec: &Sensitivity) -> Result<(), Declined> {
+        let (competitors, count) = (self.competitors(&spec.keys, None)?, spec.keys.len());
+        let steps = &mut self.script.steps;
+        add_contenders(steps, &competitors);
+        steps.add_values("projects", "number, bit", (0..count).map(|at| format!("{}, {}", at + 1, 1 << at)));
+        steps.add(
+            "left_0",
+            indoc! {"
+            SELECT 0 AS used, position, 1 AS ways, '' AS first_way
+            FROM contenders"},
+        );
+        let score = choice("number", competitors.keys.iter().map(|key| key.column.sql.clone()));
+        for step in 1..=count {
             steps.add(
                 format!("tried_{step}"),
-                format!(
-                    "SELECT used | bit AS now_used, position, orderings, example || number AS start,\n       \
-                     RANK() OVER (PARTITION BY example, number ORDER BY {score}) AS rank\n\
-                     FROM left_{}\nJOIN contenders USING (position)\nJOIN projects ON used & bit = 0",
-                    step - 1
-                ),
+                formatdoc! {"
+                SELECT used | bit AS now_used, position, ways, first_way || number AS start,
+                       RANK() OVER (PARTITION BY first_way, number ORDER BY {score}) AS rank
+                FROM left_{}
+                JOIN contenders USING (position)
+                JOIN projects ON used & bit = 0", step - 1},
             );
-            let select = "SELECT now_used AS used, position, SUM(orderings) AS orderings, MIN(start) AS example";
             steps.add(
                 format!("left_{step}"),
-                format!("{select}\nFROM tried_{step}\nWHERE rank = 1\nGROUP BY now_used, position"),
+                formatdoc! {"
+                SELECT now_used AS used, position, SUM(ways) AS ways, MIN(start) AS first_way
+                FROM tried_{step}
+                WHERE rank = 1
+                GROUP BY now_used, position"},
             );
         }
-        steps.add("answer", format!("SELECT position, orderings, example\nFROM left_{projects}"));
-        script.exact = "position, orderings, example".into();
-        script.order = "answer.orderings DESC, position".into();
-
-        let (join, employee) = join_employee(&field.dataset);
-        let header_at = |step| {
-            choice(
-                &format!("0 + substr(example, {step}, 1)"),
-                field.projects.iter().map(|project| literal(&project.header)),
-            )
-        };
-        let share = rounded_quotient("100 * orderings", "SUM(orderings) OVER ()");
-        script.shown = employee
-            .into_iter()
-            .chain(["orderings".into(), share, chain((1..=projects).map(header_at), " || ' > ' || ")])
-            .collect();
-        script.shown_joins = join;
-        Ok(script)
-    }
-
-    fn row(&self, row: &rusqlite::Row) -> rusqlite::Result<Share> {
-        let example = row.get::<_, String>(2)?.bytes().map(|digit| usize::from(digit.wrapping_sub(b'1'))).collect();
-        Ok(Share { position: position(row, 0)?, orderings: count(row, 1)?, example })
+        let label_at =
+            |step| choice(&format!("0 + substr(first_way, {step}, 1)"), spec.labels.iter().map(|label| literal(label)));
+        let values = vec![
+            (spec.orderings, Number::from(Whole::count("ways", 1, (1..=count as u64).product(), false)).into()),
+            (spec.example, Value::Text(chain((1..=count).map(label_at), " || ' > ' || "))),
+        ];
+        self.add_found(&competitors, values, &format!("left_{count}"));
+        Ok(())
     }
 }
 
-impl Sensitivity {
-    /// Leaves out who no ordering can name: those with no project's minimum, those whom one of
-    /// the lowest scorers is below or level with throughout, and all but the first of equals.
-    fn add_contenders(&self, steps: &mut Steps) {
-        let field = &self.field;
-        let names: Vec<String> = field.projects.iter().map(name).collect();
-        let all = names.join(", ");
-        // One more than the maximum sorts as a missing score does, and can be compared.
-        let filled = |project: &Column| match project.spread.maximum.unwrap_or(0) + 1 {
-            above_all if field.has_gaps(project) => format!("COALESCE({0}, {above_all}) AS {0}", name(project)),
-            _ => field.selected(project),
-        };
-        field.add_competitors(steps, "", field.projects.iter().map(filled));
-        let at_minimum =
-            joined(names.iter().map(|name| format!("{name} = (SELECT MIN({name}) FROM competitors)")), "\n   OR ");
-        steps.add("starters", format!("SELECT *\nFROM competitors\nWHERE {at_minimum}"));
-        steps.add(
-            "benchmarks",
-            format!("SELECT *\nFROM starters\nORDER BY {}, position\nLIMIT {BENCHMARKS}", names.join(" + ")),
-        );
-        let at_most = joined(names.iter().map(|name| format!("low.{name} <= starters.{name}")), " AND ");
-        let differs = joined(names.iter().map(|name| format!("low.{name} < starters.{name}")), " OR ");
-        steps.add(
-            "contenders",
-            format!(
-                "SELECT MIN(position) AS position, {all}\nFROM starters\nWHERE NOT EXISTS (\n  SELECT 1 FROM benchmarks AS low\n  \
-                 WHERE {at_most}\n    AND (low.position < starters.position OR {differs})\n)\nGROUP BY {all}"
-            ),
-        );
-    }
+/// Leaves out who no ordering can name: those with no project's minimum, those whom one of
+/// the lowest scorers is below or level with throughout, and all but the first of equals.
+fn add_contenders(steps: &mut Steps, competitors: &Competitors) {
+    let columns = || competitors.keys.iter().map(|key| &key.column);
+    let each = |separator, write: &dyn Fn(&str) -> String| columns().map(|column| write(&column.sql)).join(separator);
+    // A missing score comes after every other, so it is given a value above the highest: NULL cannot be compared.
+    let filled = columns().map(|column| format!("{} AS {}", column.or(column.high + 1).sql, column.sql)).join(", ");
+    steps.add_view(
+        "filled",
+        formatdoc! {"
+        SELECT position, {filled}
+        FROM {COMPETITORS}"},
+    );
+    steps.add(
+        "starters",
+        formatdoc! {"
+        SELECT *
+        FROM filled
+        WHERE {}", each("\n   OR ", &|score| format!("{score} = (SELECT MIN({score}) FROM filled)"))},
+    );
+    steps.add(
+        "benchmarks",
+        formatdoc! {"
+        SELECT *
+        FROM starters
+        ORDER BY {}, position
+        LIMIT {BENCHMARKS}", each(" + ", &str::to_owned)},
+    );
+    let all = each(", ", &str::to_owned);
+    let at_most = each(" AND ", &|score| format!("low.{score} <= starters.{score}"));
+    let differs = each(" OR ", &|score| format!("low.{score} < starters.{score}"));
+    steps.add(
+        "contenders",
+        formatdoc! {"
+        SELECT MIN(position) AS position, {all}
+        FROM starters
+        WHERE NOT EXISTS (
+          SELECT 1 FROM benchmarks AS low
+          WHERE {at_most}
+            AND (low.position < starters.position OR {differs})
+        )
+        GROUP BY {all}"},
+    );
 }

@@ -20,13 +20,22 @@ pub fn refused() -> Error {
     )
 }
 
-pub fn worded(error: rusqlite::Error, sql: &str, datasets: &[Dataset]) -> Error {
-    let message = match &error {
+fn message(error: &rusqlite::Error) -> String {
+    match error {
         rusqlite::Error::SqlInputError { msg, .. } => msg.clone(),
         other => other.to_string(),
-    };
+    }
+}
+
+/// What stood in double quotes and is no column, if that is the error.
+pub fn quoted_unknown(error: &rusqlite::Error) -> Option<String> {
+    Some(message(error).strip_prefix("no such column: \"")?.rsplit_once("\" - ")?.0.to_owned())
+}
+
+pub fn worded(error: rusqlite::Error, sql: &str, datasets: &[Dataset]) -> Error {
+    let message = message(&error);
     if let Some(name) = message.strip_prefix("no such column: ") {
-        return unknown_column(name, sql, datasets);
+        return unknown_column(name, quoted_unknown(&error).as_deref(), sql, datasets);
     }
     match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::DatabaseBusy | ErrorCode::SystemIoFailure) => error.into(),
@@ -43,8 +52,7 @@ fn where_to_look(datasets: &[Dataset]) -> String {
 }
 
 /// `reported` is SQLite's text: `t.name`, `name`, or `"name"` and a question about quotes.
-fn unknown_column(reported: &str, sql: &str, datasets: &[Dataset]) -> Error {
-    let in_double_quotes = reported.strip_prefix('"').and_then(|rest| rest.rsplit_once("\" - ")).map(|(name, _)| name);
+fn unknown_column(reported: &str, in_double_quotes: Option<&str>, sql: &str, datasets: &[Dataset]) -> Error {
     let name = in_double_quotes.unwrap_or(reported);
     let unqualified = in_double_quotes.or(name.split_once('.').map(|(_, column)| column)).unwrap_or(name);
     let columns = columns_in_reach(sql, datasets);

@@ -9,9 +9,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::Value;
 
-use super::Database;
+use super::quote::{identifier, literal};
+use super::{Database, Dataset};
 use crate::error::Result;
 use crate::notes::Notes;
+use crate::text::quoted;
 use mistakes::refused;
 
 /// Pragmas that only describe the schema.
@@ -33,13 +35,43 @@ impl Database {
         median::register(&self.connection)?;
         // A read-only connection still runs ATTACH and VACUUM INTO.
         self.connection.authorizer(Some(only_reads))?;
-        let mut select = self.connection.prepare(sql).map_err(worded)?;
+        let mut understood = sql.to_owned();
+        let mut select = loop {
+            let error = match self.connection.prepare(&understood) {
+                Ok(select) => break select,
+                Err(error) => error,
+            };
+            // Text in double quotes is still read as text where some cell holds it.
+            match mistakes::quoted_unknown(&error).filter(|text| understood.contains(&identifier(text))) {
+                Some(text) if self.holds_text(&datasets, &text)? => {
+                    notes.warn(format!(
+                        "{} is no column, so it was read as text. Write it as {}.",
+                        quoted(&text),
+                        literal(&text)
+                    ));
+                    understood = understood.replace(&identifier(&text), &literal(&text));
+                }
+                _ => return Err(worded(error)),
+            }
+        };
         if !select.readonly() || select.column_count() == 0 {
             return Err(refused());
         }
         mistakes::warn_of_quoted_columns(sql, &datasets, notes);
         let columns = select.column_names().map(str::to_owned).collect();
         Ok((columns, rows(&mut select, cell).map_err(worded)?))
+    }
+
+    fn holds_text(&self, datasets: &[Dataset], text: &str) -> Result<bool> {
+        for dataset in datasets {
+            for column in dataset.columns.iter().filter(|column| !column.holds_numbers()) {
+                let rows = dataset.rows_where([format!("{} = ?", column.field(dataset.kind))]);
+                if self.connection.prepare(&format!("SELECT 1 FROM {rows}"))?.exists([text])? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 }
 

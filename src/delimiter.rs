@@ -1,0 +1,48 @@
+//! The character between cells.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Delimiter(u8);
+
+impl Delimiter {
+    pub const COMMA: Self = Self(b',');
+    pub const SEMICOLON: Self = Self(b';');
+    pub const TAB: Self = Self(b'\t');
+    const BAR: Self = Self(b'|');
+    /// On equal evidence the later wins: a comma is the likeliest to be part of the text.
+    pub const USUAL: [(Self, &str); 4] =
+        [(Self::COMMA, "comma"), (Self::BAR, "bar"), (Self::SEMICOLON, "semicolon"), (Self::TAB, "tab")];
+
+    pub fn byte(self) -> u8 {
+        self.0
+    }
+
+    pub fn checked(byte: u8) -> Option<Self> {
+        (byte.is_ascii() && !b"\"\r\n".contains(&byte)).then_some(Self(byte))
+    }
+}
+
+impl FromStr for Delimiter {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let named = || Self::USUAL.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        match text.as_bytes() {
+            &[byte] => Self::checked(byte),
+            b"\\t" => Some(Self::TAB),
+            _ => named().map(|&(delimiter, _)| delimiter),
+        }
+        .ok_or("give one ASCII character other than a quote, or comma, semicolon, tab or bar")
+    }
+}
+
+impl fmt::Display for Delimiter {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match Self::USUAL.iter().find(|(usual, _)| usual == self) {
+            Some((_, name)) => out.write_str(name),
+            None => write!(out, "{:?}", char::from(self.0)),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! One value for each group of rows.
+
+use super::arithmetic::compacted;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::query::spec::{Aggregate, Expr, Name};
+use crate::values::{Numbers, Values};
+
+impl Rows<'_> {
+    pub fn combine(&mut self, by: &[(Name, Expr)], aggregates: &[(Name, Aggregate)]) -> Result<()> {
+        let groups = self.groups(by.iter().map(|(_, value)| value))?.members();
+        let firsts: Vec<u32> = groups.iter().map(|members| members[0]).collect();
+        let labels = by.iter().map(|(name, value)| Ok((*name, self.values(value)?.take(&firsts))));
+        let aggregates = aggregates.iter().map(|(name, aggregate)| Ok((*name, self.aggregate(aggregate, &groups)?)));
+        let named = labels.chain(aggregates).collect::<Result<_>>()?;
+        self.take(&firsts);
+        self.named = named;
+        Ok(())
+    }
+
+    pub fn across(&mut self, name: Name, within: &[Expr], aggregate: &Aggregate) -> Result<()> {
+        let groups = self.groups(within)?;
+        let values = self.aggregate(aggregate, &groups.members())?.take(&groups.of_row);
+        self.named.push((name, values));
+        Ok(())
+    }
+
+    fn aggregate(&self, aggregate: &Aggregate, groups: &[Vec<u32>]) -> Result<Values> {
+        Ok(match aggregate {
+            Aggregate::Count(test) => {
+                let passes = self.test(test)?;
+                let count = |members: &Vec<u32>| Some(members.iter().filter(|&&row| passes[row as usize]).count());
+                Numbers::counts(groups.iter().map(count)).into()
+            }
+            Aggregate::Sum(value) => {
+                let values = self.values(value)?;
+                let sum = |members: &Vec<u32>| {
+                    members.iter().filter_map(|&row| values.number(row as usize)).reduce(|a, b| &a + &b)
+                };
+                compacted(groups.iter().map(sum).collect()).into()
+            }
+            Aggregate::Least(value) => {
+                first_present(&*self.values(value)?, groups, |values, a, b| values.compare(a, b))
+            }
+            Aggregate::Most(value) => first_present(&*self.values(value)?, groups, |values, a, b| values.compare(b, a)),
+        })
+    }
+}
+
+/// Each group's first value in an order, among those present.
+fn first_present(
+    values: &Values,
+    groups: &[Vec<u32>],
+    order: impl Fn(&Values, usize, usize) -> std::cmp::Ordering,
+) -> Values {
+    let first = |members: &Vec<u32>| {
+        let present = members.iter().copied().filter(|&row| values.is_present(row as usize));
+        present.min_by(|&a, &b| order(values, a as usize, b as usize)).unwrap_or(members[0])
+    };
+    values.take(&groups.iter().map(first).collect::<Vec<_>>())
+}

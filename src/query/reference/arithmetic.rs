@@ -1,0 +1,165 @@
+//! Exact arithmetic on columns. Each operation is defined on fractions, and takes a shorter way
+//! where its columns have one denominator each and nothing overflows.
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+use crate::error::Result;
+use crate::fraction::Fraction;
+use crate::query::spec::Operator;
+use crate::store::packed::MISSING;
+use crate::values::Numbers;
+
+pub fn repeated(number: &Fraction, rows: usize) -> Numbers {
+    match number.small_parts().filter(|parts| parts.0 != MISSING) {
+        Some((units, per)) => Numbers::Units { units: vec![units; rows], per },
+        None => Numbers::Fractions(vec![Some(number.clone()); rows]),
+    }
+}
+
+/// As units, if all are whole.
+pub fn compacted(numbers: Vec<Option<Fraction>>) -> Numbers {
+    let whole = |number: &Option<Fraction>| {
+        number.as_ref().map_or(Some(MISSING), |number| number.as_whole().filter(|&whole| whole != MISSING))
+    };
+    match numbers.iter().map(whole).collect() {
+        Some(units) => Numbers::Units { units, per: 1 },
+        None => Numbers::Fractions(numbers),
+    }
+}
+
+pub fn or_zero(mut numbers: Numbers) -> Numbers {
+    match &mut numbers {
+        Numbers::Units { units, .. } => {
+            units.iter_mut().filter(|units| **units == MISSING).for_each(|units| *units = 0)
+        }
+        Numbers::Fractions(all) => all.iter_mut().for_each(|number| _ = number.get_or_insert(Fraction::ZERO)),
+    }
+    numbers
+}
+
+pub fn apply(left: Numbers, operator: Operator, right: Numbers) -> Numbers {
+    let one = |(left, right): (Option<Fraction>, Option<Fraction>)| match operator {
+        Operator::Plus => Some(&left? + &right?),
+        Operator::Minus => Some(&left? - &right?),
+        Operator::Times => Some(&left? * &right?),
+        Operator::Over => left?.over(&right?),
+    };
+    apply_to_units(&left, operator, &right).unwrap_or_else(|| left.iter().zip(right.iter()).map(one).collect())
+}
+
+fn apply_to_units(left: &Numbers, operator: Operator, right: &Numbers) -> Option<Numbers> {
+    let (Numbers::Units { units: left, per: left_per }, Numbers::Units { units: right, per: right_per }) =
+        (left, right)
+    else {
+        return None;
+    };
+    fn pairs(left: &[i64], right: &[i64], per: i64, join: impl Fn(i64, i64) -> Option<i64>) -> Option<Numbers> {
+        let mut units = Vec::with_capacity(left.len());
+        for (&a, &b) in left.iter().zip(right) {
+            units.push(if a == MISSING || b == MISSING { MISSING } else { join(a, b).filter(|&n| n != MISSING)? });
+        }
+        Some(Numbers::Units { units, per })
+    }
+    match operator {
+        Operator::Plus | Operator::Minus => {
+            let per = (left_per / left_per.gcd(right_per)).checked_mul(*right_per)?;
+            let sign = if operator == Operator::Minus { -1 } else { 1 };
+            let (of_left, of_right) = (per / left_per, sign * (per / right_per));
+            pairs(left, right, per, |a, b| a.checked_mul(of_left)?.checked_add(b.checked_mul(of_right)?))
+        }
+        Operator::Times => pairs(left, right, left_per.checked_mul(*right_per)?, i64::checked_mul),
+        Operator::Over => {
+            let divisor =
+                *right.iter().filter(|&&units| units != MISSING).all_equal_value().ok().filter(|n| **n > 0)?;
+            let (times, per) =
+                Fraction::new((*right_per).into(), i128::from(divisor) * i128::from(*left_per)).small_parts()?;
+            pairs(left, right, per, |a, _| a.checked_mul(times))
+        }
+    }
+}
+
+/// Σ factor × number over the numbers present. `term` makes one column at a time, as there may be thousands.
+pub fn sum(rows: usize, terms: usize, term: impl Fn(usize) -> Result<(Fraction, Numbers)>) -> Result<Numbers> {
+    let mut sum = Sum::Narrow { units: vec![MISSING; rows], per: 1 };
+    for at in 0..terms {
+        let (factor, numbers) = term(at)?;
+        while sum.add(&factor, &numbers).is_none() {
+            sum = sum.widened();
+        }
+    }
+    Ok(sum.finished())
+}
+
+enum Sum {
+    Narrow { units: Vec<i64>, per: i64 },
+    Wide { units: Vec<Option<BigInt>>, per: BigInt },
+    Fractions(Vec<Option<Fraction>>),
+}
+
+impl Sum {
+    /// `None`, with nothing changed, if this form cannot hold the result.
+    fn add(&mut self, factor: &Fraction, numbers: &Numbers) -> Option<()> {
+        let unit = |per: i64| (factor * &Fraction::new(1, per.into())).parts();
+        match (self, numbers) {
+            (Self::Narrow { units: sums, per: sum_per }, Numbers::Units { units, per }) => {
+                let (times, over) = unit(*per);
+                let common = over.lcm(&(*sum_per).into());
+                let (of_sum, of_term) =
+                    (i64::try_from(&common / *sum_per).ok()?, i64::try_from(times * &common / over).ok()?);
+                let reach = |all: &[i64], times: i64| {
+                    let largest = all.iter().map(|&n| if n == MISSING { 0 } else { n.unsigned_abs() }).max();
+                    u128::from(largest.unwrap_or(0)) * u128::from(times.unsigned_abs())
+                };
+                let fits = reach(sums, of_sum) + reach(units, of_term) < MISSING as u128;
+                *sum_per = i64::try_from(common).ok().filter(|_| fits)?;
+                for (sum, &term) in sums.iter_mut().zip(units) {
+                    *sum = match (*sum, term) {
+                        (MISSING, MISSING) => MISSING,
+                        (MISSING, _) => term * of_term,
+                        (_, MISSING) => *sum * of_sum,
+                        _ => *sum * of_sum + term * of_term,
+                    };
+                }
+            }
+            (Self::Wide { units: sums, per: sum_per }, Numbers::Units { units, per }) => {
+                let (times, over) = unit(*per);
+                let common = over.lcm(sum_per);
+                let (of_sum, of_term) = (&common / &*sum_per, times * &common / over);
+                *sum_per = common;
+                for (sum, &term) in sums.iter_mut().zip(units) {
+                    sum.iter_mut().for_each(|sum| *sum *= &of_sum);
+                    if term != MISSING {
+                        *sum.get_or_insert_default() += &of_term * term;
+                    }
+                }
+            }
+            (Self::Fractions(sums), _) => {
+                for (sum, term) in sums.iter_mut().zip(numbers.iter()) {
+                    *sum = term.map(|term| &term * factor).into_iter().chain(sum.take()).reduce(|a, b| &a + &b);
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn widened(self) -> Self {
+        match self {
+            Self::Narrow { units, per } => Self::Wide {
+                units: units.into_iter().map(|n| (n != MISSING).then(|| n.into())).collect(),
+                per: per.into(),
+            },
+            other => Self::Fractions(other.finished().iter().collect()),
+        }
+    }
+
+    fn finished(self) -> Numbers {
+        match self {
+            Self::Narrow { units, per } => Numbers::Units { units, per },
+            Self::Wide { units, per } => units.into_iter().map(|n| Some(Fraction::of_big(n?, per.clone()))).collect(),
+            Self::Fractions(sums) => Numbers::Fractions(sums),
+        }
+    }
+}

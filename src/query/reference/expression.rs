@@ -1,0 +1,157 @@
+//! Works out an expression or a test for every row.
+
+use std::borrow::{Borrow, Cow};
+use std::cmp::Ordering;
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+
+use super::arithmetic;
+use super::rows::Rows;
+use crate::error::Result;
+use crate::fraction::Fraction;
+use crate::query::spec::{Comparison, Constant, Expr, Operator, Test};
+use crate::values::{Numbers, Texts, Values};
+
+impl Rows<'_> {
+    pub fn values(&self, expr: &Expr) -> Result<Cow<'_, Values>> {
+        let rows = 0..self.len();
+        Ok(Cow::Owned(match expr {
+            Expr::Named(name) => {
+                let found = self.named.iter().find(|(other, _)| other == name);
+                return Ok(Cow::Borrowed(&found.with_context(|| format!("no step defines {}", name.word))?.1));
+            }
+            Expr::Position => Numbers::counts(self.indices.iter().map(|&index| Some(index as usize + 1))).into(),
+            Expr::Stored(column) => self.stored()?.column(column, &self.indices)?,
+            Expr::Identity => self.stored()?.texts("identity", &self.indices)?.into(),
+            Expr::Constant(Constant::Number(number)) => arithmetic::repeated(number, self.len()).into(),
+            Expr::Constant(Constant::Text(text)) => Texts::repeated(text, self.len()).into(),
+            Expr::Missing => Numbers::counts(rows.map(|_| None)).into(),
+            Expr::OrZero(number) => arithmetic::or_zero(self.numbers(number)?).into(),
+            Expr::Arithmetic(left, operator, right) => self.arithmetic(left, *operator, right)?.into(),
+            Expr::Sum(terms) => {
+                arithmetic::sum(self.len(), terms.len(), |at| Ok((Fraction::ONE, self.numbers(&terms[at])?)))?.into()
+            }
+            Expr::Least(options) => {
+                let options: Vec<_> = options.iter().map(|option| self.values(option)).try_collect()?;
+                rows.map(|row| options.iter().filter_map(|option| option.number(row)).min()).collect::<Numbers>().into()
+            }
+            Expr::Present(values) => {
+                let mut counts = vec![0; self.len()];
+                for value in values {
+                    let values = self.values(value)?;
+                    counts.iter_mut().enumerate().for_each(|(row, count)| *count += i64::from(values.is_present(row)));
+                }
+                Numbers::Units { units: counts, per: 1 }.into()
+            }
+            Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
+            Expr::Lookup(key, table, otherwise) => {
+                let (keys, given): (_, Vec<&String>) = (self.values(key)?, table.keys().collect());
+                let found = |row| given.binary_search_by(|given| given.as_str().cmp(keys.text(row)));
+                let origins = rows.map(|row| found(row).map_or((1, row), |at| (0, at)));
+                gathered(&[Cow::Owned(constants(table.values())), self.values(otherwise)?], origins)
+            }
+            Expr::Spelled(number) => {
+                let spelled = |number: Option<Fraction>| number.map(|number| number.to_string()).unwrap_or_default();
+                self.numbers(number)?.iter().map(spelled).collect::<Texts>().into()
+            }
+            Expr::Joined(parts) => {
+                let parts: Vec<_> = parts.iter().map(|part| self.values(part)).try_collect()?;
+                rows.map(|row| parts.iter().map(|part| part.text(row)).join("")).collect::<Texts>().into()
+            }
+            Expr::Listed { list, lists, items, separator } => {
+                let (list, items): (_, Vec<_>) =
+                    (self.values(list)?, items.iter().map(|item| self.values(item)).try_collect()?);
+                let listed = |row| lists[list.count(row) - 1].iter().map(|&item| items[item].text(row)).join(separator);
+                rows.map(listed).collect::<Texts>().into()
+            }
+        }))
+    }
+
+    pub fn numbers(&self, expr: &Expr) -> Result<Numbers> {
+        match self.values(expr)?.into_owned() {
+            Values::Numbers(numbers) => Ok(numbers),
+            Values::Texts(_) => bail!("a text stands where a number is needed"),
+        }
+    }
+
+    fn arithmetic(&self, left: &Expr, operator: Operator, right: &Expr) -> Result<Numbers> {
+        Ok(arithmetic::apply(self.numbers(left)?, operator, self.numbers(right)?))
+    }
+
+    fn when(&self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Values> {
+        let (mut options, mut chosen) = (vec![self.values(otherwise)?], vec![0; self.len()]);
+        for (test, value) in cases.iter().rev() {
+            let passes = self.test(test)?;
+            if passes.contains(&true) {
+                chosen.iter_mut().zip(passes).filter(|(_, passes)| *passes).for_each(|(at, _)| *at = options.len());
+                options.push(self.values(value)?);
+            }
+        }
+        Ok(gathered(&options, chosen.into_iter().zip(0..)))
+    }
+
+    pub fn test(&self, test: &Test) -> Result<Vec<bool>> {
+        let rows = 0..self.len();
+        Ok(match test {
+            // A sum or a count of present values is common here, and need not be worked out.
+            Test::Present(Expr::Sum(terms)) => self.any(terms.iter().cloned().map(Test::Present))?,
+            Test::Present(value) => {
+                let values = self.values(value)?;
+                rows.map(|row| values.is_present(row)).collect()
+            }
+            Test::Compare(left, comparison, right) => {
+                let (left, right) = (self.values(left)?, self.values(right)?);
+                let order = |row| match *left {
+                    Values::Texts(_) => Some(left.text(row).cmp(right.text(row))),
+                    Values::Numbers(_) => Some(left.number(row)?.cmp(&right.number(row)?)),
+                };
+                let wanted = match comparison {
+                    Comparison::Equal => Ordering::Equal,
+                    Comparison::Greater => Ordering::Greater,
+                };
+                rows.map(|row| order(row) == Some(wanted)).collect()
+            }
+            Test::Among(text, wanted) => {
+                let (texts, wanted): (_, std::collections::HashSet<&str>) =
+                    (self.values(text)?, wanted.iter().map(String::as_str).collect());
+                rows.map(|row| wanted.contains(texts.text(row))).collect()
+            }
+            Test::Not(test) => self.test(test)?.into_iter().map(|passes| !passes).collect(),
+            Test::All(tests) => {
+                self.any(tests.iter().map(|test| !test.clone()))?.into_iter().map(|fails| !fails).collect()
+            }
+            Test::Any(tests) => self.any(tests.iter().cloned())?,
+        })
+    }
+
+    fn any(&self, tests: impl Iterator<Item = Test>) -> Result<Vec<bool>> {
+        let mut passes = vec![false; self.len()];
+        for test in tests {
+            if passes.contains(&false) {
+                passes.iter_mut().zip(self.test(&test)?).for_each(|(so_far, now)| *so_far |= now);
+            }
+        }
+        Ok(passes)
+    }
+}
+
+/// Values from several columns of one type; each origin is a column's index and a row of it.
+pub fn gathered(columns: &[impl Borrow<Values>], origins: impl Iterator<Item = (usize, usize)>) -> Values {
+    if columns.iter().any(|column| matches!(column.borrow(), Values::Texts(_))) {
+        origins.map(|(column, row)| columns[column].borrow().text(row)).collect::<Texts>().into()
+    } else {
+        arithmetic::compacted(origins.map(|(column, row)| columns[column].borrow().number(row)).collect()).into()
+    }
+}
+
+pub fn constants<'c>(constants: impl Iterator<Item = &'c Constant>) -> Values {
+    let (mut numbers, mut texts) = (Vec::new(), Vec::new());
+    for constant in constants {
+        match constant {
+            Constant::Number(number) => numbers.push(Some(number.clone())),
+            Constant::Text(text) => texts.push(text),
+        }
+    }
+    if texts.is_empty() { arithmetic::compacted(numbers).into() } else { texts.into_iter().collect::<Texts>().into() }
+}

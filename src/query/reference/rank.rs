@@ -1,0 +1,89 @@
+//! Sorts rows by their keys, and counts who is ahead of each.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use super::rows::Rows;
+use crate::error::Result;
+use crate::query::spec::{Cut, Direction, Key, Rank, Top};
+use crate::values::Values;
+
+pub struct Order<'r>(Vec<(Cow<'r, Values>, Direction)>);
+
+impl<'r> Order<'r> {
+    pub fn of(rows: &'r Rows, keys: &[Key]) -> Result<Self> {
+        keys.iter().map(|key| Ok((rows.values(&key.value)?, key.direction))).collect::<Result<_>>().map(Self)
+    }
+
+    /// The row that comes first is the lesser.
+    #[inline]
+    pub fn compare(&self, a: u32, b: u32) -> Ordering {
+        let (a, b) = (a as usize, b as usize);
+        let by_key =
+            self.0.iter().map(|(values, direction)| match (values.is_present(a), values.is_present(b), direction) {
+                (true, true, Direction::LowestFirst) => values.compare(a, b),
+                (true, true, Direction::HighestFirst) => values.compare(b, a),
+                (has_a, has_b, _) => has_b.cmp(&has_a),
+            });
+        by_key.into_iter().find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    row: u32,
+    rank: u32,
+    ahead: u32,
+    behind: u32,
+    size: u32,
+}
+
+impl Rows<'_> {
+    pub fn rank(&mut self, rank: &Rank) -> Result<()> {
+        let (eligible, order) = (self.test(&rank.eligible)?, Order::of(self, &rank.keys)?);
+        let mut places = Vec::new();
+        for mut members in self.groups(&rank.within)?.members() {
+            members.retain(|&row| eligible[row as usize]);
+            add_places(members, &order, &rank.cut, &mut places);
+        }
+        if rank.cut.top.is_some() {
+            places.sort_unstable_by_key(|place| place.row);
+            self.take(&places.iter().map(|place| place.row).collect::<Vec<_>>());
+            places.iter_mut().zip(0..).for_each(|(place, row)| place.row = row);
+        }
+        let mut add = |name, count: fn(&Place) -> u32| {
+            let Some(name) = name else { return };
+            let mut counts = vec![None; self.len()];
+            places.iter().for_each(|place| counts[place.row as usize] = Some(count(place)));
+            self.add_counts(name, counts.into_iter().map(|count| count.map(|count| count as usize)));
+        };
+        add(Some(rank.rank), |place| place.rank);
+        add(rank.ahead, |place| place.ahead);
+        add(rank.behind, |place| place.behind);
+        add(rank.size, |place| place.size);
+        Ok(())
+    }
+}
+
+/// The places of those rivals who make the cut.
+fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<Place>) {
+    let size = rivals.len() as u32;
+    let top = match &cut.top {
+        None => size,
+        Some(Top::Rank(rank)) => *rank,
+    };
+    if top < size && !cut.dense {
+        let last = *rivals.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
+        rivals.retain(|&row| order.compare(row, last).is_le());
+    }
+    rivals.sort_unstable_by(|&a, &b| order.compare(a, b));
+    let mut ahead = 0;
+    for (equals, dense_rank) in rivals.chunk_by(|&a, &b| order.compare(a, b).is_eq()).zip(1..) {
+        let (rank, through) = (if cut.dense { dense_rank } else { ahead + 1 }, ahead + equals.len() as u32);
+        if rank > top {
+            break;
+        }
+        places.extend(equals.iter().map(|&row| Place { row, rank, ahead, behind: size - through, size }));
+        ahead = through;
+    }
+}

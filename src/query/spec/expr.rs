@@ -1,0 +1,187 @@
+//! What can be said about one row: exact numbers, texts and tests.
+
+use std::collections::BTreeMap;
+use std::ops::{Add, Div, Mul, Not, Sub};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::fraction::Fraction;
+use crate::store::Column;
+
+/// A value that a step gives each row. The word is only for readers of the SQL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name {
+    number: usize,
+    pub word: &'static str,
+}
+
+impl Name {
+    pub fn new(word: &'static str) -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self { number: NEXT.fetch_add(1, Ordering::Relaxed), word }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Constant {
+    Number(Fraction),
+    Text(String),
+}
+
+/// A number, which may be missing, or a text, which is missing when it is empty.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    /// The row's place in its file, from 1.
+    Position,
+    Stored(Arc<Column>),
+    /// Which country a stored row was read as.
+    Identity,
+    Named(Name),
+    Constant(Constant),
+    /// A number that is not there.
+    Missing,
+    OrZero(Arc<Expr>),
+    /// Missing if either side is, and over zero.
+    Arithmetic(Arc<Expr>, Operator, Arc<Expr>),
+    /// Of those that are present; missing if none is.
+    Sum(Vec<Expr>),
+    /// The least of those that are present.
+    Least(Vec<Expr>),
+    /// How many are present.
+    Present(Vec<Expr>),
+    /// The value beside the first test that holds, or else the last one.
+    When(Vec<(Test, Expr)>, Arc<Expr>),
+    /// What a table gives for a text, or else the last value.
+    Lookup(Arc<Expr>, Arc<BTreeMap<String, Constant>>, Arc<Expr>),
+    /// A number's digits.
+    Spelled(Arc<Expr>),
+    /// Texts end to end.
+    Joined(Vec<Expr>),
+    /// Some of the `items`, with a separator: those in the list whose number, from 1, is `list`.
+    Listed {
+        list: Arc<Expr>,
+        lists: Arc<Vec<Vec<usize>>>,
+        items: Vec<Expr>,
+        separator: &'static str,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Greater,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Present(Expr),
+    /// False if a number is missing.
+    Compare(Expr, Comparison, Expr),
+    /// A text is exactly one of these.
+    Among(Expr, Arc<Vec<String>>),
+    Not(Arc<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+impl Expr {
+    pub fn stored(column: &Column) -> Self {
+        Self::Stored(Arc::new(column.clone()))
+    }
+
+    pub fn number(number: impl Into<Fraction>) -> Self {
+        Self::Constant(Constant::Number(number.into()))
+    }
+
+    pub fn whole(number: i64) -> Self {
+        Self::number(number)
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Constant(Constant::Text(text.into()))
+    }
+
+    pub fn or_zero(self) -> Self {
+        Self::OrZero(self.into())
+    }
+
+    pub fn spelled(self) -> Self {
+        Self::Spelled(self.into())
+    }
+
+    /// The option whose number, from 1, this is.
+    pub fn choosing(&self, options: impl IntoIterator<Item = Self>, otherwise: Self) -> Self {
+        let cases = options.into_iter().zip(1..).map(|(option, number)| (self.clone().is(Self::whole(number)), option));
+        Self::When(cases.collect(), otherwise.into())
+    }
+
+    pub fn looked_up(self, table: impl IntoIterator<Item = (String, Constant)>, otherwise: Self) -> Self {
+        let table: BTreeMap<String, Constant> = table.into_iter().collect();
+        if table.is_empty() { otherwise } else { Self::Lookup(self.into(), table.into(), otherwise.into()) }
+    }
+
+    /// This text, with some of its values replaced.
+    pub fn replacing(self, pairs: impl IntoIterator<Item = (String, String)>) -> Self {
+        self.clone().looked_up(pairs.into_iter().map(|(old, new)| (old, Constant::Text(new))), self)
+    }
+
+    pub fn is_present(self) -> Test {
+        Test::Present(self)
+    }
+
+    pub fn is(self, other: Self) -> Test {
+        Test::Compare(self, Comparison::Equal, other)
+    }
+
+    pub fn exceeds(self, other: Self) -> Test {
+        Test::Compare(self, Comparison::Greater, other)
+    }
+
+    pub fn is_among(self, texts: impl IntoIterator<Item = String>) -> Test {
+        Test::Among(self, Arc::new(texts.into_iter().collect()))
+    }
+}
+
+impl Test {
+    pub const ALWAYS: Self = Self::All(Vec::new());
+
+    pub fn then_else(self, value: Expr, otherwise: Expr) -> Expr {
+        Expr::When(vec![(self, value)], otherwise.into())
+    }
+}
+
+impl Not for Test {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::Not(self.into())
+    }
+}
+
+impl From<Name> for Expr {
+    fn from(name: Name) -> Self {
+        Self::Named(name)
+    }
+}
+
+macro_rules! operators {
+    ($($operation:ident $method:ident $operator:ident),+) => {$(
+        impl $operation for Expr {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                Self::Arithmetic(self.into(), Operator::$operator, other.into())
+            }
+        }
+    )+};
+}
+
+operators!(Add add Plus, Sub sub Minus, Mul mul Times, Div div Over);

@@ -1,0 +1,196 @@
+//! Rows, and the steps that narrow, combine and rank them.
+
+use std::sync::Arc;
+
+use super::{Constant, Elimination, Expr, Name, Sensitivity, Test};
+use crate::store::Dataset;
+
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    pub source: Source,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Dataset(Arc<Dataset>),
+    /// Several rankings' rows, one after another. Each gives a value for every name, and nothing else.
+    Stack {
+        names: Vec<Name>,
+        parts: Vec<(Ranking, Vec<Expr>)>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Keep(Test),
+    Define(Name, Expr),
+    /// One row for those that are equal on `by`. It has the first one's position and stored
+    /// values, and no names but these.
+    Combine {
+        by: Vec<(Name, Expr)>,
+        aggregates: Vec<(Name, Aggregate)>,
+    },
+    /// Gives each row an aggregate of all that are equal to it on `within`.
+    Across {
+        name: Name,
+        within: Vec<Expr>,
+        aggregate: Aggregate,
+    },
+    Rank(Rank),
+    /// Repeats every row once for each of `rows`, whose number from 1 is `turn`.
+    Repeat {
+        turn: Name,
+        names: Vec<Name>,
+        rows: Vec<Vec<Constant>>,
+    },
+    Eliminate(Elimination),
+    TryOrderings(Sensitivity),
+}
+
+/// Missing values are passed over; if there are no others, all but a count are missing.
+#[derive(Clone, Debug)]
+pub enum Aggregate {
+    Count(Test),
+    Sum(Expr),
+    Least(Expr),
+    Most(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    HighestFirst,
+    LowestFirst,
+}
+
+/// A number to sort by. A missing one comes last, in either direction.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub value: Expr,
+    pub direction: Direction,
+}
+
+impl Key {
+    pub fn highest(value: Expr) -> Self {
+        Self { value, direction: Direction::HighestFirst }
+    }
+
+    pub fn lowest(value: Expr) -> Self {
+        Self { value, direction: Direction::LowestFirst }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cut {
+    /// Ranks run 1, 2, 2, 3 and not 1, 2, 2, 4.
+    pub dense: bool,
+    /// Drops the unranked, and those of a worse rank.
+    pub top: Option<Top>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Top {
+    Rank(u32),
+}
+
+/// Gives each row that is `eligible` a rank among those equal to it on `within`.
+#[derive(Clone, Debug)]
+pub struct Rank {
+    pub within: Vec<Expr>,
+    pub eligible: Test,
+    pub keys: Vec<Key>,
+    pub cut: Cut,
+    pub rank: Name,
+    /// How many come strictly before a row, how many strictly after it, and how many are ranked.
+    pub ahead: Option<Name>,
+    pub behind: Option<Name>,
+    pub size: Option<Name>,
+}
+
+impl Rank {
+    /// Among everyone, with no cut.
+    pub fn by(keys: Vec<Key>, eligible: Test) -> Self {
+        let (within, cut, rank) = (Vec::new(), Cut::default(), Name::new("rank"));
+        Self { within, eligible, keys, cut, rank, ahead: None, behind: None, size: None }
+    }
+}
+
+impl Ranking {
+    pub fn of(dataset: &Dataset) -> Self {
+        Self { source: Source::Dataset(Arc::new(dataset.clone())), steps: Vec::new() }
+    }
+
+    /// The stack of the parts, and the values that they give under these words.
+    pub fn stack<const N: usize>(words: [&'static str; N], parts: Vec<(Self, [Expr; N])>) -> (Self, [Expr; N]) {
+        let names = words.map(Name::new);
+        let parts = parts.into_iter().map(|(part, values)| (part, values.into())).collect();
+        (Self { source: Source::Stack { names: names.into(), parts }, steps: Vec::new() }, names.map(Expr::Named))
+    }
+
+    /// No position is larger. In a stack, a part's positions follow those of the parts before it.
+    pub fn last_position(&self) -> usize {
+        match &self.source {
+            Source::Dataset(dataset) => dataset.rows,
+            Source::Stack { parts, .. } => parts.iter().map(|(part, _)| part.last_position()).sum(),
+        }
+    }
+
+    pub fn keep(&mut self, test: Test) {
+        if test != Test::ALWAYS {
+            self.steps.push(Step::Keep(test));
+        }
+    }
+
+    pub fn define(&mut self, word: &'static str, value: Expr) -> Expr {
+        let name = Name::new(word);
+        self.steps.push(Step::Define(name, value));
+        name.into()
+    }
+
+    pub fn across(&mut self, word: &'static str, within: &[Expr], aggregate: Aggregate) -> Expr {
+        let name = Name::new(word);
+        self.steps.push(Step::Across { name, within: within.into(), aggregate });
+        name.into()
+    }
+
+    pub fn rank(&mut self, rank: Rank) -> Expr {
+        let name = rank.rank;
+        self.steps.push(Step::Rank(rank));
+        name.into()
+    }
+
+    /// Returns the turn, and the values of its row of constants.
+    pub fn repeat<const N: usize>(&mut self, words: [&'static str; N], rows: Vec<[Constant; N]>) -> (Expr, [Expr; N]) {
+        let (turn, names) = (Name::new("turn"), words.map(Name::new));
+        self.steps.push(Step::Repeat { turn, names: names.into(), rows: rows.into_iter().map(Vec::from).collect() });
+        (turn.into(), names.map(Expr::Named))
+    }
+
+    /// Starts a step that combines rows; `build` says by what, and into what.
+    pub fn combine<T>(&mut self, build: impl FnOnce(&mut Combination) -> T) -> T {
+        let mut combination = Combination::default();
+        let built = build(&mut combination);
+        self.steps.push(Step::Combine { by: combination.by, aggregates: combination.aggregates });
+        built
+    }
+}
+
+#[derive(Default)]
+pub struct Combination {
+    by: Vec<(Name, Expr)>,
+    aggregates: Vec<(Name, Aggregate)>,
+}
+
+impl Combination {
+    pub fn by(&mut self, word: &'static str, value: Expr) -> Expr {
+        let name = Name::new(word);
+        self.by.push((name, value));
+        name.into()
+    }
+
+    pub fn add(&mut self, word: &'static str, aggregate: Aggregate) -> Expr {
+        let name = Name::new(word);
+        self.aggregates.push((name, aggregate));
+        name.into()
+    }
+}

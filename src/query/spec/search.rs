@@ -1,0 +1,50 @@
+//! The two steps that are searches and not sorts.
+
+use std::sync::Arc;
+
+use super::{Expr, Key, Name};
+
+/// Keeps who comes first on each key of a query in turn, for each query and group.
+#[derive(Clone, Debug)]
+pub struct Elimination {
+    pub keys: Vec<Key>,
+    /// Each an order of indices into the keys.
+    pub queries: Arc<Vec<Vec<usize>>>,
+    pub group: Option<Expr>,
+    pub detail: Detail,
+    /// From 1.
+    pub query: Name,
+    /// From 1: the step that a row describes or, in a verdict, the one that left one employee.
+    pub step: Name,
+    /// From 1: the key of that step.
+    pub key: Name,
+    pub remaining: Name,
+    /// The first position in the row's group.
+    pub first_member: Name,
+}
+
+impl Elimination {
+    pub fn new(keys: Vec<Key>, queries: Arc<Vec<Vec<usize>>>, group: Option<Expr>, detail: Detail) -> Self {
+        let [query, step, key, remaining, first_member] =
+            ["query", "step", "project", "remaining", "first_member"].map(Name::new);
+        Self { keys, queries, group, detail, query, step, key, remaining, first_member }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    FirstInFile,
+    AllTied,
+    /// A row for each step, until one employee is left. It is that of the first who is left at the end.
+    EachStep,
+}
+
+/// Keeps whoever an elimination leaves first in the file under some ordering of the keys.
+#[derive(Clone, Debug)]
+pub struct Sensitivity {
+    pub keys: Vec<Key>,
+    pub labels: Vec<String>,
+    pub orderings: Name,
+    /// The first such ordering, as its keys' labels with `>` between them.
+    pub example: Name,
+}

@@ -1,0 +1,114 @@
+//! Aggregates, over the groups of a `GROUP BY` or over a window.
+
+use indoc::formatdoc;
+use itertools::Itertools;
+
+use super::Declined;
+use super::number::{Exact, Number, ROUNDING, Rough};
+use super::rows::Rows;
+use super::syntax::{Truth, items};
+use super::value::Value;
+use super::whole::Whole;
+use crate::query::spec::{Aggregate, Expr, Name};
+
+impl Rows<'_> {
+    pub fn combine(&mut self, by: &[(Name, Expr)], aggregates: &[(Name, Aggregate)]) -> Result<(), Declined> {
+        let mut values: Vec<(Name, Value)> =
+            by.iter().map(|(name, value)| Ok((*name, self.value(value)?))).try_collect()?;
+        for (name, aggregate) in aggregates {
+            values.push((*name, self.aggregate(aggregate, "")?));
+        }
+        let (from, mut select) = (self.settled()?, vec!["MIN(position) AS position".to_owned()]);
+        self.named.clear();
+        values.iter().for_each(|(name, value)| self.select_as(*name, value, &mut select));
+        let grouping = match by.len() {
+            0 => "HAVING COUNT(*) > 0".into(),
+            count => format!("GROUP BY {}", (2..count + 2).join(", ")),
+        };
+        self.add_narrow(
+            "combined",
+            formatdoc! {"
+            SELECT {}
+            FROM {from}
+            {grouping}", items(select)},
+        );
+        self.turn =
+            by.iter().find(|(_, value)| Some(value) == self.turn.map(Expr::Named).as_ref()).map(|(name, _)| *name);
+        Ok(())
+    }
+
+    pub fn across(&mut self, name: Name, within: &[Expr], aggregate: &Aggregate) -> Result<(), Declined> {
+        let window = format!(" OVER ({})", self.partition(within, None)?.trim_end());
+        let value = self.aggregate(aggregate, &window)?;
+        self.add_window("across", vec![(name, value)], None, "")
+    }
+
+    /// `PARTITION BY …` and a space, or nothing.
+    pub fn partition(&mut self, within: &[Expr], also: Option<String>) -> Result<String, Declined> {
+        let labels: Vec<String> = within.iter().map(|value| self.text(value)).chain(also.map(Ok)).try_collect()?;
+        Ok(if labels.is_empty() { String::new() } else { format!("PARTITION BY {} ", labels.join(", ")) })
+    }
+
+    /// Adds a step with values that are window functions.
+    pub fn add_window(
+        &mut self,
+        word: &str,
+        values: Vec<(Name, Value)>,
+        rows: Option<String>,
+        window: &str,
+    ) -> Result<(), Declined> {
+        let from = self.settled()?;
+        let mut select = vec![["position".to_owned()].into_iter().chain(self.carried()).join(", ")];
+        values.iter().for_each(|(name, value)| self.select_as(*name, value, &mut select));
+        self.add_narrow(
+            word,
+            formatdoc! {"
+            SELECT {}
+            FROM {}
+            {window}", items(select), rows.unwrap_or(from)},
+        );
+        Ok(())
+    }
+
+    /// `window` follows each aggregate function.
+    fn aggregate(&mut self, aggregate: &Aggregate, window: &str) -> Result<Value, Declined> {
+        let mut extreme = |function: &str, value| match self.value(value)? {
+            Value::Text(sql) => Ok(Value::Text(format!("COALESCE({function}(NULLIF({sql}, '')){window}, '')"))),
+            Value::Number(number) => {
+                let number = if number.exact().is_some_and(|exact| exact.bottom.is_some()) {
+                    Number::Rough(number.rough())
+                } else {
+                    number
+                };
+                Ok(number.rewritten(|sql, _| format!("{function}({sql}){window}")).into())
+            }
+        };
+        match aggregate {
+            Aggregate::Least(value) => extreme("MIN", value),
+            Aggregate::Most(value) => extreme("MAX", value),
+            Aggregate::Count(test) => {
+                let (sql, least) = match self.test(test)? {
+                    Truth::Known(true) => (format!("COUNT(*){window}"), 1),
+                    test => (format!("SUM({}){window}", test.sql()), 0),
+                };
+                Ok(Number::from(Whole::count(sql, least, self.most_rows, false)).into())
+            }
+            Aggregate::Sum(value) => Ok(self.number(value).map(|number| self.sum_over_rows(&number, window))?.into()),
+        }
+    }
+
+    fn sum_over_rows(&self, number: &Number, window: &str) -> Number {
+        let exact = number.exact().filter(|exact| exact.bottom.is_none()).and_then(|Exact { unit, top, .. }| {
+            let rows = Whole::count("rows", 1, self.most_rows, false);
+            Some(Number::in_units(top.times(&rows)?.with_sql(format!("SUM({}){window}", top.sql)), unit.clone()))
+        });
+        exact.unwrap_or_else(|| {
+            let (Rough { sql, most, error }, rows) = (number.rough(), self.most_rows as f64);
+            Number::Rough(Rough {
+                sql: format!("SUM({sql}){window}"),
+                most: rows * most,
+                error: rows * (error + rows * ROUNDING * most),
+            })
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The final `SELECT`: each value as it is printed, and how exactly SQL gives it.
+
+use indoc::formatdoc;
+use itertools::Itertools;
+
+use super::Declined;
+use super::number::{Number, ROUNDING};
+use super::rows::Rows;
+use super::syntax::{is_name, operand};
+use super::value::Value;
+use super::whole::Whole;
+use crate::fraction::Fraction;
+use crate::query::spec::{Output, Query};
+use crate::store::quote::identifier;
+
+/// A float tells apart all numbers of this many digits, and the shell prints as many.
+const FLOAT_DIGITS: u32 = 15;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Precision {
+    Text,
+    /// To the last decimal: as a whole number, as the nearest float, or as digits.
+    Exact,
+    /// A rounded float, which before its rounding was this close to the true value.
+    Within {
+        error: f64,
+        share_of_value: f64,
+    },
+}
+
+impl Rows<'_> {
+    pub fn finish(mut self, query: &Query) -> Result<(), Declined> {
+        let terms = self.terms(&query.order)?;
+        let mut columns = Vec::new();
+        for Output { name, value, decimals } in &query.outputs {
+            let (sql, precision) = match self.value(value)? {
+                Value::Text(sql) => (sql, Precision::Text),
+                Value::Number(number) => self.printed(name, &number, *decimals),
+            };
+            columns.push(format!("{sql} AS {}", identifier(name)));
+            self.script.precisions.push(precision);
+        }
+        let from = self.settled()?;
+        // In ORDER BY, a bare name would be read as one of the result's, which users choose.
+        let qualified = |sql: &str| if is_name(sql) { format!("answer.{sql}") } else { sql.to_owned() };
+        let order = terms.iter().map(|term| format!("{} {}", qualified(&term.sql), term.order()));
+        let select = formatdoc! {"
+            SELECT {}
+            FROM {from} AS answer
+            ORDER BY {}", columns.join(",\n       "), order.chain([qualified("position")]).join(", ")};
+        self.script.select = self.script.steps.before(&select);
+        Ok(())
+    }
+
+    fn printed(&mut self, name: &str, number: &Number, decimals: usize) -> (String, Precision) {
+        // The report's own names are fit for SQL; a header never is.
+        let word =
+            ["total", "average", "percentile", "score"].into_iter().find(|word| *word == name).unwrap_or("value");
+        let Some((places, decimals)) = places(number, decimals) else {
+            let rough = number.rough();
+            let error = if number.exact().is_some() { 0.0 } else { rough.error };
+            let precision = Precision::Within { error, share_of_value: 4.0 * ROUNDING };
+            return (format!("ROUND({}, {decimals})", rough.sql), precision);
+        };
+        if decimals == 0 {
+            return (places.sql, Precision::Exact);
+        }
+        let short = self.shortened(word, &places.clone().into()).whole().unwrap_or(places);
+        let (units, one) = (operand(&short.sql), 10_i64.pow(decimals as u32));
+        if short.magnitude() < 10_i128.pow(FLOAT_DIGITS) {
+            (format!("IIF({units} % {one} = 0, {units} / {one}, {units} / {one}.0)"), Precision::Exact)
+        } else {
+            (digits(&short, decimals), Precision::Exact)
+        }
+    }
+}
+
+/// A number in units of its last decimal place, and how many places that takes: `most`, unless fewer hold it exactly.
+pub fn places(number: &Number, most: usize) -> Option<(Whole, usize)> {
+    let exact = number.exact()?;
+    let holds =
+        |&decimals: &usize| exact.unit.over(&Fraction::last_place(decimals)).is_some_and(|n| n.as_whole().is_some());
+    let decimals = (0..most).filter(|_| exact.bottom.is_none()).find(holds).unwrap_or(most);
+    Some((exact.places(decimals).filter(|_| decimals <= 18)?, decimals))
+}
+
+/// The same as text, with no zeros after its last decimal.
+pub fn digits(places: &Whole, decimals: usize) -> String {
+    if decimals == 0 {
+        return format!("CAST({} AS TEXT)", places.sql);
+    }
+    let (units, one) = (operand(&places.sql), 10_i64.pow(decimals as u32));
+    let (sign, size) = match places.low {
+        0.. => (String::new(), units),
+        _ => (format!("IIF({units} < 0, '-', '') || "), format!("abs({units})")),
+    };
+    let decimals = format!("rtrim(rtrim(printf('.%0{decimals}d', {size} % {one}), '0'), '.')");
+    format!("({sign}({size} / {one}) || {decimals})")
+}

@@ -1,0 +1,129 @@
+//! Ranks as window functions, over terms that sort exactly as their keys do.
+
+use indoc::formatdoc;
+use itertools::Itertools;
+
+use super::Declined;
+use super::number::{Exact, Number};
+use super::rows::Rows;
+use super::script::Doubt;
+use super::syntax::{Truth, operand};
+use super::whole::Whole;
+use crate::query::spec::{Direction, Key, Rank, Top};
+
+/// One term of an `ORDER BY`.
+pub struct Term {
+    pub sql: String,
+    direction: Direction,
+}
+
+impl Term {
+    pub fn order(&self) -> &'static str {
+        match self.direction {
+            Direction::HighestFirst => "DESC",
+            Direction::LowestFirst => "NULLS LAST",
+        }
+    }
+}
+
+pub fn order_by(terms: &[Term]) -> String {
+    terms.iter().map(|term| format!("{} {}", term.sql, term.order())).join(", ")
+}
+
+impl Rows<'_> {
+    pub fn terms(&mut self, keys: &[Key]) -> Result<Vec<Term>, Declined> {
+        let mut terms = Vec::new();
+        for Key { value, direction } in keys {
+            let number = self.number(value).map(|number| self.shortened("sort_key", &number))?;
+            if let Some(exact) = number.exact().and_then(|exact| exact_terms(exact, *direction)) {
+                terms.extend(exact);
+                continue;
+            }
+            let rough = self.shortened("sort_key", &Number::Rough(number.rough())).rough();
+            let found = self.close_call(value, &rough.sql, rough.error, Doubt::Order)?;
+            let both = [format!("COALESCE((SELECT near {found}), {})", rough.sql), format!("(SELECT settled {found})")];
+            terms.extend(both.map(|sql| Term { sql, direction: *direction }));
+        }
+        Ok(terms)
+    }
+
+    pub fn rank(&mut self, rank: &Rank) -> Result<(), Declined> {
+        let mut eligible = self.test(&rank.eligible)?;
+        if rank.cut.top.is_some() {
+            self.keep(&std::mem::replace(&mut eligible, Truth::Known(true)))?;
+        }
+        let is_everyone = eligible == Truth::Known(true);
+        let terms = self.terms(&rank.keys)?;
+        let partition = self.partition(&rank.within, (!is_everyone).then(|| eligible.sql()))?;
+        let from = self.settled()?;
+        // SQLite copies a step for each mention of it, so in a long chain each is mentioned once.
+        let may_reread = rank.within.is_empty() && self.sorts < 3;
+        let size = match (may_reread, is_everyone) {
+            (true, true) => format!("(SELECT COUNT(*) FROM {from})"),
+            (true, false) => format!("(SELECT COUNT(*) FROM {from} WHERE {})", eligible.sql()),
+            (false, _) => "COUNT(*) OVER (ranking ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)".into(),
+        };
+        let contenders = match (&rank.cut.top, terms.first()) {
+            (Some(Top::Rank(top)), Some(leading)) if may_reread => {
+                Some(self.contenders(&from, leading, *top, rank.cut.dense))
+            }
+            _ => None,
+        };
+
+        let function = if rank.cut.dense { "DENSE_RANK()" } else { "RANK()" };
+        let counts = [
+            (Some(rank.rank), format!("{function} OVER ranking"), 1),
+            (rank.ahead, "RANK() OVER ranking - 1".into(), 0),
+            (rank.behind, format!("{size} - COUNT(*) OVER ranking"), 0),
+            (rank.size, size, 1),
+        ];
+        let values = counts.into_iter().filter_map(|(name, sql, least)| {
+            Some((
+                name?,
+                Number::from(Whole::count(eligible.guarding(&sql), least, self.most_rows, !is_everyone)).into(),
+            ))
+        });
+        let order = if terms.is_empty() { String::new() } else { format!("ORDER BY {}", order_by(&terms)) };
+        self.add_window("ranked", values.collect(), contenders, &format!("WINDOW ranking AS ({partition}{order})"))?;
+
+        let place = self.text(&rank.rank.into())?;
+        match &rank.cut.top {
+            None => Ok(()),
+            Some(Top::Rank(top)) => self.keep(&Truth::Sql(format!("{place} <= {top}"))),
+        }
+    }
+
+    /// Sorting is slow, so this first finds the worst leading term that can make the top.
+    fn contenders(&mut self, from: &str, leading: &Term, top: u32, dense: bool) -> String {
+        let (cutoff, distinct) = (self.script.fresh("cutoff"), if dense { "DISTINCT " } else { "" });
+        self.script.steps.add(
+            &cutoff,
+            formatdoc! {"
+            SELECT {distinct}{} AS worst
+            FROM {from}
+            ORDER BY worst {}
+            LIMIT 1 OFFSET {}", leading.sql, leading.order(), top - 1},
+        );
+        let as_good = if leading.direction == Direction::HighestFirst { ">=" } else { "<=" };
+        let worst = format!("(SELECT worst FROM {cutoff})");
+        format!("{from}\nWHERE {} {as_good} {worst} OR {worst} IS NULL", operand(&leading.sql))
+    }
+}
+
+fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Option<Vec<Term>> {
+    let terms = |digits: Vec<String>, direction| digits.into_iter().map(move |sql| Term { sql, direction });
+    let Some(bottom) = bottom else {
+        // A bare number in ORDER BY would mean a column.
+        return Some(
+            terms(top.as_literal().is_none().then(|| top.sql.clone()).into_iter().collect(), direction).collect(),
+        );
+    };
+    if top.low < 0 || bottom.high <= top.high {
+        return Some(terms(top.quotient_digits(bottom)?, direction).collect());
+    }
+    // Fewest people a medal first: dividing by the smaller number keeps the digits in range.
+    // A division by zero is NULL, which leaves all zeros level.
+    let inverse = if direction == Direction::HighestFirst { Direction::LowestFirst } else { Direction::HighestFirst };
+    let is_positive = Term { sql: bottom.presence().guarding(&top.sign().sql), direction };
+    Some([is_positive].into_iter().chain(terms(bottom.quotient_digits(top)?, inverse)).collect())
+}

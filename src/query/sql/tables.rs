@@ -1,0 +1,67 @@
+//! Expressions that read a table of constants. A long one is a temporary table with an index, as
+//! `CASE` tries its options one by one.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Declined;
+use super::number::Part;
+use super::rows::Rows;
+use super::script::filled_table;
+use super::syntax::{chain, choice};
+use super::value::Value;
+use crate::query::spec::{Constant, Expr};
+use crate::store::quote::literal;
+
+const LONGEST_CASE: usize = 4;
+
+impl Rows<'_> {
+    pub fn lookup(
+        &mut self,
+        key: &Expr,
+        table: &BTreeMap<String, Constant>,
+        otherwise: &Expr,
+    ) -> Result<Value, Declined> {
+        let (key, otherwise) = (self.text(key)?, self.value(otherwise)?);
+        let options = table.values().map(Value::constant).chain([otherwise]).collect();
+        Value::one_of(options, |mut options, part| {
+            let otherwise = options.pop().unwrap_or_default();
+            let pairs = table.keys().map(|given| literal(given)).zip(options);
+            if table.len() <= LONGEST_CASE || part == Part::Divisor {
+                let cases: String = pairs.map(|(given, found)| format!(" WHEN {given} THEN {found}")).collect();
+                return format!("CASE {key}{cases} ELSE {otherwise} END");
+            }
+            let name = self.script.fresh("lookup");
+            let rows = pairs.map(|(given, found)| format!("{given}, {found}"));
+            self.script.setup.push(filled_table(&name, "given TEXT PRIMARY KEY, found", rows));
+            let found = format!("(SELECT found FROM {name} WHERE given = {key})");
+            if otherwise == "NULL" { found } else { format!("COALESCE({found}, {otherwise})") }
+        })
+    }
+
+    pub fn listed(
+        &mut self,
+        list: &Expr,
+        lists: &[Vec<usize>],
+        items: &[Expr],
+        separator: &str,
+    ) -> Result<String, Declined> {
+        let (items, separator): (Vec<String>, _) =
+            (items.iter().map(|item| self.text(item)).try_collect()?, literal(separator));
+        if let [only] = lists {
+            return Ok(chain(only.iter().map(|&item| items[item].clone()), &format!(" || {separator} || ")));
+        }
+        let name = self.script.fresh("lists");
+        let rows = (1..).zip(lists).flat_map(|(list, items)| {
+            (1..).zip(items).map(move |(given, item)| format!("{list}, {given}, {}", item + 1))
+        });
+        self.script.setup.push(filled_table(
+            &name,
+            "list INTEGER, given INTEGER, item, PRIMARY KEY (list, given)",
+            rows,
+        ));
+        let (item, list) = (choice("item", items), self.text(list)?);
+        Ok(format!("(SELECT group_concat({item}, {separator}) FROM {name} WHERE list = {list})"))
+    }
+}

@@ -1,0 +1,63 @@
+//! SQL for a number or a text.
+
+use super::Declined;
+use super::number::{Number, Part};
+use super::syntax::{Truth, operand};
+use crate::query::spec::Constant;
+use crate::store::quote::literal;
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(Number),
+    /// Never NULL.
+    Text(String),
+}
+
+impl Value {
+    pub fn constant(constant: &Constant) -> Self {
+        match constant {
+            Constant::Number(number) => Number::constant(number).into(),
+            Constant::Text(text) => Self::Text(literal(text)),
+        }
+    }
+
+    pub fn number(self) -> Result<Number, Declined> {
+        if let Self::Number(number) = self { Ok(number) } else { Err(Declined::Malformed) }
+    }
+
+    /// A text, or a whole number: what rows are grouped by.
+    pub fn label(&self) -> Result<String, Declined> {
+        match self {
+            Self::Number(number) => Ok(number.whole()?.sql),
+            Self::Text(sql) => Ok(sql.clone()),
+        }
+    }
+
+    pub fn presence(&self) -> Truth {
+        match self {
+            Self::Number(number) => number.presence(),
+            Self::Text(sql) => Truth::Sql(format!("{} <> ''", operand(sql))),
+        }
+    }
+
+    pub fn rewritten(&self, mut rewrite: impl FnMut(&str, Part) -> String) -> Self {
+        match self {
+            Self::Number(number) => number.rewritten(rewrite).into(),
+            Self::Text(sql) => Self::Text(rewrite(sql, Part::Main)),
+        }
+    }
+
+    /// SQL that gives one of the options, which are of one type; `choose` writes it for each part in turn.
+    pub fn one_of(options: Vec<Self>, mut choose: impl FnMut(Vec<String>, Part) -> String) -> Result<Self, Declined> {
+        if matches!(options.first(), Some(Self::Text(_))) {
+            return Ok(Self::Text(choose(options.iter().map(Self::label).collect::<Result<_, _>>()?, Part::Main)));
+        }
+        Ok(Number::one_of(&options.into_iter().map(Self::number).collect::<Result<Vec<_>, _>>()?, choose).into())
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        Self::Number(number)
+    }
+}

@@ -1,0 +1,142 @@
+//! Tests that wrong SQL is caught, in every kind of step: the real query and the real Rust engine,
+//! with one piece of the SQL replaced.
+
+use std::sync::Arc;
+
+use super::spec::{
+    Aggregate, Constant, Cut, Detail, Elimination, Expr, Key, Name, Query, Rank, Ranking, Sensitivity, Step, Test, Top,
+};
+use super::{sql, verify};
+use crate::error::{Result, Special};
+use crate::store::{Database, Dataset};
+
+const SHEET: &str = "5 3  5 9 1  5 7 2  2 2 2  9 1 1  2 2 4  0";
+
+fn answer_with(question: impl Fn(&Dataset, Vec<Expr>) -> Query, right: &str, wrong: &str) -> Result<()> {
+    let database = Database::in_memory()?;
+    let (dataset, _) = crate::import::judge::team(SHEET.as_bytes(), &database)?;
+    let query = question(&dataset, dataset.projects().map(Expr::stored).collect());
+    let mut script = sql::translate(&query)?;
+    assert!(script.text().contains(right), "no {right} in {}", script.text());
+    script.replace(right, wrong);
+    verify::checked(&database, &query, script).map(drop)
+}
+
+#[track_caller]
+fn catches(question: impl Fn(&Dataset, Vec<Expr>) -> Query, faults: &[(&str, &str)]) {
+    answer_with(&question, "SELECT", "SELECT").unwrap();
+    for (right, wrong) in faults {
+        let error = answer_with(&question, right, wrong).expect_err(wrong);
+        let Ok(Special::Mismatch(text)) = error.downcast() else { panic!("{wrong} was no mismatch") };
+        assert!(text.contains(wrong) && text.contains(rusqlite::version()) && text.contains("Rust: "), "{text}");
+    }
+}
+
+fn ranked(dataset: &Dataset, scores: Vec<Expr>) -> Query {
+    let (mut ranking, behind) = (Ranking::of(dataset), Name::new("behind"));
+    let (by_first, cut) =
+        (Rank::by(vec![Key::highest(scores[0].clone())], Test::ALWAYS), Cut { dense: false, top: Some(Top::Rank(4)) });
+    let rank = ranking.rank(Rank { cut, behind: Some(behind), ..by_first });
+    let values =
+        [Expr::Position, rank.clone(), behind.into(), Expr::Sum(scores.clone()), scores[1].clone() / scores[0].clone()];
+    Query { order: vec![Key::lowest(rank)], ..Query::of(ranking, values) }
+}
+
+#[test]
+fn a_wrong_rank_order_cut_or_printed_number_is_caught() {
+    catches(
+        ranked,
+        &[
+            ("RANK()", "DENSE_RANK()"),
+            ("RANK()", "ROW_NUMBER()"),
+            ("BY p1 DESC", "BY p1 ASC"),
+            ("answer.position", "answer.position DESC"),
+            ("rank <= 4", "rank <= 3"),
+            ("OFFSET 3", "OFFSET 1"),
+            ("- COUNT(*)", "- RANK()"),
+            ("total AS", "total + 1 AS"),
+            ("1000000000.0", "1000000001.0"),
+        ],
+    );
+}
+
+#[test]
+fn sql_that_fails_is_an_error_and_no_fallback() {
+    assert!(answer_with(ranked, "_scores_1", "_gone").unwrap_err().is::<rusqlite::Error>());
+}
+
+#[test]
+fn a_wrong_filter_group_or_window_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let mut ranking = Ranking::of(dataset);
+        ranking.keep(Expr::whole(9).exceeds(scores[0].clone()));
+        let sum = ranking
+            .combine(|team| (team.by("team", scores[0].clone()), team.add("sum", Aggregate::Sum(scores[1].clone()))).1);
+        let most = ranking.across("most", &[], Aggregate::Most(sum.clone()));
+        Query::of(ranking, [sum, most])
+    };
+    catches(
+        question,
+        &[("9 > p1", "9 >= p1"), ("SUM(p2)", "SUM(p3)"), ("GROUP BY 2", "GROUP BY p2"), ("MAX(", "MIN(")],
+    );
+}
+
+#[test]
+fn a_wrong_stack_repeat_or_lookup_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let parts = scores[..2].iter().map(|score| (Ranking::of(dataset), [score.clone()])).collect();
+        let (mut ranking, [score]) = Ranking::stack(["score"], parts);
+        let (turn, [weight]) = ranking.repeat(
+            ["weight"],
+            [2, 3].map(|weight| [Constant::Number(crate::fraction::Fraction::whole(weight))]).into(),
+        );
+        let word = score.clone().spelled().replacing([("9".to_owned(), "nine".to_owned())]);
+        Query { order: vec![Key::lowest(turn)], ..Query::of(ranking, [score * weight, word]) }
+    };
+    catches(
+        question,
+        &[("position + 5", "position + 0"), ("p2 AS", "p3 AS"), ("(2, 3)", "(2, 4)"), ("'nine'", "'ten'")],
+    );
+}
+
+#[test]
+fn a_wrong_elimination_is_caught() {
+    for (detail, faults) in [
+        (Detail::FirstInFile, [("p1 NULLS LAST", "p1 DESC"), ("MAX(out_at)", "MIN(out_at)")]),
+        (Detail::AllTied, [("END IS NULL", "END IS NOT NULL"), ("COUNT(*) AS", "1 AS")]),
+        (Detail::EachStep, [("out_at > step", "out_at >= step"), ("entered IS NOT 1", "entered IS NULL")]),
+    ] {
+        let question = |dataset: &Dataset, scores: Vec<Expr>| {
+            let queries = Arc::new(vec![vec![0, 1, 2], vec![0, 1]]);
+            let search = Elimination::new(scores.into_iter().map(Key::lowest).collect(), queries, None, detail);
+            let (names, mut ranking) =
+                ([search.query, search.step, search.key, search.remaining], Ranking::of(dataset));
+            ranking.steps.push(Step::Eliminate(search));
+            let order = names[..2].iter().map(|&name| Key::lowest(name.into())).collect();
+            Query { order, ..Query::of(ranking, names.map(Expr::Named).into_iter().chain([Expr::Position])) }
+        };
+        catches(question, &faults);
+    }
+}
+
+#[test]
+fn a_wrong_count_of_orderings_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let (orderings, example, mut ranking) = (Name::new("orderings"), Name::new("example"), Ranking::of(dataset));
+        let (keys, labels) = (scores.into_iter().map(Key::lowest).collect(), ["A", "B", "C"].map(String::from).into());
+        ranking.steps.push(Step::TryOrderings(Sensitivity { keys, labels, orderings, example }));
+        Query::of(ranking, [Expr::Position, orderings.into(), example.into()])
+    };
+    catches(question, &[("SUM(ways)", "MAX(ways)"), ("MIN(start)", "MAX(start)"), ("rank = 1", "rank <= 2")]);
+}
+
+#[test]
+fn a_wrong_rounded_copy_is_caught_though_rust_settles_its_close_calls() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let mut ranking = Ranking::of(dataset);
+        let value = scores[0].clone() + scores[2].clone() * Expr::number(crate::fraction::Fraction::last_place(30));
+        let rank = ranking.rank(Rank::by(vec![Key::highest(value)], Test::ALWAYS));
+        Query::of(ranking, [rank])
+    };
+    catches(question, &[("p1 * 1.0", "p2 * 1.0"), ("p1 * 1.0", "p1 * 0.5"), ("SELECT settled", "SELECT -settled")]);
+}

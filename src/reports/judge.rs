@@ -1,0 +1,31 @@
+//! The two classic problems, answered as the reports answer them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::best_rank::Best;
+use crate::error::Result;
+use crate::query::spec::{Detail, Elimination, Expr, Key, Query, Ranking, Step};
+use crate::resolve::{Context, Countries, Method, MethodArgs, ZeroPopulation};
+use crate::store::{Dataset, Position};
+
+/// A line for each query, which is the slots of its projects.
+pub fn team(context: &mut Context, dataset: &Dataset, queries: Vec<Vec<usize>>) -> Result<String> {
+    let keys = dataset.projects().map(|project| Key::lowest(Expr::stored(project))).collect();
+    let search = Elimination::new(keys, Arc::new(queries), None, Detail::FirstInFile);
+    let (order, mut ranking) = (vec![Key::lowest(search.query.into())], Ranking::of(dataset));
+    ranking.steps.push(Step::Eliminate(search));
+    let answer = context.ask(&Query { order, ..Query::of(ranking, [Expr::Position]) })?;
+    Ok(answer.rows().map(|row| format!("{}\n", answer.columns[0].count(row))).collect())
+}
+
+pub fn olympics(context: &mut Context, dataset: &Dataset, asked: &[Position]) -> Result<String> {
+    let countries = Countries::of(context, dataset, false, &[])?;
+    let args = MethodArgs { zero_population: ZeroPopulation::First, ..MethodArgs::default() };
+    let mut ranking = countries.ranking.clone();
+    let best = Best::of(&mut ranking, Method::CLASSIC.map(|method| args.valuation(&countries, method)).into(), false);
+    let method = best.method((1..).map(|number: usize| Expr::text(format!(":{number}"))));
+    let answer = context.ask(&Query::of(ranking, [Expr::Joined(vec![best.rank.spelled(), method])]))?;
+    Ok(asked.iter().map(|country| answer.columns[0].text(country.index())).join(" ") + "\n")
+}

@@ -1,0 +1,58 @@
+//! A report's columns, each defined once: its name, its style and its value.
+
+use crate::error::Result;
+use crate::query::spec::{Expr, Key, Output, Query, Ranking};
+use crate::resolve::{Context, Employees};
+use crate::store::Role;
+use crate::table::{Cells, Chart, ColumnId, Style, Table};
+
+pub struct Layout {
+    table: Table,
+    outputs: Vec<Output>,
+}
+
+impl Layout {
+    pub fn new(title: &str, rule: String) -> Self {
+        Self { table: Table { rule: Some(rule), ..Table::new(title) }, outputs: Vec::new() }
+    }
+
+    pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
+        self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
+        self.table.add(name, style)
+    }
+
+    /// Adds `id` and `employee`, and returns the one that best says who someone is.
+    pub fn add_employee(&mut self, employees: &Employees) -> ColumnId {
+        let (id, name) =
+            (self.add("id", Style::Text, employees.id()), self.add("employee", Style::Text, employees.name()));
+        if employees.dataset.column(Role::Name).is_some() { name } else { id }
+    }
+
+    pub fn chart(&mut self, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
+        self.table.chart = Some(Chart { title: title.into(), label, series: series.into() });
+    }
+
+    /// Asks both engines for every column of the ranking's rows, in this order.
+    pub fn fill(self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
+        let (mut table, mut query) = (self.table, Query { ranking, order, outputs: self.outputs });
+        loop {
+            let answer = context.ask(&query)?;
+            (table.check, table.sql) = (Some(answer.check.to_string()), answer.sql);
+            table
+                .columns
+                .iter_mut()
+                .zip(answer.columns)
+                .for_each(|(column, values)| column.cells = Cells::Values(values));
+            // If people must see more decimals than were checked, those are checked too.
+            let mut is_checked = true;
+            for (column, output) in table.columns.iter().zip(&mut query.outputs).filter(|_| context.is_for_people) {
+                if let Some(shown) = column.shown_decimals().filter(|&shown| shown > output.decimals) {
+                    (output.decimals, is_checked) = (shown, false);
+                }
+            }
+            if is_checked {
+                return Ok(table);
+            }
+        }
+    }
+}

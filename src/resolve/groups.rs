@@ -1,0 +1,54 @@
+//! `--per` and `--teams`: which rows belong together.
+
+use std::collections::HashMap;
+
+use super::{Context, columns};
+use crate::error::Result;
+use crate::query::spec::Expr;
+use crate::store::{Column, Dataset};
+use crate::text::{fold, listed, plain_words, quoted};
+
+pub struct Grouping {
+    pub column: Column,
+    /// A row's group, under its first spelling.
+    pub label: Expr,
+}
+
+impl Grouping {
+    pub fn by(context: &mut Context, dataset: &Dataset, name: &str) -> Result<Self> {
+        let column = columns::find(dataset, name)?.clone();
+        let labels = context.database.labels(dataset, &column)?;
+        let (respelled, notes) = (respellings(&labels), &mut context.notes);
+        if !respelled.is_empty() {
+            let merged = respelled.iter().map(|(typed, usual)| format!("{} as {}", quoted(typed), quoted(usual)));
+            notes.info(format!("In {}, read {}.", quoted(&column.header), listed(merged, 12)));
+        }
+        if labels.iter().any(String::is_empty) {
+            notes.warn(format!("some rows have no {}; they form a group with an empty name.", quoted(&column.header)));
+        }
+        let alike = listed(look_alikes(&labels), 6);
+        if !alike.is_empty() {
+            notes.warn(format!("these look alike, but were ranked as different groups: {alike}."));
+        }
+        Ok(Self { label: columns::as_text(&column).replacing(respelled), column })
+    }
+}
+
+/// Each label that differs from an earlier one only in letter case or spacing, and that one.
+pub fn respellings(labels: &[String]) -> Vec<(String, String)> {
+    let mut first_spellings = HashMap::new();
+    let respelled = labels.iter().filter_map(|label| {
+        let usual = *first_spellings.entry(fold(label)).or_insert(label);
+        (usual != label).then(|| (label.clone(), usual.clone()))
+    });
+    respelled.collect()
+}
+
+/// "Sales." or "Zoe" may be a slip or another group, so they are kept apart, and named.
+fn look_alikes(labels: &[String]) -> impl Iterator<Item = String> {
+    let (mut plain, mut folded) = (HashMap::new(), std::collections::HashSet::new());
+    let groups = labels.iter().filter(move |label| label.contains(char::is_alphabetic) && folded.insert(fold(label)));
+    groups.filter_map(move |label| {
+        Some(format!("{} and {}", quoted(plain.insert(plain_words(label), label)?), quoted(label)))
+    })
+}

@@ -1,0 +1,222 @@
+//! The ways of ranking countries. Each is defined here, and nowhere else.
+
+use clap::ValueEnum;
+
+use super::{AllTimeArg, Context, Countries, Size, SizeArgs};
+use crate::error::{Result, problem, wrong_usage};
+use crate::fraction::Fraction;
+use crate::import::Numeral;
+use crate::number::{Decimal, STORED_UNITS};
+use crate::query::spec::{Expr, Key, Rank, Test};
+use crate::table::Style;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Method {
+    /// Gold medals
+    #[value(alias = "1")]
+    Gold,
+    /// All medals
+    #[value(alias = "2")]
+    Total,
+    /// Gold medals over population
+    #[value(alias = "3")]
+    GoldPerCapita,
+    /// All medals over population
+    #[value(alias = "4")]
+    TotalPerCapita,
+    /// Gold, then silver, then bronze
+    Official,
+    /// Points for each colour, from --weights
+    Points,
+    /// Gold medals over GDP
+    GoldPerGdp,
+    /// All medals over GDP
+    TotalPerGdp,
+}
+
+crate::flag_value::display_as_value!(Method);
+
+/// What a method counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Count {
+    Golds,
+    Medals,
+    Points,
+    EachColour,
+}
+
+impl Method {
+    pub const CLASSIC: [Self; 4] = [Self::Gold, Self::Total, Self::GoldPerCapita, Self::TotalPerCapita];
+
+    /// What it counts, and the size that it divides that by.
+    fn recipe(self) -> (Count, Option<Size>) {
+        match self {
+            Self::Gold => (Count::Golds, None),
+            Self::Total => (Count::Medals, None),
+            Self::GoldPerCapita => (Count::Golds, Some(Size::Population)),
+            Self::TotalPerCapita => (Count::Medals, Some(Size::Population)),
+            Self::Official => (Count::EachColour, None),
+            Self::Points => (Count::Points, None),
+            Self::GoldPerGdp => (Count::Golds, Some(Size::Gdp)),
+            Self::TotalPerGdp => (Count::Medals, Some(Size::Gdp)),
+        }
+    }
+
+    pub fn size(self) -> Option<Size> {
+        self.recipe().1
+    }
+}
+
+/// The options of reports that rank by a [`Method`].
+#[derive(clap::Args, Debug, Default)]
+pub struct MethodArgs {
+    /// Points for gold, silver and bronze in the `points` method (default: 3,2,1)
+    #[arg(long, value_name = "G,S,B", value_parser = parse_weights, allow_hyphen_values = true)]
+    pub weights: Option<Weights>,
+    /// How a population of 0 ranks per capita
+    #[arg(long, value_enum, default_value_t, value_name = "RULE")]
+    pub zero_population: ZeroPopulation,
+    #[command(flatten)]
+    pub games: AllTimeArg,
+    #[command(flatten)]
+    pub sizes: SizeArgs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum ZeroPopulation {
+    /// No rank per capita
+    #[default]
+    Unranked,
+    /// As `judge` does: any medals over no people rank first, and none count as 0
+    First,
+}
+
+/// Points for gold, silver and bronze.
+#[derive(Clone, Debug)]
+pub struct Weights([Fraction; 3]);
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self([3, 2, 1].map(Fraction::whole))
+    }
+}
+
+fn parse_weights(text: &str) -> Result<Weights, &'static str> {
+    const FORM: &str = "give three numbers, 0 or more and not all 0, such as 3,2,1 or 1,0.5,0.25";
+    let weight = |part: &str| {
+        Numeral::parse(part.trim())?.point.filter(|weight| *weight >= Decimal::ZERO && !part.contains('%'))
+    };
+    let weights: Vec<Decimal> = text.split(',').map(weight).collect::<Option<_>>().ok_or(FORM)?;
+    let weights: [Decimal; 3] = weights.try_into().ok().filter(|weights| *weights != [Decimal::ZERO; 3]).ok_or(FORM)?;
+    if text.split(',').any(|part| part.trim().split_once('.').is_some_and(|(_, decimals)| decimals.len() > 9)) {
+        return Err("a weight keeps at most 9 decimals");
+    }
+    if weights.iter().any(|weight| weight.units_at(weight.scale()) >= STORED_UNITS) {
+        return Err("a weight has at most 18 digits");
+    }
+    Ok(Weights(weights.map(Fraction::from)))
+}
+
+/// A method, applied to some countries.
+pub struct Valuation {
+    /// Among everyone, with no cut.
+    pub rank: Rank,
+    /// The columns that a medal table gains. The last is what is ranked on.
+    pub shown: Vec<(&'static str, Style, Expr)>,
+    /// `Medals per million people`.
+    pub heading: String,
+    pub words: String,
+}
+
+impl MethodArgs {
+    /// The method of `medal-table` and `compare` when none is given.
+    pub fn usual_method(&self, countries: &Countries) -> Method {
+        match (&self.weights, countries.have_colours()) {
+            (Some(_), _) => Method::Points,
+            (None, true) => Method::Official,
+            (None, false) => Method::Gold,
+        }
+    }
+
+    /// Finds all that the methods need, and applies each.
+    pub fn valuations(
+        &self,
+        context: &mut Context,
+        countries: &mut Countries,
+        methods: &[Method],
+    ) -> Result<Vec<Valuation>> {
+        if self.weights.is_some() && !methods.iter().any(|method| method.recipe().0 == Count::Points) {
+            return Err(wrong_usage("--weights is for the method `points`, which is not in use here"));
+        }
+        if let Some(method) =
+            methods.iter().find(|method| matches!(method.recipe().0, Count::EachColour | Count::Points))
+        {
+            countries.need_colours(&format!("the method {method}"))?;
+        }
+        for size in Size::BOTH {
+            match methods.iter().find(|method| method.size() == Some(size)) {
+                Some(_) if countries.find_size(context, &self.sizes, size)? => {
+                    countries.warn_of_unranked(context, size, self.ranks_zero(size))?
+                }
+                Some(method) => {
+                    return Err(problem(format!("the method {method} needs each country's {size}"), size.how_to_add()));
+                }
+                None if self.sizes.is_given(size) => {
+                    context.notes.warn(format!("the {size} was not read, as no method in use divides by it."))
+                }
+                None => {}
+            }
+        }
+        Ok(methods.iter().map(|&method| self.valuation(countries, method)).collect())
+    }
+
+    fn ranks_zero(&self, size: Size) -> bool {
+        size == Size::Population && self.zero_population == ZeroPopulation::First
+    }
+
+    pub fn valuation(&self, countries: &Countries, method: Method) -> Valuation {
+        let by = |values: Vec<Expr>, eligible| Rank::by(values.into_iter().map(Key::highest).collect(), eligible);
+        let ((count, size), weights) = (method.recipe(), self.weights.clone().unwrap_or_default().0);
+        let (mut shown, mut ending) = (Vec::new(), String::new());
+        let (value, noun) = match count {
+            Count::EachColour => {
+                let (rank, words) =
+                    (by(countries.colours.to_vec(), Test::ALWAYS), "by gold, then silver, then bronze".into());
+                return Valuation { rank, shown, heading: "Medals".into(), words };
+            }
+            Count::Golds => (countries.colours[0].clone(), "Golds"),
+            Count::Medals => (countries.total.clone(), "Medals"),
+            Count::Points => {
+                let [gold, silver, bronze] = &weights;
+                ending = format!(", with {gold} for gold, {silver} for silver and {bronze} for bronze");
+                let points = countries.points(weights.map(Expr::number));
+                shown.push(("points", Style::Exact, points.clone()));
+                (points, "Points")
+            }
+        };
+        let (rank, heading) = match size {
+            None => (by(vec![value], Test::ALWAYS), noun.to_owned()),
+            Some(size) => {
+                let (of_country, (name, base, unit)) = (countries.size(size), size.rate());
+                let rate = value.clone() * Expr::whole(base) / of_country.clone();
+                shown.extend([
+                    (size.role().name(), Style::Large, of_country.clone()),
+                    (name, Style::Derived, rate.clone()),
+                ]);
+                let rank = if self.ranks_zero(size) {
+                    let is_infinite =
+                        Test::All(vec![of_country.clone().is(Expr::whole(0)), value.exceeds(Expr::whole(0))]);
+                    by(
+                        vec![is_infinite.then_else(Expr::whole(1), Expr::whole(0)), rate.or_zero()],
+                        of_country.is_present(),
+                    )
+                } else {
+                    by(vec![rate], of_country.exceeds(Expr::whole(0)))
+                };
+                (rank, format!("{noun} per {unit}"))
+            }
+        };
+        let words = format!("most {}{} first{ending}", noun.to_lowercase(), &heading[noun.len()..]);
+        Valuation { rank, shown, heading, words }
+    }
+}

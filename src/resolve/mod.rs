@@ -1,0 +1,81 @@
+//! Turns what the user typed into the parts of a ranking: who competes, on what, and by which rule.
+
+mod columns;
+mod conditions;
+mod countries;
+mod cut;
+mod employees;
+mod groups;
+mod measure;
+mod methods;
+mod projects;
+mod sizes;
+
+use std::path::Path;
+
+use crate::country::Alias;
+use crate::error::{Result, problem};
+use crate::notes::Notes;
+use crate::query::spec::Query;
+use crate::query::{self, Answer, Engine};
+use crate::store::{Database, Dataset, Kind};
+use crate::text::{listed, quoted};
+pub use conditions::Condition;
+pub use countries::{AllTimeArg, Countries};
+pub use cut::CutArgs;
+pub use employees::{Employees, Missing, MissingArg};
+pub use groups::{Grouping, respellings};
+pub use measure::{Measure, Scoring};
+pub use methods::{Method, MethodArgs, Valuation, ZeroPopulation};
+pub use projects::{Projects, in_words};
+pub use sizes::{Size, SizeArgs, SizeTable};
+
+/// Gives the slots of the projects that a line's cells name.
+pub type FindProjects<'a> = dyn Fn(&[&str]) -> Result<Vec<usize>> + 'a;
+
+/// What a report reads beside its dataset. The command line opens these, and only when they are needed.
+pub trait Inputs {
+    /// The file or dataset asked for, or else the only one stored.
+    fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Option<SizeTable>>;
+
+    /// What `find` makes of each line of a file of queries.
+    fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>>;
+}
+
+/// What every report works with.
+pub struct Context<'a> {
+    pub database: &'a Database,
+    pub inputs: &'a dyn Inputs,
+    pub engine: Engine,
+    pub conditions: &'a [Condition],
+    pub aliases: &'a [Alias],
+    /// Whether the result is for people, who are shown as many decimals as tell its values apart.
+    pub is_for_people: bool,
+    pub notes: Notes,
+    /// The datasets that the answer rests on, each with the part that it plays.
+    pub used: Vec<(&'static str, Dataset)>,
+}
+
+impl Context<'_> {
+    pub fn ask(&mut self, query: &Query) -> Result<Answer> {
+        query::answer(self.database, query, self.engine, &mut self.notes)
+    }
+}
+
+/// The dataset of this name, or else the only one of its kind; `flag` is how to name one.
+pub fn choose(database: &Database, kind: Kind, name: Option<&str>, flag: &str) -> Result<Option<Dataset>> {
+    let mut of_kind: Vec<Dataset> = database.datasets()?.into_iter().filter(|dataset| dataset.kind == kind).collect();
+    let names = listed(of_kind.iter().map(|dataset| quoted(&dataset.name)), 30);
+    match name.map(|name| database.dataset(name)).transpose()? {
+        Some(named) if named.kind != kind => {
+            let remedy =
+                if of_kind.is_empty() { format!("Import {kind} first.") } else { format!("Choose from {names}.") };
+            Err(problem(format!("{} holds {}, not {kind}", quoted(&named.name), named.kind), remedy))
+        }
+        Some(named) => Ok(Some(named)),
+        None if of_kind.len() > 1 => {
+            Err(problem(format!("several datasets hold {kind}: {names}"), format!("Choose one with {flag} NAME.")))
+        }
+        None => Ok(of_kind.pop()),
+    }
+}

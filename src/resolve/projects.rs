@@ -1,0 +1,85 @@
+//! Finds the projects that a user names.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::error::{Error, Result, problem};
+use crate::store::{Column, Dataset};
+use crate::text::{fold, listed, quoted, shortened, suggestion};
+
+/// Finds a sheet's projects by header or by position.
+pub struct Projects<'a> {
+    dataset: &'a Dataset,
+    all: Vec<&'a Column>,
+    by_header: HashMap<String, usize>,
+}
+
+impl<'a> Projects<'a> {
+    pub fn of(dataset: &'a Dataset) -> Self {
+        let all: Vec<&Column> = dataset.projects().collect();
+        Self { dataset, by_header: all.iter().map(|project| (fold(&project.header), project.slot)).collect(), all }
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let by_position = || name.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&slot| slot < self.all.len());
+        self.by_header.get(&fold(name)).copied().or_else(by_position)
+    }
+
+    /// The slots of the named projects in the order given; of all, if none is named.
+    pub fn slots(&self, names: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+        if names.is_empty() {
+            return Ok((0..self.all.len()).collect());
+        }
+        let mut seen = HashSet::new();
+        let slot = |name: &str| match self.find(name) {
+            Some(slot) if seen.insert(slot) => Ok(slot),
+            Some(slot) => Err(problem(
+                format!("the project {} is given twice", quoted(&self.all[slot].header)),
+                "Name each project once.",
+            )),
+            None => Err(self.unknown(name)),
+        };
+        names.iter().map(AsRef::as_ref).map(slot).collect()
+    }
+
+    /// One line of a file of queries.
+    pub fn query(&self, cells: &[&str]) -> Result<Vec<usize>> {
+        match cells {
+            // Spreadsheets save with other separators, and reports write a query with ">".
+            [only] if self.find(only).is_none() && only.contains(char::is_alphanumeric) => {
+                let names = only.split([';', '\t', '|', '>']).map(str::trim).filter(|name| !name.is_empty());
+                self.slots(&names.collect::<Vec<_>>())
+            }
+            names => self.slots(names),
+        }
+    }
+
+    pub fn columns(&self, slots: impl IntoIterator<Item = usize>) -> Vec<Column> {
+        slots.into_iter().map(|slot| self.all[slot].clone()).collect()
+    }
+
+    pub fn named(&self, names: &[String]) -> Result<Vec<Column>> {
+        self.slots(names).map(|slots| self.columns(slots))
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let remedy = match self.dataset.columns.iter().find(|column| fold(&column.header) == fold(name)) {
+            Some(other) => {
+                let flag = quoted(&format!("project={}", other.header));
+                format!(
+                    "That column was read with the role {}. To rank by it, read the file with --column {flag}.",
+                    other.role
+                )
+            }
+            None if name.trim().parse::<usize>().is_ok() => {
+                format!("Its projects are numbered 1 to {}.", self.all.len())
+            }
+            None => suggestion(name, self.all.iter().map(|project| project.header.as_str())),
+        };
+        problem(format!("{} has no project {}", quoted(&self.dataset.name), quoted(name)), remedy)
+    }
+}
+
+/// The projects in a sentence.
+pub fn in_words<'a>(projects: impl IntoIterator<Item = &'a Column>) -> String {
+    listed(projects.into_iter().map(|project| shortened(&project.header, 30)), 6)
+}
