@@ -13,7 +13,7 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
         .with(Style::Text, ["column", "role"])
         .with(Style::Exact, ["count", "missing", "minimum", "median"])
         .with(Style::Derived, ["mean"])
-        .with(Style::Exact, ["maximum"]);
+        .with(Style::Exact, ["maximum", "weight", "out_of"]);
     let countries = (dataset.kind != Kind::Scores).then(|| countries::read(database, dataset)).transpose()?;
     for column in &dataset.columns {
         let mut row = cells![column.header.as_str(), column.role.to_string()];
@@ -26,6 +26,7 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
             values.sort_unstable();
             row.extend(cells![values.len(), dataset.rows.saturating_sub(values.len())]);
             row.extend(range(column, &values));
+            row.extend(cells![column.weight, column.out_of]);
         } else {
             let filled = database.filled_cells(dataset, column)?;
             row.extend(cells![filled, dataset.rows.saturating_sub(filled)]);

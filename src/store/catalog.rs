@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use rusqlite::types::Type;
 use rusqlite::{Row, params};
 
 use super::quote::identifier;
 use super::{Column, Database, Dataset, Kind, Spread, view};
 use crate::error::{Result, problem};
-use crate::number::Scale;
+use crate::number::{Decimal, Scale};
 use crate::paths::file_name;
 use crate::text::{fold, is_command, quoted, suggestion};
 
@@ -42,8 +43,8 @@ impl Database {
             "SELECT id, name, kind, source, imported_at, row_count FROM _datasets ORDER BY name COLLATE NOCASE",
         )?;
         let mut columns = self.connection.prepare(
-            "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum
-             FROM _columns WHERE dataset = ? ORDER BY position",
+            "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum, weight, out_of
+             FROM _columns LEFT JOIN _rules USING (dataset, position) WHERE dataset = ? ORDER BY position",
         )?;
         let datasets = datasets.query_map([], |row| {
             let id = row.get(0)?;
@@ -116,7 +117,12 @@ impl Database {
         let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
         let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for (position, Column { header, role, slot, is_numeric, scale, spread }) in (1..).zip(columns) {
+        let mut insert_rule = self.connection.prepare("INSERT INTO _rules VALUES (?, ?, ?, ?)")?;
+        for (position, Column { header, role, slot, is_numeric, scale, spread, weight, out_of }) in (1..).zip(columns) {
+            if weight.or(*out_of).is_some() {
+                let [weight, out_of] = [weight, out_of].map(|value| value.map(|value| value.to_string()));
+                insert_rule.execute(params![id, position, weight, out_of])?;
+            }
             insert.execute(params![
                 id,
                 position,
@@ -142,6 +148,7 @@ impl Database {
              DELETE FROM _score_blocks WHERE dataset = {id};
              DELETE FROM _lowest WHERE dataset = {id};
              DELETE FROM _countries WHERE dataset = {id};
+             DELETE FROM _rules WHERE dataset = {id};
              DELETE FROM _columns WHERE dataset = {id};
              DELETE FROM _datasets WHERE id = {id};",
             identifier(&dataset.name)
@@ -191,7 +198,18 @@ fn column(row: &Row) -> rusqlite::Result<Column> {
             maximum: row.get(7)?,
             at_minimum: count(row, 8)?,
         },
+        weight: decimal(row, 9)?,
+        out_of: decimal(row, 10)?,
     })
+}
+
+/// A number of 0 or more that is stored as text, to keep every digit.
+fn decimal(row: &Row, index: usize) -> rusqlite::Result<Option<Decimal>> {
+    let Some(text) = row.get::<_, Option<String>>(index)? else { return Ok(None) };
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    let digits = Some([whole, fraction].concat()).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    let value = digits.and_then(|digits| Decimal::from_digits(&digits, -(fraction.len() as i64)));
+    value.map(Some).ok_or(rusqlite::Error::InvalidColumnType(index, text, Type::Text))
 }
 
 pub(super) fn count(row: &Row, index: usize) -> rusqlite::Result<usize> {

@@ -86,6 +86,10 @@ pub struct Column {
     pub is_numeric: bool,
     pub scale: Scale,
     pub spread: Spread,
+    /// The weight that the file gives this project: 0 or more, and `50%` is 50.
+    pub weight: Option<Decimal>,
+    /// The maximum that the file gives this project: 0 or more, and 0 is extra credit.
+    pub out_of: Option<Decimal>,
 }
 
 impl Column {
@@ -99,7 +103,7 @@ impl Column {
                 _ => None,
             };
             let (scale, spread) = (Scale::WHOLE, Spread::default());
-            Self { header, role, slot: slot.unwrap_or(0), is_numeric: false, scale, spread }
+            Self { header, role, slot: slot.unwrap_or(0), is_numeric: false, scale, spread, weight: None, out_of: None }
         };
         columns.into_iter().map(numbered).collect()
     }

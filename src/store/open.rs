@@ -10,8 +10,9 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use crate::error::{Error, Result, problem_at};
 use crate::paths::unreadable;
 
-/// Never edit one that has been released: add another.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_catalog.sql")];
+/// Never edit one that has been released: add another. Each only adds tables, which `for_reading` relies on.
+const MIGRATIONS: [&str; 2] =
+    [include_str!("../../migrations/0001_catalog.sql"), include_str!("../../migrations/0002_rules.sql")];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"stnd");
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 const BEGIN_READING: &str = "PRAGMA mmap_size = 2000000000; PRAGMA temp_store = MEMORY; BEGIN";
@@ -38,7 +39,7 @@ impl Database {
         let begin = || {
             let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             connection.execute_batch(BEGIN_READING)?;
-            version(&connection, path).map(|version| (version > 0).then_some(Self { connection }))
+            Self::for_reading(connection, path)
         };
         begin().or_else(|error| {
             if !beside(path, "-journal").exists() {
@@ -56,7 +57,19 @@ impl Database {
         let path = Path::new(self.connection.path().filter(|path| !path.is_empty())?);
         let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?;
         connection.busy_timeout(Duration::ZERO).and_then(|()| connection.execute_batch(BEGIN_READING)).ok()?;
-        version(&connection, path).ok().map(|_| Self { connection })
+        Self::for_reading(connection, path).ok()?
+    }
+
+    /// Shows an older format as the newest without writing to it: the tables it lacks are empty and temporary.
+    fn for_reading(connection: Connection, path: &Path) -> Result<Option<Self>> {
+        let version = version(&connection, path)?;
+        if version == 0 {
+            return Ok(None);
+        }
+        for migration in &MIGRATIONS[version..] {
+            connection.execute_batch(&migration.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+        }
+        Ok(Some(Self { connection }))
     }
 
     /// Runs `change` in one transaction, after any other writer. A database that is not there
