@@ -2,6 +2,7 @@
 
 mod cli;
 mod country;
+mod dates;
 mod delimiter;
 mod error;
 mod flag_value;

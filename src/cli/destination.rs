@@ -9,6 +9,7 @@ use crate::error::{Result, problem, problem_at, wrong_usage};
 use crate::number::DecimalMark;
 use crate::output::{self, Format, Screen, Settings};
 use crate::paths::is_standard_input;
+use crate::resolve::Audience;
 use crate::table::Table;
 use crate::text::visible_except;
 
@@ -70,8 +71,12 @@ impl Destination<'_> {
         self.file.is_none() && io::stdout().is_terminal()
     }
 
-    pub fn is_for_people(&self) -> bool {
-        !matches!(self.format, Format::Csv | Format::Tsv | Format::Json)
+    pub fn audience(&self) -> Audience {
+        match self.format {
+            Format::Csv | Format::Tsv | Format::Json => Audience::Programs,
+            Format::Xlsx => Audience::Spreadsheet,
+            Format::Table | Format::Markdown | Format::Html => Audience::People,
+        }
     }
 
     /// Refuses to write over a file that the result comes from.

@@ -10,7 +10,7 @@ use crate::import::{Options, judge, warn_of_range};
 use crate::notes::Notes;
 use crate::query::Engine;
 use crate::reports;
-use crate::resolve::Context;
+use crate::resolve::{Audience, Context};
 use crate::sheet::decoded;
 use crate::store::Database;
 
@@ -42,7 +42,7 @@ impl Judge {
             engine: self.engine,
             conditions: &[],
             aliases: &[],
-            is_for_people: false,
+            audience: Audience::Programs,
             notes: Notes::default(),
             used: Vec::new(),
         };

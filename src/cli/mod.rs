@@ -8,6 +8,7 @@ mod judge;
 mod list;
 mod reading;
 mod report;
+mod rule_file;
 mod shell;
 mod show;
 mod sql;
@@ -32,7 +33,7 @@ use crate::text::{visible, visible_except};
 /// Exit status: 0 done, 1 bad input or a failed operation, 2 wrong usage,
 /// 3 the two engines disagree.
 #[derive(Parser)]
-#[command(name = "standings", version, verbatim_doc_comment, max_term_width = 100)]
+#[command(name = "standings", version, verbatim_doc_comment, max_term_width = 100, args_override_self = true)]
 struct Cli {
     /// The database file
     #[arg(
@@ -114,7 +115,7 @@ enum Command {
 }
 
 pub fn run() -> Result<()> {
-    let Cli { db, command } = Cli::parse();
+    let Cli { db, command } = Cli::parse_from(rule_file::expanded(std::env::args_os().collect(), Path::new(""))?);
     let outcome = match command {
         Command::Import(import) => import.run(&db),
         Command::Report(report) => report.run(&db),

@@ -19,7 +19,7 @@ use crate::reports::leaderboard::Leaderboard;
 use crate::reports::least_productive::LeastProductive;
 use crate::reports::medal_table::MedalTable;
 use crate::reports::sensitivity::Sensitivity;
-use crate::resolve::{Condition, Context, Size, SizeArgs, choose};
+use crate::resolve::{Audience, Condition, Context, Size, SizeArgs, choose};
 use crate::store::{Database, Kind, NewDataset, Role};
 use crate::table::Table;
 
@@ -97,7 +97,7 @@ pub struct OnData<R: clap::Args> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Every report")]
 pub struct Common {
-    /// Choose who competes. Repeatable: alternatives within a column, all must hold across columns
+    /// Choose who competes, with =, !=, <, <=, > or >=. Repeatable: all must hold, but = on one column gives alternatives
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     conditions: Vec<Condition>,
     /// Who answers
@@ -122,7 +122,7 @@ impl Reports {
             Self::MedalTable(report) => report.run(db),
             Self::BestWeights(report) => report.run(db),
             Self::Compare { compare, common } => {
-                let job = Job::new(&common, db, None, Some(compare.size_args()), None)?;
+                let job = Job::new(&common, db, None, Some(compare.size_args()), compare.rule.rule.as_deref())?;
                 job.finish(stored(db)?, Notes::default(), |context| compare.run(context))
             }
         }
@@ -131,8 +131,13 @@ impl Reports {
 
 impl<R: Report> OnData<R> {
     fn run(&self, db: &Path) -> Result<()> {
-        let job =
-            Job::new(&self.common, db, self.from.as_deref(), self.report.size_args(), self.report.queries_file())?;
+        let job = Job::new(
+            &self.common,
+            db,
+            self.from.as_deref(),
+            self.report.size_args(),
+            self.report.queries_file().or(self.report.rule_args().and_then(|args| args.rule.as_deref())),
+        )?;
         let mut notes = Notes::default();
         if R::KIND == Kind::Scores && !job.size_options.aliases.is_empty() {
             return Err(wrong_usage("--alias is for countries, not scores"));
@@ -200,7 +205,7 @@ impl<'a> Job<'a> {
             engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
             conditions,
             aliases: &self.size_options.aliases,
-            is_for_people: !show_sql && self.destination.is_for_people(),
+            audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
             notes,
             used: Vec::new(),
         };

@@ -27,7 +27,7 @@ pub use columns::roles_of;
 use layout::Grid;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
 pub use scores::warn_of_range;
-pub use values::Numeral;
+pub use values::{Numeral, is_missing};
 
 /// A file that has been opened and whose header has been found.
 pub struct Import<'a> {

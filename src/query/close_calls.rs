@@ -17,6 +17,14 @@ pub fn settle(database: &Database, calls: &mut CloseCalls) -> Result<()> {
     // Each of two copies may be off by the error, and the floats here are rounded too.
     let reach = 4.0 * calls.error;
     match calls.doubt {
+        Doubt::Rounding(decimals) => {
+            let one = 10_f64.powi(decimals as i32);
+            let is_near_a_half = |value: f64| ((value * one).abs().fract() - 0.5).abs() <= reach * one;
+            let near = rising.iter().filter(|row| is_near_a_half(row.1));
+            calls.rows.extend(near.filter_map(|(entrant, value, exact)| {
+                Some((*entrant, *value, *value, exact.units(decimals).try_into().ok()?))
+            }));
+        }
         Doubt::Order => {
             for close in rising.chunk_by(|a, b| b.1 - a.1 <= reach).filter(|close| close.len() > 1) {
                 for (equals, place) in close.chunk_by(|a, b| a.2 == b.2).zip(1..) {

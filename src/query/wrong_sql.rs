@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use super::spec::{
-    Aggregate, Constant, Cut, Detail, Elimination, Expr, Key, Name, Query, Rank, Ranking, Sensitivity, Step, Test, Top,
+    Aggregate, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Rank, Ranking, Sensitivity, Step,
+    Term, Test, Top,
 };
 use super::{sql, verify};
 use crate::error::{Result, Special};
@@ -97,6 +98,17 @@ fn a_wrong_stack_repeat_or_lookup_is_caught() {
         question,
         &[("position + 5", "position + 0"), ("p2 AS", "p3 AS"), ("(2, 3)", "(2, 4)"), ("'nine'", "'ten'")],
     );
+}
+
+#[test]
+fn a_wrong_weight_scale_choice_or_rounding_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let term = |value: Expr, weight: i64| Term { value, weight: weight.into(), share: weight.into() };
+        let scaled = Expr::Scaled(scores[0].clone().into(), [1_i64.into(), 8_i64.into()]);
+        let score = Expr::Weighted(vec![term(scaled, 3), term(scores[1].clone(), 2)]);
+        Query::of(Ranking::of(dataset), [score.rounded_to(Some(1)), Expr::SumOfKept(scores, Keep::Highest(2))])
+    };
+    catches(question, &[("p1 - 1", "p1 - 2"), ("p2 * 7", "p2 * 8"), (" * 2 + 7", " * 2 + 0"), ("LIMIT 2", "LIMIT 3")]);
 }
 
 #[test]

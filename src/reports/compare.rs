@@ -8,8 +8,7 @@ use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
 use crate::resolve::{
-    Condition, Context, Countries, Employees, Measure, Method, MethodArgs, Missing, MissingArg, Projects, Scoring,
-    Size, SizeArgs, respellings,
+    Condition, Context, Countries, Measure, Method, MethodArgs, Recipe, RuleArgs, Scoring, Size, SizeArgs, respellings,
 };
 use crate::store::{Dataset, Kind, Role};
 use crate::table::{Style, Table};
@@ -27,9 +26,6 @@ pub struct Compare {
     /// A method of medal-table, or a measure of leaderboard (default: as in those)
     #[arg(long, value_name = "METHOD")]
     by: Option<String>,
-    /// For score sheets, put the lowest first
-    #[arg(long)]
-    lowest: bool,
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
     #[arg(long)]
     dense: bool,
@@ -40,7 +36,7 @@ pub struct Compare {
     #[arg(long, value_name = "COLUMN=VALUE")]
     new_where: Vec<Condition>,
     #[command(flatten)]
-    missing: MissingArg,
+    pub rule: RuleArgs,
     #[command(flatten)]
     method: MethodArgs,
 }
@@ -119,8 +115,8 @@ impl Compare {
         datasets: &[Dataset; 2],
         conditions: &[Vec<Condition>; 2],
     ) -> Result<([Side; 2], String)> {
-        if self.lowest || !self.projects.is_empty() || self.missing.missing != Missing::Last {
-            return Err(wrong_usage("projects, --lowest and --missing are for score sheets, not medal tables"));
+        if let Some(what) = self.rule.any_given().or(self.projects.first().map(|_| "a project")) {
+            return Err(wrong_usage(format!("{what} is for score sheets, not medal tables")));
         }
         let mut countries =
             |at: usize| Countries::of(context, &datasets[at], self.method.games.all_time, &conditions[at]);
@@ -154,30 +150,33 @@ impl Compare {
                 "--weights, --all-time, --alias, population and GDP are for medal tables, not score sheets",
             ));
         }
-        let ([old, new], measure) = (datasets, self.by()?.unwrap_or_default());
+        let ([old, new], by) = (datasets, self.by()?);
         let (keys, matched_by) = employee_keys(context, datasets)?;
         // A position or a priority order is the new sheet's, whatever the old one's column order.
-        let new_projects = Projects::of(new).named(&self.projects)?;
-        let mut headers: Vec<String> = new_projects.iter().map(|project| project.header.clone()).collect();
-        if self.projects.is_empty() && measure != Measure::Priority {
-            let is_shared = |header: &String| old.projects().any(|project| fold(&project.header) == fold(header));
-            if old.projects().count() != headers.len() || !headers.iter().all(is_shared) {
-                context.notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
-            }
-            headers.clear();
-        }
-        let projects = [Projects::of(old).named(&headers)?, new_projects];
-        let mut side = |at: usize| -> Result<_> {
-            let employees =
-                Employees::of(context, &datasets[at], &projects[at], self.missing.missing, &conditions[at])?;
-            let scoring = Scoring::of(&employees, &projects[at], measure, self.lowest);
-            let (key, id, name) = (keys[at].clone(), employees.id(), employees.name());
-            Ok((
-                Side { ranking: employees.ranking, rank: scoring.rank, key, id, name, words: employees.words },
-                scoring.words,
-            ))
+        let new_recipe = Recipe::of(new, &self.projects, by, &self.rule, &mut context.notes)?;
+        let headers = |recipe: &Recipe| recipe.parts.iter().map(|part| part.project.header.clone()).collect_vec();
+        let is_chosen = !self.projects.is_empty() || !self.rule.project.is_empty() || by == Some(Measure::Priority);
+        let (named, rule) = (
+            if is_chosen { headers(&new_recipe) } else { Vec::new() },
+            RuleArgs { project: Vec::new(), ..self.rule.clone() },
+        );
+        let old_recipe = Recipe::of(old, &named, by, &rule, &mut context.notes)?;
+        let folded = |recipe: &Recipe| headers(recipe).iter().map(|header| fold(header)).sorted().collect_vec();
+        let weights = |recipe: &Recipe| {
+            recipe.parts.iter().map(|part| (fold(&part.project.header), part.weight.clone())).sorted().collect_vec()
         };
-        let ((old, _), (new, rule)) = (side(0)?, side(1)?);
+        if folded(&old_recipe) != folded(&new_recipe) {
+            context.notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
+        } else if old_recipe.measure != new_recipe.measure || weights(&old_recipe) != weights(&new_recipe) {
+            context.notes.warn("the sheets have different rules of their own, and each was ranked by its own. --by average ranks both alike.");
+        }
+        let mut side = |at: usize, recipe| -> Result<_> {
+            let Scoring { employees, rank, words, .. } =
+                Scoring::of(context, &datasets[at], &conditions[at], recipe, &self.rule)?;
+            let (key, id, name) = (keys[at].clone(), employees.id(), employees.name());
+            Ok((Side { ranking: employees.ranking, rank, key, id, name, words: employees.words }, words))
+        };
+        let ((old, _), (new, rule)) = (side(0, old_recipe)?, side(1, new_recipe)?);
         Ok(([old, new], format!("{rule}; matched by {matched_by}")))
     }
 }

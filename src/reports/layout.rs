@@ -2,9 +2,10 @@
 
 use crate::error::Result;
 use crate::query::spec::{Expr, Key, Output, Query, Ranking};
-use crate::resolve::{Context, Employees};
+use crate::resolve::{Audience, Context, Employees};
 use crate::store::Role;
 use crate::table::{Cells, Chart, ColumnId, Style, Table};
+use crate::text::made_distinct;
 
 pub struct Layout {
     table: Table,
@@ -19,6 +20,12 @@ impl Layout {
     pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
         self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
         self.table.add(name, style)
+    }
+
+    /// Adds a column under a user's header, which gives way to any that is there.
+    pub fn add_distinct(&mut self, header: &str, style: Style, value: Expr) -> ColumnId {
+        let name = made_distinct(self.table.names().chain([header])).pop().unwrap_or_default();
+        self.add(&name, style, value)
     }
 
     /// Adds `id` and `employee`, and returns the one that best says who someone is.
@@ -45,7 +52,9 @@ impl Layout {
                 .for_each(|(column, values)| column.cells = Cells::Values(values));
             // If people must see more decimals than were checked, those are checked too.
             let mut is_checked = true;
-            for (column, output) in table.columns.iter().zip(&mut query.outputs).filter(|_| context.is_for_people) {
+            for (column, output) in
+                table.columns.iter().zip(&mut query.outputs).filter(|_| context.audience != Audience::Programs)
+            {
                 if let Some(shown) = column.shown_decimals().filter(|&shown| shown > output.decimals) {
                     (output.decimals, is_checked) = (shown, false);
                 }

@@ -4,131 +4,171 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test};
-use crate::resolve::{Context, CutArgs, Employees, Grouping, Measure, MissingArg, Projects, Scoring};
-use crate::store::{Column, Dataset, Kind};
+use crate::resolve::{Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
 
-const OWN_COLUMNS: [&str; 7] = ["group", "rank", "id", "employee", "total", "average", "percentile"];
-
 #[derive(clap::Args, Debug)]
 pub struct Leaderboard {
-    /// The projects that count, by header or by position from 1 (default: all)
+    /// The projects that count, by header or by position from 1 (default: all, or all with a weight)
     #[arg(value_name = "PROJECT")]
     projects: Vec<String>,
-    /// What to rank by
-    #[arg(long, value_enum, default_value_t, value_name = "MEASURE")]
-    by: Measure,
-    /// Put the lowest first
-    #[arg(long)]
-    lowest: bool,
+    #[command(flatten)]
+    measure: MeasureArg,
     #[command(flatten)]
     cut: CutArgs,
     /// Rank within each value of a column, such as a department
     #[arg(long, value_name = "COLUMN")]
     per: Option<String>,
-    /// Rank a column's groups themselves, by the average of all their members' scores
-    #[arg(long, value_name = "COLUMN", conflicts_with = "per")]
+    /// Rank a column's groups themselves, by their members' scores
+    #[arg(long, value_name = "COLUMN", conflicts_with_all = ["per", "then"])]
     teams: Option<String>,
     #[command(flatten)]
-    missing: MissingArg,
+    rule: RuleArgs,
 }
 
 impl Report for Leaderboard {
     const KIND: Kind = Kind::Scores;
 
+    fn rule_args(&self) -> Option<&RuleArgs> {
+        Some(&self.rule)
+    }
+
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        if self.teams.is_some() && self.by != Measure::Average {
-            return Err(wrong_usage("--teams ranks by average; leave out --by"));
+        if self.teams.is_some() && self.measure.by == Some(Measure::Priority) {
+            return Err(wrong_usage("--teams ranks by average, total, score or points, not by priority"));
         }
-        let projects = Projects::of(dataset).named(&self.projects)?;
+        let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let group =
             self.per.as_ref().or(self.teams.as_ref()).map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
-        let scoring = Scoring::of(&employees, &projects, self.by, self.lowest);
+        let scoring = Scoring::of(context, dataset, context.conditions, recipe, &self.rule)?;
         match group {
-            Some(teams) if self.teams.is_some() => self.of_teams(context, employees, scoring, teams),
-            per => self.of_employees(context, employees, &projects, scoring, per),
+            Some(teams) if self.teams.is_some() => self.of_teams(context, scoring, teams),
+            per => self.of_employees(context, scoring, per),
         }
     }
 }
 
 impl Leaderboard {
-    fn of_employees(
-        &self,
-        context: &mut Context,
-        employees: Employees,
-        projects: &[Column],
-        scoring: Scoring,
-        per: Option<Grouping>,
-    ) -> Result<Table> {
+    fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Option<Grouping>) -> Result<Table> {
+        let Scoring { employees, recipe, .. } = &scoring;
         let grouped = per.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
         let mut layout = Layout::new(
             "Leaderboard",
             format!("{}{grouped}: {}; {}", employees.words, scoring.words, self.cut.words()),
         );
         let (mut ranking, mut order) = (employees.ranking.clone(), Vec::new());
+        let mut own_names = vec!["rank", "id", "employee", "total", "average", "percentile"];
         let within: Vec<Expr> = per.into_iter().map(|group| ranking.define("team", group.label)).collect();
         if let [group] = within.as_slice() {
+            own_names.push("group");
             layout.add("group", Style::Text, group.clone());
             order.push(Key::lowest(ranking.across("first_member", &within, Aggregate::Least(Expr::Position))));
         }
         let (lower, size) = (Name::new("lower"), Name::new("size"));
         let (ahead, behind) =
             if scoring.direction == Direction::LowestFirst { (Some(lower), None) } else { (None, Some(lower)) };
-        // A project called "Total" gives way to the report's own column of that name.
-        let own = &OWN_COLUMNS[1 - within.len()..];
-        let rank = ranking.rank(Rank { within, cut: self.cut.cut(), ahead, behind, size: Some(size), ..scoring.rank });
+        let rank =
+            ranking.rank(Rank { within, cut: self.cut.cut(), ahead, behind, size: Some(size), ..scoring.rank.clone() });
         order.push(Key::lowest(rank.clone()));
 
         layout.add("rank", Style::Exact, rank);
-        let who = layout.add_employee(&employees);
-        let names = made_distinct(own.iter().copied().chain(projects.iter().map(|project| project.header.as_str())))
-            .split_off(own.len());
-        let scores: Vec<_> = projects
-            .iter()
-            .zip(&names)
-            .map(|(project, name)| layout.add(name, Style::Exact, employees.score(project)))
-            .collect();
-        let total = layout.add("total", Style::Exact, scoring.total.clone());
-        let average = layout.add("average", Style::Derived, scoring.total / scoring.count);
-        layout.add("percentile", Style::Derived, Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1)));
-        match self.by {
-            Measure::Average => layout.chart("Average score", who, &[average]),
-            Measure::Total => layout.chart("Total score", who, &[total]),
-            Measure::Priority => layout.chart(format!("Score on {}", names[0]), who, &scores[..1]),
+        let who = layout.add_employee(employees);
+        // A project called "Total" gives way to the report's own column of that name. One called
+        // "Score" does only if it is spelled just as the column is, as scripts may rely on its name.
+        let headers = || recipe.parts.iter().map(|part| part.project.header.as_str());
+        own_names.extend((recipe.is_stated && headers().any(|header| header == "score")).then_some("score"));
+        let names = made_distinct(own_names.iter().copied().chain(headers())).split_off(own_names.len());
+        let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
+        let columns: Vec<_> =
+            names.iter().zip(&scores).map(|(name, score)| layout.add(name, Style::Exact, score.clone())).collect();
+        let mut bar = (format!("Score on {}", names[0]), columns[0]);
+        let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
+        let shows_sums = !recipe.is_stated || context.audience != Audience::People;
+        if shows_sums {
+            let total = layout.add("total", Style::Exact, Expr::Sum(scores.clone()));
+            let average = layout.add("average", Style::Derived, Expr::Sum(scores.clone()) / Expr::Present(scores));
+            layout.add("percentile", Style::Derived, percentile.clone());
+            match recipe.measure {
+                Measure::Average => bar = ("Average score".into(), average),
+                Measure::Total => bar = ("Total score".into(), total),
+                _ => {}
+            }
         }
+        if recipe.is_stated {
+            bar = ("Score".into(), layout.add("score", self.score_style(), scoring.rounded(scoring.value.clone())));
+        }
+        if !shows_sums {
+            layout.add("percentile", Style::Derived, percentile);
+        }
+        for (project, _) in
+            recipe.then.iter().filter(|(project, _)| recipe.parts.iter().all(|part| part.project != *project))
+        {
+            layout.add_distinct(&project.header, Style::Exact, employees.score(project));
+        }
+        layout.chart(bar.0, who, &[bar.1]);
         layout.fill(context, ranking, order)
     }
 
-    fn of_teams(
-        &self,
-        context: &mut Context,
-        employees: Employees,
-        scoring: Scoring,
-        teams: Grouping,
-    ) -> Result<Table> {
+    /// A rounded score is printed whole.
+    fn score_style(&self) -> Style {
+        if self.rule.round.is_some() { Style::Exact } else { Style::Derived }
+    }
+
+    fn of_teams(&self, context: &mut Context, scoring: Scoring, teams: Grouping) -> Result<Table> {
+        let Scoring { employees, recipe, .. } = &scoring;
+        let of_members = match recipe.measure {
+            Measure::Total => "; a team's is its members' sum",
+            Measure::Score | Measure::Points => "; a team's is its members' mean",
+            _ => "",
+        };
         let rule = format!(
-            "{}, as teams by {}: {}; {}",
+            "{}, as teams by {}: {}{of_members}; {}",
             employees.words,
             teams.column.header,
             scoring.words,
             self.cut.words()
         );
-        let (mut layout, mut ranking) = (Layout::new("Team leaderboard", rule), employees.ranking);
-        let (team, members, average) = ranking.combine(|team| {
-            let average =
-                team.add("points", Aggregate::Sum(scoring.total)) / team.add("scores", Aggregate::Sum(scoring.count));
-            (team.by("team", teams.label), team.add("members", Aggregate::Count(Test::ALWAYS)), average)
+        let (mut layout, mut ranking) = (Layout::new("Team leaderboard", rule), employees.ranking.clone());
+        let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
+        let has_score = recipe.is_stated || recipe.measure != Measure::Average;
+        let (team, members, average, value) = ranking.combine(|team| {
+            let mut pooled = |[sum, count]: [Expr; 2]| {
+                team.add("points", Aggregate::Sum(sum)) / team.add("scores", Aggregate::Sum(count))
+            };
+            let average = pooled(if has_score {
+                [Expr::Sum(scores.clone()), Expr::Present(scores)]
+            } else {
+                scoring.kept.clone()
+            });
+            let value = match recipe.measure {
+                _ if !has_score => average.clone(),
+                Measure::Average => pooled(scoring.kept.clone()),
+                Measure::Total => team.add("score", Aggregate::Sum(scoring.value.clone())),
+                _ => team.add("score", Aggregate::Mean(scoring.value.clone())),
+            };
+            (
+                team.by("team", teams.label),
+                team.add("members", Aggregate::Count(Test::ALWAYS)),
+                average,
+                scoring.rounded(value),
+            )
         });
-        let by_average =
-            Rank::by(vec![Key { value: average.clone(), direction: scoring.direction }], average.clone().is_present());
-        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_average });
+        let by_value =
+            Rank::by(vec![Key { value: value.clone(), direction: scoring.direction }], value.clone().is_present());
+        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_value });
         layout.add("rank", Style::Exact, rank.clone());
         let team = layout.add("group", Style::Text, team);
         layout.add("members", Style::Exact, members);
-        let average = layout.add("average", Style::Derived, average);
-        layout.chart("Average score", team, &[average]);
+        if !has_score || context.audience != Audience::People {
+            let average = layout.add("average", Style::Derived, average);
+            layout.chart("Average score", team, &[average]);
+        }
+        if has_score {
+            let score = layout.add("score", self.score_style(), value);
+            layout.chart("Score", team, &[score]);
+        }
         layout.fill(context, ranking, vec![Key::lowest(rank)])
     }
 }

@@ -8,7 +8,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Detail, Elimination, Expr, Key, Step};
-use crate::resolve::{Context, Employees, Grouping, MissingArg, Projects, in_words};
+use crate::resolve::{Context, DirectionArg, Employees, Grouping, MissingArg, Projects, in_words};
 use crate::store::{Column, Dataset, Kind};
 use crate::table::{Cell, Style, Table};
 use crate::text::counted;
@@ -35,6 +35,8 @@ pub struct LeastProductive {
     explain: bool,
     #[command(flatten)]
     missing: MissingArg,
+    #[command(flatten)]
+    direction: DirectionArg,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
@@ -57,6 +59,7 @@ impl Report for LeastProductive {
         let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
         let group = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
         let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
+        let (keys, turned) = employees.worst_first(context, &projects, &self.direction)?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
@@ -69,17 +72,12 @@ impl Report for LeastProductive {
         let per = group.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
         let mut layout = Layout::new(
             "Least productive",
-            format!("{}{per}: lowest on {order} in turn, {on_a_tie}.", employees.words),
+            format!("{}{per}: lowest on {order} in turn, {on_a_tie}{turned}.", employees.words),
         );
 
         let scores = || projects.iter().map(|project| employees.score(project));
         let headers = || projects.iter().map(|project| Expr::text(&project.header));
-        let search = Elimination::new(
-            scores().map(Key::lowest).collect(),
-            Arc::new(queries),
-            group.map(|group| group.label),
-            detail,
-        );
+        let search = Elimination::new(keys, Arc::new(queries), group.map(|group| group.label), detail);
         let of_query = |items: Vec<Expr>, separator| Expr::Listed {
             list: Arc::new(search.query.into()),
             lists: search.queries.clone(),

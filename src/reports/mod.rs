@@ -14,7 +14,7 @@ pub mod sensitivity;
 use std::path::Path;
 
 use crate::error::Result;
-use crate::resolve::{Context, SizeArgs};
+use crate::resolve::{Context, RuleArgs, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::Table;
 
@@ -25,6 +25,10 @@ pub trait Report: clap::Args {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table>;
 
     fn size_args(&self) -> Option<&SizeArgs> {
+        None
+    }
+
+    fn rule_args(&self) -> Option<&RuleArgs> {
         None
     }
 

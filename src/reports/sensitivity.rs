@@ -4,7 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, problem};
 use crate::query::spec::{self, Expr, Key, Name, Step};
-use crate::resolve::{Context, Employees, MissingArg, Projects, in_words};
+use crate::resolve::{Context, DirectionArg, Employees, MissingArg, Projects, in_words};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::counted;
@@ -18,6 +18,8 @@ pub struct Sensitivity {
     projects: Vec<String>,
     #[command(flatten)]
     missing: MissingArg,
+    #[command(flatten)]
+    direction: DirectionArg,
 }
 
 impl Report for Sensitivity {
@@ -34,17 +36,18 @@ impl Report for Sensitivity {
         }
         let all: usize = (1..=projects.len()).product();
         let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
+        let (keys, turned) = employees.worst_first(context, &projects, &self.direction)?;
         let (orderings, example, mut ranking) =
             (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
         ranking.steps.push(Step::TryOrderings(spec::Sensitivity {
-            keys: projects.iter().map(|project| Key::lowest(employees.score(project))).collect(),
+            keys,
             labels: projects.iter().map(|project| project.header.clone()).collect(),
             orderings,
             example,
         }));
         let tried = format!("{} of {}", counted(all, "ordering"), in_words(&projects));
         let rule = format!(
-            "{}: the least productive under {tried}; a full tie goes to the first in the file.",
+            "{}: the least productive under {tried}; a full tie goes to the first in the file{turned}.",
             employees.words
         );
         let mut layout = Layout::new("Sensitivity to the priority order", rule);

@@ -41,7 +41,7 @@ pub struct Countries {
 
 impl Countries {
     pub fn of(context: &mut Context, dataset: &Dataset, all_time: bool, conditions: &[Condition]) -> Result<Self> {
-        let selection = Selection::of(context.database, dataset, conditions)?;
+        let selection = Selection::of(context, dataset, conditions)?;
         let stored = countries::read(context.database, dataset)?;
         let (mut ranking, identity) = (selection.ranking.clone(), aliased_identity(&stored, context.aliases));
         let competing = context.ask(&Query::of(ranking.clone(), [Expr::Position, identity.clone()]))?;

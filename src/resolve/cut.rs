@@ -1,25 +1,41 @@
 //! `--top` and `--dense`.
 
+use super::ordered::typed_number;
+use crate::fraction::Fraction;
 use crate::query::spec::{Cut, Top};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct CutArgs {
-    /// Keep every row of rank N or better, so that no tie is cut
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    top: Option<u32>,
+    /// Keep every row of rank N or better, so that no tie is cut; 10% is that share of the ranked, rounded up
+    #[arg(long, value_name = "N", value_parser = parse_top)]
+    pub top: Option<Top>,
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
     #[arg(long)]
-    dense: bool,
+    pub dense: bool,
+}
+
+fn parse_top(text: &str) -> Result<Top, &'static str> {
+    let top = match text.trim().strip_suffix('%') {
+        Some(share) => typed_number(share)
+            .filter(|share| *share > Fraction::ZERO && *share <= Fraction::whole(100))
+            .map(Top::Percent),
+        None => text.parse().ok().filter(|&rank| rank > 0).map(Top::Rank),
+    };
+    top.ok_or("give a rank from 1, or a share above 0% and up to 100%")
 }
 
 impl CutArgs {
     pub fn cut(&self) -> Cut {
-        Cut { dense: self.dense, top: self.top.map(Top::Rank) }
+        Cut { dense: self.dense, top: self.top.clone() }
     }
 
     /// The end of a rule's sentence.
     pub fn words(&self) -> String {
-        let top = self.top.map(|top| format!("; down to rank {top}")).unwrap_or_default();
+        let top = match &self.top {
+            None => String::new(),
+            Some(Top::Rank(rank)) => format!("; down to rank {rank}"),
+            Some(Top::Percent(share)) => format!("; the first {share}%, rounded up"),
+        };
         format!("ties share a rank{}{top}.", if self.dense { " and skip none" } else { "" })
     }
 }

@@ -1,9 +1,10 @@
 //! The people of a score sheet who compete, and their scores.
 
 use super::conditions::Selection;
-use super::{Condition, Context};
+use super::rule::warn_of_direction;
+use super::{Condition, Context, DirectionArg, Projects, in_words};
 use crate::error::Result;
-use crate::query::spec::{Aggregate, Expr, Query, Ranking, Test};
+use crate::query::spec::{Aggregate, Expr, Key, Query, Ranking, Test};
 use crate::store::{Column, Dataset, Role};
 use crate::text::{counted, quoted};
 
@@ -16,17 +17,11 @@ pub struct MissingArg {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Missing {
-    /// Never the lowest or the highest: it sorts after every number
+    /// Leave it out of a value; in a priority order, it sorts after every number
     #[default]
     Last,
     /// Read as 0
     Zero,
-}
-
-impl Missing {
-    pub fn score(self, project: &Column) -> Expr {
-        if self == Self::Zero { Expr::stored(project).or_zero() } else { Expr::stored(project) }
-    }
 }
 
 pub struct Employees {
@@ -35,10 +30,11 @@ pub struct Employees {
     /// `24 employees of "team"`.
     pub words: String,
     missing: Missing,
+    gaps: usize,
 }
 
 impl Employees {
-    /// Warns of the gaps in these projects.
+    /// `projects` are all that will be read.
     pub fn of(
         context: &mut Context,
         dataset: &Dataset,
@@ -46,27 +42,54 @@ impl Employees {
         missing: Missing,
         conditions: &[Condition],
     ) -> Result<Self> {
-        let selection = Selection::of(context.database, dataset, conditions)?;
+        let selection = Selection::of(context, dataset, conditions)?;
         let (employees, gaps) = match conditions {
             [] => (dataset.rows, projects.iter().map(|project| project.spread.missing).sum()),
             _ => headcount(context, &selection, projects)?,
         };
-        if gaps > 0 {
-            let scores = format!("{} in {}", counted(gaps, "missing score"), quoted(&dataset.name));
-            match missing {
-                Missing::Zero => context.notes.info(format!("Read {scores} as 0.")),
-                Missing::Last => context.notes.warn(format!(
-                    "{scores}; a missing score is never the lowest or the highest. --missing zero reads it as 0."
-                )),
-            }
-        }
         context.used.push(("Dataset", dataset.clone()));
         let words = format!("{} of {}", counted(employees, "employee"), selection.words);
-        Ok(Self { dataset: dataset.clone(), ranking: selection.ranking, words, missing })
+        Ok(Self { dataset: dataset.clone(), ranking: selection.ranking, words, missing, gaps })
     }
 
+    /// `effect` is what a missing score does under the rule in force.
+    pub fn account_for_gaps(&self, context: &mut Context, effect: &str) {
+        let scores = format!("{} in {}", counted(self.gaps, "missing score"), quoted(&self.dataset.name));
+        match (self.gaps, self.missing) {
+            (0, _) => {}
+            (_, Missing::Zero) => context.notes.info(format!("Read {scores} as 0.")),
+            (_, Missing::Last) => context.notes.warn(format!("{scores}; {effect}. --missing zero reads it as 0.")),
+        }
+    }
+
+    /// The keys of an elimination, which put the worst score first, and a clause on those that are turned round.
+    pub fn worst_first(
+        &self,
+        context: &mut Context,
+        projects: &[Column],
+        direction: &DirectionArg,
+    ) -> Result<(Vec<Key>, String)> {
+        self.account_for_gaps(context, "a missing score is never the lowest or the highest");
+        let turned = direction.projects(&Projects::of(&self.dataset))?;
+        warn_of_direction(projects.iter().filter(|project| !turned.contains(project)), &mut context.notes);
+        let key = |project| {
+            if turned.contains(project) { Key::highest(self.score(project)) } else { Key::lowest(self.score(project)) }
+        };
+        let clause = if turned.is_empty() {
+            String::new()
+        } else {
+            format!("; on {}, the highest is the worst", in_words(&turned))
+        };
+        Ok((projects.iter().map(key).collect(), clause))
+    }
+
+    pub fn typed(&self, project: &Column) -> Expr {
+        Expr::stored(project)
+    }
+
+    /// Under the rule for missing scores.
     pub fn score(&self, project: &Column) -> Expr {
-        self.missing.score(project)
+        if self.missing == Missing::Zero { self.typed(project).or_zero() } else { self.typed(project) }
     }
 
     /// As typed, or the position where the file has no IDs.

@@ -6,9 +6,10 @@ mod countries;
 mod cut;
 mod employees;
 mod groups;
-mod measure;
 mod methods;
+mod ordered;
 mod projects;
+mod rule;
 mod sizes;
 
 use std::path::Path;
@@ -25,9 +26,9 @@ pub use countries::{AllTimeArg, Countries};
 pub use cut::CutArgs;
 pub use employees::{Employees, Missing, MissingArg};
 pub use groups::{Grouping, respellings};
-pub use measure::{Measure, Scoring};
 pub use methods::{Method, MethodArgs, Valuation, ZeroPopulation};
 pub use projects::{Projects, in_words};
+pub use rule::{DirectionArg, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
 pub use sizes::{Size, SizeArgs, SizeTable};
 
 /// Gives the slots of the projects that a line's cells name.
@@ -42,6 +43,15 @@ pub trait Inputs {
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>>;
 }
 
+/// Who reads a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Programs,
+    /// People, who may sort and add up its columns: it has all that programs get.
+    Spreadsheet,
+    People,
+}
+
 /// What every report works with.
 pub struct Context<'a> {
     pub database: &'a Database,
@@ -49,8 +59,7 @@ pub struct Context<'a> {
     pub engine: Engine,
     pub conditions: &'a [Condition],
     pub aliases: &'a [Alias],
-    /// Whether the result is for people, who are shown as many decimals as tell its values apart.
-    pub is_for_people: bool,
+    pub audience: Audience,
     pub notes: Notes,
     /// The datasets that the answer rests on, each with the part that it plays.
     pub used: Vec<(&'static str, Dataset)>,
@@ -59,6 +68,16 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn ask(&mut self, query: &Query) -> Result<Answer> {
         query::answer(self.database, query, self.engine, &mut self.notes)
+    }
+}
+
+/// An option as it would be typed in a shell.
+fn flag(name: &str, value: &str) -> String {
+    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=._-".contains(c));
+    match (is_plain, value.contains(['$', '`', '"', '\\', '!'])) {
+        (true, _) => format!("{name} {value}"),
+        (false, false) => format!("{name} \"{value}\""),
+        (false, true) => format!("{name} '{}'", value.replace('\'', "'\\''")),
     }
 }
 

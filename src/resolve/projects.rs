@@ -24,6 +24,19 @@ impl<'a> Projects<'a> {
         self.by_header.get(&fold(name)).copied().or_else(by_position)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &'a Column> {
+        self.dataset.projects()
+    }
+
+    pub fn one(&self, name: &str) -> Result<&'a Column> {
+        self.find(name).map(|slot| self.all[slot]).ok_or_else(|| self.unknown(name))
+    }
+
+    /// The named projects, and none if none is named.
+    pub fn each(&self, names: &[String]) -> Result<Vec<Column>> {
+        if names.is_empty() { Ok(Vec::new()) } else { self.named(names) }
+    }
+
     /// The slots of the named projects in the order given; of all, if none is named.
     pub fn slots(&self, names: &[impl AsRef<str>]) -> Result<Vec<usize>> {
         if names.is_empty() {

@@ -53,7 +53,7 @@ fn teams_weigh_every_score_equally() {
         folder.report("leaderboard --teams team --from t.csv").out,
         "rank,group,members,average\n1,2,1,21\n2,1,2,20\n"
     );
-    folder.run("report leaderboard --teams team --by total --from t.csv").failed(2, &["--teams"]);
+    folder.run("report leaderboard --teams team --by priority --from t.csv").failed(2, &["--teams"]);
 }
 
 #[test]

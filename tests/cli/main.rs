@@ -18,6 +18,7 @@ mod oracle;
 mod properties_medals;
 mod properties_reading;
 mod properties_scores;
+mod rules;
 mod safety;
 mod show_sql;
 mod sql;

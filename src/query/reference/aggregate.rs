@@ -32,12 +32,14 @@ impl Rows<'_> {
                 let count = |members: &Vec<u32>| Some(members.iter().filter(|&&row| passes[row as usize]).count());
                 Numbers::counts(groups.iter().map(count)).into()
             }
-            Aggregate::Sum(value) => {
+            Aggregate::Sum(value) | Aggregate::Mean(value) => {
                 let values = self.values(value)?;
-                let sum = |members: &Vec<u32>| {
-                    members.iter().filter_map(|&row| values.number(row as usize)).reduce(|a, b| &a + &b)
+                let one = |members: &Vec<u32>| {
+                    let present = || members.iter().filter_map(|&row| values.number(row as usize));
+                    let sum = present().reduce(|a, b| &a + &b)?;
+                    if matches!(aggregate, Aggregate::Sum(_)) { Some(sum) } else { sum.over(&present().count().into()) }
                 };
-                compacted(groups.iter().map(sum).collect()).into()
+                compacted(groups.iter().map(one).collect()).into()
             }
             Aggregate::Least(value) => {
                 first_present(&*self.values(value)?, groups, |values, a, b| values.compare(a, b))

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use crate::error::Result;
 use crate::fraction::Fraction;
 use crate::query::spec::Operator;
 use crate::store::packed::MISSING;
@@ -80,27 +79,42 @@ fn apply_to_units(left: &Numbers, operator: Operator, right: &Numbers) -> Option
     }
 }
 
-/// Σ factor × number over the numbers present. `term` makes one column at a time, as there may be thousands.
-pub fn sum(rows: usize, terms: usize, term: impl Fn(usize) -> Result<(Fraction, Numbers)>) -> Result<Numbers> {
-    let mut sum = Sum::Narrow { units: vec![MISSING; rows], per: 1 };
-    for at in 0..terms {
-        let (factor, numbers) = term(at)?;
-        while sum.add(&factor, &numbers).is_none() {
-            sum = sum.widened();
+pub fn scaled(numbers: Numbers, [worst, best]: &[Fraction; 2]) -> Numbers {
+    let slope = Fraction::whole(100).over(&(best - worst)).unwrap_or(Fraction::ZERO);
+    let in_units = || {
+        let Numbers::Units { units, per } = &numbers else { return None };
+        let ((a, b), (c, d)) =
+            ((&slope * &Fraction::new(1, (*per).into())).small_parts()?, (&slope * worst).small_parts()?);
+        let per = (b / b.gcd(&d)).checked_mul(d)?;
+        let (times, less, mut scaled) = (a.checked_mul(per / b)?, c.checked_mul(per / d)?, units.clone());
+        for units in scaled.iter_mut().filter(|units| **units != MISSING) {
+            *units = units.checked_mul(times)?.checked_sub(less).filter(|&units| units != MISSING)?;
         }
-    }
-    Ok(sum.finished())
+        Some(Numbers::Units { units: scaled, per })
+    };
+    in_units().unwrap_or_else(|| numbers.iter().map(|number| Some(&(&number? - worst) * &slope)).collect())
 }
 
-enum Sum {
+/// Σ factor × number over the numbers present, a column at a time, as there may be thousands.
+pub enum Sum {
     Narrow { units: Vec<i64>, per: i64 },
     Wide { units: Vec<Option<BigInt>>, per: BigInt },
     Fractions(Vec<Option<Fraction>>),
 }
 
 impl Sum {
+    pub fn of_rows(rows: usize) -> Self {
+        Self::Narrow { units: vec![MISSING; rows], per: 1 }
+    }
+
+    pub fn add(&mut self, factor: &Fraction, numbers: &Numbers) {
+        while self.try_to_add(factor, numbers).is_none() {
+            *self = std::mem::replace(self, Self::of_rows(0)).widened();
+        }
+    }
+
     /// `None`, with nothing changed, if this form cannot hold the result.
-    fn add(&mut self, factor: &Fraction, numbers: &Numbers) -> Option<()> {
+    fn try_to_add(&mut self, factor: &Fraction, numbers: &Numbers) -> Option<()> {
         let unit = |per: i64| (factor * &Fraction::new(1, per.into())).parts();
         match (self, numbers) {
             (Self::Narrow { units: sums, per: sum_per }, Numbers::Units { units, per }) => {
@@ -155,7 +169,7 @@ impl Sum {
         }
     }
 
-    fn finished(self) -> Numbers {
+    pub fn finished(self) -> Numbers {
         match self {
             Self::Narrow { units, per } => Numbers::Units { units, per },
             Self::Wide { units, per } => units.into_iter().map(|n| Some(Fraction::of_big(n?, per.clone()))).collect(),

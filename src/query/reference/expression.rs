@@ -6,11 +6,11 @@ use std::cmp::Ordering;
 use anyhow::{Context, bail};
 use itertools::Itertools;
 
-use super::arithmetic;
+use super::arithmetic::{self, Sum};
 use super::rows::Rows;
 use crate::error::Result;
 use crate::fraction::Fraction;
-use crate::query::spec::{Comparison, Constant, Expr, Operator, Test};
+use crate::query::spec::{Comparison, Constant, Expr, Keep, Operator, Term, Test};
 use crate::values::{Numbers, Texts, Values};
 
 impl Rows<'_> {
@@ -30,7 +30,27 @@ impl Rows<'_> {
             Expr::OrZero(number) => arithmetic::or_zero(self.numbers(number)?).into(),
             Expr::Arithmetic(left, operator, right) => self.arithmetic(left, *operator, right)?.into(),
             Expr::Sum(terms) => {
-                arithmetic::sum(self.len(), terms.len(), |at| Ok((Fraction::ONE, self.numbers(&terms[at])?)))?.into()
+                let mut sum = Sum::of_rows(self.len());
+                terms.iter().try_for_each(|term| self.numbers(term).map(|term| sum.add(&Fraction::ONE, &term)))?;
+                sum.finished().into()
+            }
+            Expr::SumOfKept(terms, keep) => {
+                let terms: Vec<_> = terms.iter().map(|term| self.values(term)).try_collect()?;
+                let sum = |row| {
+                    let falling: Vec<Fraction> =
+                        terms.iter().filter_map(|term| term.number(row)).sorted().rev().collect();
+                    let kept = match *keep {
+                        Keep::Highest(count) => count.into(),
+                        Keep::AllButLowest(count) => falling.len().saturating_sub(count.into()).max(1),
+                    };
+                    falling.into_iter().take(kept).reduce(|a, b| &a + &b)
+                };
+                rows.map(sum).collect::<Numbers>().into()
+            }
+            Expr::Weighted(terms) => self.weighted(terms)?.into(),
+            Expr::Scaled(value, ends) => arithmetic::scaled(self.numbers(value)?, ends).into(),
+            Expr::Rounded(value, decimals) => {
+                self.numbers(value)?.iter().map(|value| Some(value?.rounded(*decimals))).collect::<Numbers>().into()
             }
             Expr::Least(options) => {
                 let options: Vec<_> = options.iter().map(|option| self.values(option)).try_collect()?;
@@ -79,6 +99,22 @@ impl Rows<'_> {
         Ok(arithmetic::apply(self.numbers(left)?, operator, self.numbers(right)?))
     }
 
+    fn weighted(&self, terms: &[Term]) -> Result<Numbers> {
+        let (mut sum, mut shares, mut everyones_share) =
+            (Sum::of_rows(self.len()), Sum::of_rows(self.len()), Fraction::ZERO);
+        for Term { value, weight, share } in terms {
+            let values = self.numbers(value)?;
+            sum.add(weight, &values);
+            if (0..self.len()).all(|row| values.is_present(row)) {
+                everyones_share = &everyones_share + share;
+            } else {
+                shares.add(share, &Numbers::counts((0..self.len()).map(|row| Some(values.is_present(row).into()))));
+            }
+        }
+        shares.add(&Fraction::ONE, &arithmetic::repeated(&everyones_share, self.len()));
+        Ok(arithmetic::apply(sum.finished(), Operator::Over, shares.finished()))
+    }
+
     fn when(&self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Values> {
         let (mut options, mut chosen) = (vec![self.values(otherwise)?], vec![0; self.len()]);
         for (test, value) in cases.iter().rev() {
@@ -107,10 +143,11 @@ impl Rows<'_> {
                     Values::Numbers(_) => Some(left.number(row)?.cmp(&right.number(row)?)),
                 };
                 let wanted = match comparison {
-                    Comparison::Equal => Ordering::Equal,
-                    Comparison::Greater => Ordering::Greater,
+                    Comparison::Equal => Ordering::is_eq,
+                    Comparison::Greater => Ordering::is_gt,
+                    Comparison::AtLeast => Ordering::is_ge,
                 };
-                rows.map(|row| order(row) == Some(wanted)).collect()
+                rows.map(|row| order(row).is_some_and(wanted)).collect()
             }
             Test::Among(text, wanted) => {
                 let (texts, wanted): (_, std::collections::HashSet<&str>) =

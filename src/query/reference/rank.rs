@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use super::rows::Rows;
 use crate::error::Result;
+use crate::fraction::Fraction;
 use crate::query::spec::{Cut, Direction, Key, Rank, Top};
 use crate::values::Values;
 
@@ -71,6 +72,10 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
     let top = match &cut.top {
         None => size,
         Some(Top::Rank(rank)) => *rank,
+        Some(Top::Percent(percent)) => {
+            let (above, below) = (percent * &Fraction::new(size.into(), 100)).parts();
+            num_integer::div_ceil(above, below).try_into().unwrap_or(size)
+        }
     };
     if top < size && !cut.dense {
         let last = *rivals.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;

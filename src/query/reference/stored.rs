@@ -2,14 +2,14 @@
 //! with plain `SELECT`s.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use rusqlite::types::ValueRef;
 
 use crate::error::Result;
 use crate::store::packed::{self, Block, MISSING};
-use crate::store::{Column, Database, Dataset, Kind};
+use crate::store::{Column, Database, Dataset, Kind, Spread};
 use crate::values::{Numbers, Pool, Texts, Values};
 
 /// Looking one row up costs about as much as passing this many.
@@ -19,11 +19,12 @@ pub struct Stored<'a> {
     database: &'a Database,
     dataset: &'a Dataset,
     packed: RefCell<HashMap<usize, Rc<Packed>>>,
+    confirmed: RefCell<HashSet<usize>>,
 }
 
 impl<'a> Stored<'a> {
     pub fn new(database: &'a Database, dataset: &'a Dataset) -> Self {
-        Self { database, dataset, packed: RefCell::default() }
+        Self { database, dataset, packed: RefCell::default(), confirmed: RefCell::default() }
     }
 
     /// `indices` never go back.
@@ -35,6 +36,14 @@ impl<'a> Stored<'a> {
         let mut units = Vec::with_capacity(indices.len());
         if self.dataset.kind == Kind::Scores {
             self.packed(column)?.gather(indices, &mut units);
+            // Scales and counts of gaps are taken from the catalog's record of a project.
+            let is_whole_column = units.len() == self.dataset.rows && indices.is_sorted_by(|a, b| a < b);
+            if is_whole_column
+                && self.confirmed.borrow_mut().insert(column.slot)
+                && !is_as_recorded(&units, &column.spread)
+            {
+                return Err(packed::damaged(self.dataset));
+            }
         } else {
             self.each_cell(&field, indices, |cell| cell.as_i64_or_null().map(|n| units.push(n.unwrap_or(MISSING))))?;
         }
@@ -82,6 +91,16 @@ impl<'a> Stored<'a> {
         self.packed.borrow_mut().insert(project.slot, packed.clone());
         Ok(packed)
     }
+}
+
+fn is_as_recorded(scores: &[i64], recorded: &Spread) -> bool {
+    let (mut least, mut most, mut missing) = (MISSING, i64::MIN, 0);
+    for &score in scores {
+        (least, most) = (least.min(score), most.max(if score == MISSING { i64::MIN } else { score }));
+        missing += usize::from(score == MISSING);
+    }
+    (least, most, missing)
+        == (recorded.minimum.unwrap_or(MISSING), recorded.maximum.unwrap_or(i64::MIN), recorded.missing)
 }
 
 /// One project's scores.

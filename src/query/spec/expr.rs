@@ -45,6 +45,14 @@ pub enum Expr {
     Arithmetic(Arc<Expr>, Operator, Arc<Expr>),
     /// Of those that are present; missing if none is.
     Sum(Vec<Expr>),
+    /// Of the highest of those that are present.
+    SumOfKept(Vec<Expr>, Keep),
+    /// Σ weight × value / Σ share, both over the values that are present.
+    Weighted(Vec<Term>),
+    /// 0 at the first of two different numbers, 100 at the second, and in line with them elsewhere.
+    Scaled(Arc<Expr>, [Fraction; 2]),
+    /// To so many decimals, half away from zero.
+    Rounded(Arc<Expr>, usize),
     /// The least of those that are present.
     Least(Vec<Expr>),
     /// How many are present.
@@ -67,6 +75,21 @@ pub enum Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    Highest(u16),
+    /// But never none.
+    AllButLowest(u16),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub value: Expr,
+    pub weight: Fraction,
+    /// 0 or more.
+    pub share: Fraction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Plus,
     Minus,
@@ -78,6 +101,7 @@ pub enum Operator {
 pub enum Comparison {
     Equal,
     Greater,
+    AtLeast,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -111,6 +135,10 @@ impl Expr {
 
     pub fn or_zero(self) -> Self {
         Self::OrZero(self.into())
+    }
+
+    pub fn rounded_to(self, decimals: Option<usize>) -> Self {
+        decimals.into_iter().fold(self, |value, decimals| Self::Rounded(value.into(), decimals))
     }
 
     pub fn spelled(self) -> Self {
@@ -155,6 +183,11 @@ impl Test {
 
     pub fn then_else(self, value: Expr, otherwise: Expr) -> Expr {
         Expr::When(vec![(self, value)], otherwise.into())
+    }
+
+    /// A number that is missing where the test fails.
+    pub fn then(self, number: Expr) -> Expr {
+        self.then_else(number, Expr::Missing)
     }
 }
 

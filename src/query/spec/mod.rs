@@ -4,7 +4,7 @@ mod expr;
 mod ranking;
 mod search;
 
-pub use expr::{Comparison, Constant, Expr, Name, Operator, Test};
+pub use expr::{Comparison, Constant, Expr, Keep, Name, Operator, Term, Test};
 pub use ranking::{Aggregate, Cut, Direction, Key, Rank, Ranking, Source, Step, Top};
 pub use search::{Detail, Elimination, Sensitivity};
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Constant, Elimination, Expr, Name, Sensitivity, Test};
+use crate::fraction::Fraction;
 use crate::store::Dataset;
 
 #[derive(Clone, Debug)]
@@ -53,6 +54,7 @@ pub enum Step {
 pub enum Aggregate {
     Count(Test),
     Sum(Expr),
+    Mean(Expr),
     Least(Expr),
     Most(Expr),
 }
@@ -61,6 +63,12 @@ pub enum Aggregate {
 pub enum Direction {
     HighestFirst,
     LowestFirst,
+}
+
+impl Direction {
+    pub fn opposite(self) -> Self {
+        if self == Self::HighestFirst { Self::LowestFirst } else { Self::HighestFirst }
+    }
 }
 
 /// A number to sort by. A missing one comes last, in either direction.
@@ -91,6 +99,8 @@ pub struct Cut {
 #[derive(Clone, Debug)]
 pub enum Top {
     Rank(u32),
+    /// The rank that is this share of the number ranked, rounded up.
+    Percent(Fraction),
 }
 
 /// Gives each row that is `eligible` a rank among those equal to it on `within`.

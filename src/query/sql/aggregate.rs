@@ -94,6 +94,16 @@ impl Rows<'_> {
                 Ok(Number::from(Whole::count(sql, least, self.most_rows, false)).into())
             }
             Aggregate::Sum(value) => Ok(self.number(value).map(|number| self.sum_over_rows(&number, window))?.into()),
+            Aggregate::Mean(value) => {
+                let number = self.number(value)?;
+                let Number::Exact(sum) = self.sum_over_rows(&number, window) else {
+                    let Rough { sql, most, error } = number.rough();
+                    let error = error + self.most_rows as f64 * ROUNDING * most;
+                    return Ok(Number::Rough(Rough { sql: format!("AVG({sql}){window}"), most, error }).into());
+                };
+                let count = format!("COUNT({}){window}", number.exact().map_or("*", |exact| &exact.top.sql));
+                Ok(Number::Exact(sum).over(&Whole::count(count, 0, self.most_rows, false).into())?.into())
+            }
         }
     }
 

@@ -41,6 +41,10 @@ impl Rows<'_> {
                 })
             }
             Expr::Sum(terms) => self.sum(terms)?.into(),
+            Expr::SumOfKept(terms, keep) => self.sum_of_kept(terms, *keep)?.into(),
+            Expr::Weighted(terms) => self.weighted(terms)?.into(),
+            Expr::Scaled(value, ends) => self.scaled(value, ends)?.into(),
+            Expr::Rounded(value, decimals) => self.rounded(value, *decimals)?.into(),
             Expr::Least(options) => self.least(options)?.into(),
             Expr::Present(values) => self.present(values)?.into(),
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
@@ -174,6 +178,7 @@ impl Rows<'_> {
                 let sign = match comparison {
                     Comparison::Equal => "=",
                     Comparison::Greater => ">",
+                    Comparison::AtLeast => ">=",
                 };
                 match (self.value(left)?, self.value(right)?) {
                     (Value::Number(left), Value::Number(right)) => {

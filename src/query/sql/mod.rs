@@ -10,6 +10,7 @@ mod number;
 mod output;
 mod rank;
 mod rows;
+mod scores;
 mod script;
 mod sensitivity;
 mod syntax;

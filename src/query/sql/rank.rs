@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::script::Doubt;
 use super::syntax::{Truth, operand};
 use super::whole::Whole;
-use crate::query::spec::{Direction, Key, Rank, Top};
+use crate::query::spec::{Direction, Expr, Key, Name, Rank, Top};
 
 /// One term of an `ORDER BY`.
 pub struct Term {
@@ -71,11 +71,12 @@ impl Rows<'_> {
         };
 
         let function = if rank.cut.dense { "DENSE_RANK()" } else { "RANK()" };
+        let size_name = rank.size.or(matches!(rank.cut.top, Some(Top::Percent(_))).then(|| Name::new("size")));
         let counts = [
             (Some(rank.rank), format!("{function} OVER ranking"), 1),
             (rank.ahead, "RANK() OVER ranking - 1".into(), 0),
             (rank.behind, format!("{size} - COUNT(*) OVER ranking"), 0),
-            (rank.size, size, 1),
+            (size_name, size, 1),
         ];
         let values = counts.into_iter().filter_map(|(name, sql, least)| {
             Some((
@@ -90,6 +91,13 @@ impl Rows<'_> {
         match &rank.cut.top {
             None => Ok(()),
             Some(Top::Rank(top)) => self.keep(&Truth::Sql(format!("{place} <= {top}"))),
+            Some(Top::Percent(percent)) => {
+                // A rank is within a share, rounded up, if the rank before it is below the share.
+                let share = Expr::number(percent.clone()) * size_name.ok_or(Declined::Malformed)?.into();
+                let is_within =
+                    self.test(&share.exceeds((Expr::from(rank.rank) - Expr::whole(1)) * Expr::whole(100)))?;
+                self.keep(&is_within)
+            }
         }
     }
 
@@ -123,7 +131,6 @@ fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Optio
     }
     // Fewest people a medal first: dividing by the smaller number keeps the digits in range.
     // A division by zero is NULL, which leaves all zeros level.
-    let inverse = if direction == Direction::HighestFirst { Direction::LowestFirst } else { Direction::HighestFirst };
     let is_positive = Term { sql: bottom.presence().guarding(&top.sign().sql), direction };
-    Some([is_positive].into_iter().chain(terms(bottom.quotient_digits(top)?, inverse)).collect())
+    Some([is_positive].into_iter().chain(terms(bottom.quotient_digits(top)?, direction.opposite())).collect())
 }

@@ -93,6 +93,8 @@ pub struct CloseCalls {
 #[derive(Clone, Copy)]
 pub enum Doubt {
     Order,
+    /// Which way it rounds to so many decimals.
+    Rounding(usize),
 }
 
 #[derive(Default)]

@@ -108,6 +108,9 @@ impl Whole {
     /// With 0 for each NULL.
     pub fn sum(terms: &[Self]) -> Option<Self> {
         let terms: Vec<Self> = terms.iter().map(|term| term.or(0)).collect();
+        if let [only] = terms.as_slice() {
+            return Some(only.clone());
+        }
         // No partial sum may overflow either.
         Self::new("", 0, terms.iter().map(Self::magnitude).sum(), false)?;
         let sql = chain(terms.iter().map(|whole| term(&whole.sql)), " + ");

@@ -1,0 +1,62 @@
+//! Reads a column of dates, all in one spelling.
+
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+
+use crate::text::single_spaced;
+
+const ISO: &str = "%Y-%m-%d";
+const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"];
+const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
+const UNMISTAKABLE: [&str; 8] =
+    [ISO, "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y", "%A, %d %B %Y"];
+const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
+
+/// Why some texts are not a column of dates.
+pub enum NotDates<'a> {
+    NoDate(&'a str),
+    /// The day may be first or second.
+    TwoReadings(&'a str),
+}
+
+/// A date, and its time of day if it has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub day: NaiveDate,
+    pub time: Option<NaiveTime>,
+}
+
+impl Moment {
+    pub fn iso(text: &str) -> Option<Self> {
+        Self::spelled(text, &[ISO])
+    }
+
+    fn spelled(text: &str, spellings: &[&str]) -> Option<Self> {
+        let text = single_spaced(text);
+        spellings.iter().find_map(|spelling| {
+            let (day, rest) = NaiveDate::parse_and_remainder(&text, spelling).ok()?;
+            let rest = rest.trim_start_matches([',', ' ', 'T']).trim_end_matches('Z');
+            let time = TIMES.iter().find_map(|spelling| NaiveTime::parse_from_str(rest, spelling).ok());
+            // A year of two digits would be read as one of the first century.
+            (chrono::Datelike::year(&day) >= 1000 && (rest.is_empty() || time.is_some())).then_some(Self { day, time })
+        })
+    }
+
+    pub fn start(self) -> NaiveDateTime {
+        self.day.and_time(self.time.unwrap_or_default())
+    }
+}
+
+pub fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
+    let all = |order: &[&str]| -> Result<Vec<Moment>, &'a str> {
+        let spellings = [&UNMISTAKABLE, order].concat();
+        texts.iter().map(|&text| Moment::spelled(text, &spellings).ok_or(text)).collect()
+    };
+    match (all(&DAY_FIRST), all(&MONTH_FIRST)) {
+        (Ok(one), Ok(other)) => match (0..texts.len()).find(|&at| one[at] != other[at]) {
+            Some(at) => Err(NotDates::TwoReadings(texts[at])),
+            None => Ok(one),
+        },
+        (Ok(moments), _) | (_, Ok(moments)) => Ok(moments),
+        (Err(text), Err(_)) => Err(NotDates::NoDate(text)),
+    }
+}

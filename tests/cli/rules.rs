@@ -1,0 +1,164 @@
+//! A rule's messages, its file and its words. `properties_rules` checks its arithmetic.
+
+use crate::support::Folder;
+
+const SHEET: &str =
+    "Name,Start date,Net sales,Defects,Rating\nAnn,2024-11-30,9000,12,4\nBob,2025-02-01,8000,0,5\nCy,,3000,3,\n";
+
+fn with_sheet() -> Folder {
+    let folder = Folder::new();
+    folder.store("scores", "t", SHEET);
+    folder
+}
+
+/// What a message says to use, up to its full stop.
+fn offered<'a>(message: &'a str, before: &str) -> &'a str {
+    message.split_once(before).unwrap().1.split_once(".\n").unwrap().0
+}
+
+#[test]
+fn unlike_columns_get_a_warning_whose_options_put_them_right() {
+    let folder = with_sheet();
+    for by in ["", "--by total"] {
+        let plain = folder.report(&format!("leaderboard {by}"));
+        assert_eq!(plain.said(&["\"Net sales\" reaches 9,000 and \"Rating\" only 5"]).rows("employee")[0], "Ann");
+        let advised = folder.checked(&format!("leaderboard {by} {}", offered(&plain.err, "one scale, use ")));
+        assert_eq!(advised.rows("employee"), ["Bob", "Cy", "Ann"]);
+        assert!(!advised.err.contains("drowns") && !advised.err.contains("less is better"), "{}", advised.err);
+    }
+}
+
+#[test]
+fn a_header_that_suggests_lower_is_better_gets_an_option_that_works() {
+    let folder = with_sheet();
+    for (report, first) in
+        [("least-productive Defects", "Ann"), ("sensitivity Defects", "Ann"), ("leaderboard Defects", "Bob")]
+    {
+        let advice = folder.report(report).err;
+        assert_eq!(
+            folder.checked(&format!("{report} {}", offered(&advice, "better, use "))).rows("employee")[0],
+            first
+        );
+    }
+    let fine = Folder::with("Name,On time %,Bugs fixed\nAnn,9,8\n").report("leaderboard --from t.csv");
+    assert!(!fine.err.contains("warning"), "{}", fine.err);
+}
+
+#[test]
+fn the_warning_on_gaps_says_what_they_do_to_the_measure() {
+    let folder = with_sheet();
+    for (rule, effect) in [
+        ("", "over the scores present"),
+        ("--by total", "adds nothing"),
+        ("--scale rank", "goes to that person's other projects"),
+        ("Rating --out-of Rating=5", "neither earned nor possible"),
+    ] {
+        folder.report(&format!("leaderboard {rule}")).said(&[effect]);
+    }
+}
+
+#[test]
+fn a_rule_with_no_one_meaning_says_what_to_add_and_that_works() {
+    let folder = with_sheet();
+    for (rule, added) in [
+        ("Defects Rating --weight Rating=2", "--weight Defects=1"),
+        ("Defects Rating --out-of Rating=5", "--out-of Defects=100"),
+        ("--lower-better Defects", "--scale range"),
+        ("--lower-better Defects", "--range Defects=20..0"),
+        ("--by average --weight Rating=1", "--by score"),
+        ("--by score --out-of Rating=0", "--range Rating=0..10"),
+    ] {
+        let refusal = folder.run(&format!("report leaderboard {rule}"));
+        assert!(matches!(refusal.said(&[added]).status, Some(1 | 2)), "{rule}");
+        folder.checked(&format!("leaderboard {rule} {added}"));
+    }
+    for (rule, word) in [
+        ("--weight Rating=0", "above 0"),
+        ("--weight Rating=50% --weight Defects=50", "percent"),
+        ("--weight Rating=1 --weight Defects=2 --best 1", "unequal weights"),
+        ("Rating Defects --out-of Rating=5 --out-of Defects=20 --drop-lowest 1", "unequal maximums"),
+        ("--by priority --round 1", "no one value"),
+        ("--top 0%", "above 0%"),
+    ] {
+        folder.run(&format!("report leaderboard {rule}")).failed(2, &[word]);
+    }
+}
+
+#[test]
+fn the_line_under_the_table_states_the_whole_rule() {
+    let rule = "--weight 'Net sales=3' --weight Defects=1 --lower-better Defects --scale range --round 1 --then Rating --top 50%";
+    let shown = with_sheet().ok(&format!("report leaderboard {rule} --where 'Net sales>=3000'")).out;
+    let expected = "3 employees of \"t\" where Net sales ≥ 3000: highest score first: 75% Net sales (from 3,000 to 9,000), \
+        25% Defects (from 12 to 0), where each range is scaled to 0–100; rounded to 1 decimal; then by Rating; \
+        ties share a rank; the first 50%, rounded up. SQL and Rust agree.";
+    assert_eq!(shown.lines().last(), Some(expected));
+    assert!(!shown.contains("average"), "{shown}");
+}
+
+#[test]
+fn a_rule_file_is_read_as_typed_and_the_command_line_overrides_it() {
+    let folder = with_sheet();
+    folder.write(
+        "r.rule",
+        "\u{feff}# Review\r\n--weight Net sales=3  # most\r\n\r\n--weight \"Rating=1\"\r\n--scale rank\r\n--top 2\r\n",
+    );
+    let typed = "--weight 'Net sales=3' --weight Rating=1 --scale rank --top 2";
+    assert_eq!(folder.checked("leaderboard --rule r.rule").out, folder.checked(&format!("leaderboard {typed}")).out);
+    assert_eq!(folder.checked("leaderboard --top 1 --weight Rating=30 --rule=r.rule").rows("employee"), ["Bob"]);
+    folder.refuses("report leaderboard --rule r.rule --format csv -o r.rule", &["overwrite"]);
+    for line in ["-o out.csv", "--weight A", "--rule r.rule", "Rating"] {
+        folder
+            .write("r.rule", format!("--scale rank\n{line}\n"))
+            .refuses("report leaderboard --rule r.rule", &["r.rule, line 2"]);
+    }
+}
+
+#[test]
+fn dates_compare_as_dates_in_any_spelling_that_has_one_reading() {
+    for dates in [
+        ["2024-12-31 17:30", "2025-02-01"],
+        ["31/12/2024", "01/02/2025"],
+        ["12/31/2024", "2/1/2025"],
+        ["31 Dec 2024", "1 February 2025"],
+    ] {
+        let folder = Folder::with(format!("Name,Start date,A\nAnn,{},1\nBob,{},2\nCy,,3\n", dates[0], dates[1]));
+        let passing = |condition| {
+            folder.checked(&format!("leaderboard --from t.csv --where 'Start date{condition}'")).rows("employee")
+        };
+        assert_eq!((passing("<=2024-12-31"), passing(">2025-01-31")), (vec!["Ann".to_owned()], vec!["Bob".to_owned()]));
+    }
+    let unsure = Folder::with("Name,Start date,A\nAnn,01/02/2025,1\n");
+    unsure.refuses(
+        "report leaderboard --from t.csv --where 'Start date<2025-01-15'",
+        &["01/02/2025", "day or its month"],
+    );
+    with_sheet().refuses("report leaderboard --where 'Name<B'", &["cannot be put in order"]);
+}
+
+#[test]
+fn a_header_that_holds_a_sign_matches_whole() {
+    let folder = Folder::with("Name,SLA,SLA>=95,A\nAnn,96,yes,1\nBob,90,no,2\n");
+    for condition in ["SLA>=95=yes", "SLA>=95", "SLA>=95!=no"] {
+        assert_eq!(
+            folder.checked(&format!("leaderboard A --from t.csv --where '{condition}'")).rows("employee"),
+            ["Ann"]
+        );
+    }
+    folder.report("leaderboard A --from t.csv --where Name!=Anne").said(&["left no one out", "Did you mean \"Ann\""]);
+}
+
+#[test]
+fn a_half_that_floats_cannot_see_rounds_away_from_zero() {
+    // Each range is a large prime, so SQL has only a rounded copy. Ann's score is exactly 12.5.
+    let primes = [1_000_003, 1_000_033, 1_000_037, 1_000_039, 1_000_081, 1_000_099, 1_000_117, 1_000_121];
+    let ranges: String = primes.iter().enumerate().map(|(at, prime)| format!(" --range P{at}=0..{prime}")).collect();
+    let folder = Folder::with("Name,P0,P1,P2,P3,P4,P5,P6,P7\nAnn,1000003,0,0,0,0,0,0,0\nBob,1000002,1,1,1,1,1,1,-9\n");
+    assert_eq!(folder.checked(&format!("leaderboard --from t.csv --round 0{ranges}")).rows("score"), ["13", "12"]);
+}
+
+#[test]
+fn a_changed_record_of_a_projects_range_is_damage() {
+    let folder = with_sheet();
+    folder.database().execute_batch("UPDATE _columns SET maximum = 90000 WHERE header = 'Net sales'").unwrap();
+    folder.refuses("report leaderboard --scale range", &["damaged"]);
+}
