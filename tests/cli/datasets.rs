@@ -42,7 +42,7 @@ fn datasets_are_listed_chosen_replaced_and_dropped() {
 fn show_gives_roles_and_ranges() {
     let folder = Folder::new();
     folder.store("scores", "t", "name,A,B\nAnn,1,\nBob,2.5,\n,10,\nDee,4,\nEve,,\n");
-    let expected = "column,role,count,missing,minimum,median,mean,maximum\nname,name,4,1,,,,\nA,project,4,1,1,3.25,4.375,10\nB,project,0,5,,,,\n";
+    let expected = "column,role,count,missing,minimum,median,mean,maximum,weight,out_of\nname,name,4,1,,,,,,\nA,project,4,1,1,3.25,4.375,10,,\nB,project,0,5,,,,,,\n";
     assert_eq!(folder.ok("show t --format csv").out, expected);
 }
 

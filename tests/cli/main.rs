@@ -15,6 +15,7 @@ mod leaderboard;
 mod least_productive;
 mod medal_reports;
 mod oracle;
+mod own_rule;
 mod properties_medals;
 mod properties_reading;
 mod properties_scores;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::import::values::{is_missing, is_number};
+use crate::import::values::{is_mark, is_missing, is_number};
 
 /// What a column's sampled cells hold, apart from missing marks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,7 +16,7 @@ impl Profile {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, missing_marks: &[String]) -> Self {
         let (mut profile, mut different) = (Self::default(), HashSet::new());
         for text in cells {
-            if is_number(text) {
+            if is_number(text) || is_mark(text) {
                 profile.numbers += 1;
             } else if !is_missing(text, missing_marks) {
                 profile.words += 1;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Roles;
+use super::maximums::{self, MaximumColumn};
 use crate::error::{Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::options::Header;
@@ -11,12 +12,14 @@ use crate::notes::Notes;
 use crate::store::Role;
 use crate::text::{column_letters, fold, quoted};
 
-/// The sheet has the long shape if a column ends up with the role `score`.
-pub fn assign(grid: &Grid, roles: &mut Roles, notes: &mut Notes) -> Result<()> {
+/// The sheet has the long shape if a column ends up with the role `score`. Returns the columns of maximums.
+pub fn assign(grid: &Grid, roles: &mut Roles, notes: &mut Notes) -> Result<Vec<MaximumColumn>> {
     if grid.profiles.iter().all(|profile| profile.is_empty()) {
         return Err(grid.no_rows());
     }
     assign_employee(grid, roles);
+    let maximums = maximums::find(grid, roles);
+    maximums.iter().for_each(|maximum| roles.set(maximum.column, Role::Attribute));
     assign_long_shape(grid, roles)?;
     let is_long = roles.find(Role::Score).is_some();
     for column in roles.free(grid) {
@@ -32,7 +35,7 @@ pub fn assign(grid: &Grid, roles: &mut Roles, notes: &mut Notes) -> Result<()> {
     if !is_long {
         check_projects(grid, roles, notes)?;
     }
-    Ok(())
+    Ok(maximums)
 }
 
 fn assign_employee(grid: &Grid, roles: &mut Roles) {

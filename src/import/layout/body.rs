@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::classifier::{Above, Classifier, RowKind};
 use super::summary_rows::{Statistic, Tallies};
-use super::{Grid, Reason, RowList, header};
+use super::{Grid, Reason, RowList, RuleLabel, header};
 use crate::error::{Result, problem_at};
 use crate::import::columns::Roles;
 use crate::import::options::{Header, Lines};
@@ -70,6 +70,9 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             self.leave_out(reason, row);
             return Ok(());
         }
+        if let RowKind::Rule(label) = kind {
+            return self.set_rule_aside(label, row, values);
+        }
         self.check_cells(row)?;
         self.numbers.read(row, values)?;
         let equals = |statistic| self.tallies.agree_with(statistic, values);
@@ -95,9 +98,23 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             // "Max" at either end of the table may be its maximum points, which no values can show.
             RowKind::DoubtfulSummary(_) if self.tallies.rows == 0 => self.doubtful_rows.add_row(row),
             RowKind::DoubtfulSummary(_) => self.doubtful_last = Some(row.clone()),
-            RowKind::Data | RowKind::NotData(_) => {}
+            RowKind::Data | RowKind::Rule(_) | RowKind::NotData(_) => {}
         }
         self.accept(row, values)
+    }
+
+    fn set_rule_aside(&mut self, label: RuleLabel, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
+        let is_highest = label == RuleLabel::OutOfOrHighest
+            && self.tallies.rows > 0
+            && (self.numbers.read(row, values).is_err() || self.tallies.agree_with(Statistic::Most, values));
+        if is_highest {
+            self.leave_out(Reason::Summary, row);
+        } else {
+            self.check_cells(row)?;
+            self.grid.rule_rows.push((label, row.clone()));
+            self.leave_out(Reason::Rule, row);
+        }
+        Ok(())
     }
 
     fn accept(&mut self, row: &Row, values: &Values) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Says what a row below the header is, from its text, the columns' roles and the row above it.
 
 use super::summary_rows::{Statistic, SummaryLabel};
-use super::{Grid, Reason, asides};
+use super::{Grid, Reason, RuleLabel, asides};
 use crate::country::is_known_name;
 use crate::import::columns::Roles;
-use crate::import::values::{is_missing, is_number};
+use crate::import::values::{is_mark, is_missing, is_number};
 use crate::sheet::{Form, Row};
 use crate::store::Role;
 
@@ -14,6 +14,7 @@ pub enum RowKind {
     /// See [`SummaryLabel`]: the row's values must settle these two.
     LikelySummary(Statistic),
     DoubtfulSummary(Statistic),
+    Rule(RuleLabel),
     NotData(Reason),
 }
 
@@ -43,6 +44,8 @@ pub struct Classifier {
     /// The columns that say who a row is about.
     label_columns: Vec<usize>,
     number_columns: Vec<usize>,
+    /// Whether each number column is a project, which may have a weight and a maximum.
+    has_projects: bool,
     pub above: Above,
 }
 
@@ -51,12 +54,14 @@ impl Classifier {
         let is_headed = |column: &usize| !grid.headers[*column].is_empty() || roles.of(*column).is_some();
         let (columns, unheaded) = (0..grid.width()).partition(is_headed);
         let labels = [Role::Id, Role::Name, Role::Country, Role::Code].into_iter().flat_map(|role| roles.all(role));
-        Self { columns, unheaded, label_columns: labels.collect(), number_columns, above: Above::Header }
+        let has_projects = roles.find(Role::Project).is_some() && roles.find(Role::Score).is_none();
+        Self { columns, unheaded, label_columns: labels.collect(), number_columns, has_projects, above: Above::Header }
     }
 
     pub fn classify(&self, grid: &Grid, row: &Row) -> RowKind {
         let by_label = match self.summary_label(row) {
-            Some(SummaryLabel::Certain) => return RowKind::NotData(Reason::Summary),
+            Some(SummaryLabel::Rule(label)) if self.has_projects => return RowKind::Rule(label),
+            Some(SummaryLabel::Certain | SummaryLabel::Rule(_)) => return RowKind::NotData(Reason::Summary),
             Some(SummaryLabel::Likely(statistic)) => RowKind::LikelySummary(statistic),
             Some(SummaryLabel::Doubtful(statistic)) => RowKind::DoubtfulSummary(statistic),
             None => RowKind::Data,
@@ -97,13 +102,13 @@ impl Classifier {
     }
 
     fn summary_label(&self, row: &Row) -> Option<SummaryLabel> {
-        use SummaryLabel::{Certain, Doubtful, Likely};
+        use SummaryLabel::{Certain, Doubtful, Likely, Rule};
         if self.labels(row).next().is_none() {
             let (column, text) = self.cells(row).find(|(_, text)| !is_number(text))?;
             // With no names in the file, "Average" in a text column may be a rating.
             let may_be_value = self.label_columns.is_empty() && !self.number_columns.contains(&column);
             return match SummaryLabel::read(text)? {
-                Certain if may_be_value => Statistic::named_in(text).map(Doubtful),
+                Certain | Rule(_) if may_be_value => Statistic::named_in(text).map(Doubtful),
                 Likely(_) if may_be_value => None,
                 label => Some(label),
             };
@@ -113,7 +118,7 @@ impl Classifier {
         match first {
             // Someone with an ID or a surname of their own is no summary for being called Max.
             Doubtful(_) | Likely(_) if has_own_label => None,
-            Certain if has_own_label => self.labels(row).find_map(Statistic::named_in).map(Likely),
+            Certain | Rule(_) if has_own_label => self.labels(row).find_map(Statistic::named_in).map(Likely),
             label => Some(label),
         }
     }
@@ -124,7 +129,7 @@ impl Classifier {
         let mut number_cells = self.number_columns.iter().map(|&column| row.cell(column));
         if asides::is_caption(first) {
             return Some(Reason::Note);
-        } else if number_cells.clone().any(is_number) {
+        } else if number_cells.clone().any(|text| is_number(text) || is_mark(text)) {
             return None;
         } else if asides::repeats(row, &grid.header_row) {
             return Some(Reason::RepeatedHeader);

@@ -5,7 +5,7 @@ use std::path::Path;
 use indicatif::ProgressBar;
 
 use super::left_out::{LeftOut, Reason};
-use super::{asides, header, summary_rows};
+use super::{RuleLabel, asides, header, summary_rows};
 use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Profile;
 use crate::import::options::{Header, Layout, Lines};
@@ -30,6 +30,8 @@ pub struct Grid<'a> {
     /// The text above the header.
     pub titles: String,
     pub left_out: LeftOut,
+    /// The rows of weights or maximums so far: right above the header, and anywhere below it.
+    pub rule_rows: Vec<(RuleLabel, Row)>,
     read_ahead: std::vec::IntoIter<Row>,
     /// Which of the rows read ahead look like data.
     sampled: Vec<usize>,
@@ -48,6 +50,7 @@ impl<'a> Grid<'a> {
             profiles: Vec::new(),
             titles: String::new(),
             left_out: LeftOut::default(),
+            rule_rows: Vec::new(),
             read_ahead: Vec::new().into_iter(),
             sampled: Vec::new(),
             sheet,
@@ -74,6 +77,10 @@ impl<'a> Grid<'a> {
 
     fn take_title(&mut self, row: &Row) {
         self.left_out.add(Reason::AboveHeader, row);
+        match RuleLabel::of_row(row) {
+            Some(label) => self.rule_rows.push((label, row.clone())),
+            None => self.rule_rows.clear(),
+        }
         if self.titles.len() < SAMPLE_BYTES {
             self.titles.extend(row.filled().flat_map(|(_, text)| [text, " "]));
         }
@@ -106,7 +113,8 @@ impl<'a> Grid<'a> {
         };
         let (row, above) = (&rows[at], at.checked_sub(1).map(|above| &rows[above]));
         // In a header of two rows, a column with no second part has its name in the first.
-        let upper = above.filter(|above| !row.after_gap && above.filled().count() > 1);
+        let upper =
+            above.filter(|above| !row.after_gap && above.filled().count() > 1 && RuleLabel::of_row(above).is_none());
         let header = |column| match (row.cell(column), upper) {
             ("", Some(upper)) if column < row.filled_width() => upper.cell(column),
             (text, _) => text,

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::RuleLabel;
 use crate::import::values::{is_missing, is_number};
 use crate::import::words::{Words, header_key, heads_ids};
 use crate::sheet::Row;
@@ -80,7 +81,7 @@ pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
     while data_rows < 2 && signs.len() < top.len() {
         let (row, sign) = (&rows[signs.len()], signs_of(signs.len()));
         let is_data = sign.numbers > 0 && !sign.could_be_header() && row.filled().count() * 2 > usual_width;
-        data_rows = if is_data { data_rows + 1 } else { 0 };
+        data_rows = if is_data && RuleLabel::of_row(row).is_none() { data_rows + 1 } else { 0 };
         signs.push(sign);
     }
     let all_text = !number_columns.contains(&true);

@@ -6,7 +6,9 @@ mod classifier;
 mod grid;
 mod header;
 mod left_out;
+mod rule_rows;
 mod summary_rows;
 
 pub use grid::Grid;
 pub use left_out::{Reason, RowList};
+pub use rule_rows::RuleLabel;

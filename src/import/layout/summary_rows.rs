@@ -1,6 +1,7 @@
 //! Recognises rows that sum up the others: by their label and, where that could be someone's
 //! name, by their values.
 
+use super::rule_rows::{RULE_WORDS, RuleLabel};
 use crate::import::words::{Words, header_key};
 use crate::number::{Decimal, Scale};
 use crate::sheet::Row;
@@ -41,6 +42,8 @@ pub enum SummaryLabel {
     Likely(Statistic),
     /// "Max": a summary if its values match the rows above and no data follows.
     Doubtful(Statistic),
+    /// "Weight", "Points possible".
+    Rule(RuleLabel),
 }
 
 impl SummaryLabel {
@@ -49,6 +52,9 @@ impl SummaryLabel {
             return None;
         }
         let key = header_key(label);
+        if let Some(rule) = RuleLabel::of_key(&key) {
+            return Some(Self::Rule(rule));
+        }
         let is_filler = |word: &&str| Words::SummaryFiller.has(word) || word.parse::<u64>().is_ok();
         let core = key.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ");
         let named = |word: &str| Statistic::find(|words| words.has(word));
@@ -68,11 +74,13 @@ fn has_summary_word(label: &str) -> bool {
     }
     let words = plain_words(label.split(['(', '[']).next().unwrap_or(label));
     words.split(' ').chain([words.as_str()]).any(|text| Words::any_has(&SUMMARY_WORDS, text))
+        || Words::any_has(&RULE_WORDS, &words)
 }
 
 /// Whether a row is plainly a summary, before anything is known about the columns.
 pub fn is_obvious(row: &Row) -> bool {
-    row.filled().next().is_some_and(|(_, first)| SummaryLabel::read(first) == Some(SummaryLabel::Certain))
+    let label = row.filled().next().and_then(|(_, first)| SummaryLabel::read(first));
+    matches!(label, Some(SummaryLabel::Certain | SummaryLabel::Rule(_)))
 }
 
 /// One column's values so far, in billionths.

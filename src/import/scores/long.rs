@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use super::own_rule::{OwnRule, Source};
 use super::{refused, write_name};
 use crate::error::{Result, problem_at};
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings};
+use crate::import::words::Words;
 use crate::import::{Import, Repeats};
 use crate::limits::MAX_COLUMNS;
 use crate::number::{Decimal, Scale};
@@ -65,7 +67,15 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         pairs: HashMap::new(),
         repeated: 0,
     };
-    body::for_each(grid, roles, &[(score, Quantity::Score)], notes, |row, values| {
+    let (quantity, mut rule) = (Quantity::of_scores(grid, score), OwnRule::new(grid));
+    let is_chosen =
+        |column| options.columns.iter().any(|choice| grid.column_named(&choice.header).ok() == Some(column));
+    let beside =
+        roles.all(Role::Attribute).filter(|&column| Words::OutOf.has(&grid.keys[column]) && !is_chosen(column));
+    let mut sources: Vec<(Source, usize)> = beside.map(|column| (Source::MaximumColumn, column)).collect();
+    sources.extend((quantity == Quantity::Mark).then_some((Source::Mark, score)));
+    body::for_each(grid, roles, &[(score, quantity)], notes, |row, values| {
+        sources.iter().try_for_each(|&(source, column)| rule.see(pivot.project(row)?, source, row, column))?;
         pivot.add(row, row.cell(score), values[0])
     })?;
     pivot.projects.iter().try_for_each(|(_, watch)| watch.check(&grid.origin, &grid.header(score)))?;
@@ -87,6 +97,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let attributes = kept.iter().map(|&at| (grid.header(pivot.attributes[at]), Role::Attribute));
     let projects = pivot.projects.iter().map(|(project, _)| (project.clone(), Role::Project));
     let mut columns = Column::list(labels.chain(attributes).chain(projects));
+    rule.fill(&mut columns);
     for (at, column) in columns.iter_mut().filter(|column| !column.holds_numbers()).enumerate() {
         let texts = pivot.employees.iter().filter_map(|employee| pivot.texts(employee, &kept).nth(at));
         column.is_numeric = Spellings::of(texts).read_as_numbers(column.role);

@@ -1,6 +1,7 @@
 //! Score sheets, with a row per employee or a row per employee and project.
 
 mod long;
+mod own_rule;
 mod wide;
 
 use super::{Import, columns};
@@ -13,10 +14,10 @@ use crate::text::{counted, listed, quoted};
 
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
-    columns::scores::assign(&import.grid, &mut import.roles, &mut import.notes)?;
+    let maximums = columns::scores::assign(&import.grid, &mut import.roles, &mut import.notes)?;
     let dataset = match import.roles.find(Role::Score) {
         Some(score) => long::import(import, score, database, new)?,
-        None => wide::import(import, database, new)?,
+        None => wide::import(import, &maximums, database, new)?,
     };
     if dataset.projects().all(|project| project.spread.minimum.is_none()) {
         return Err(problem_at(
@@ -25,6 +26,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
             "Check that this is the right file and sheet.",
         ));
     }
+    own_rule::describe(&dataset, &mut import.notes);
     let missing: usize = dataset.projects().map(|project| project.spread.missing).sum();
     if missing > 0 {
         import.notes.info(format!("  {} missing", counted(missing, "score")));
@@ -38,7 +40,8 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
 pub fn warn_of_range(dataset: &Dataset, remedy: &str, notes: &mut Notes) {
     let outside = |project: &Column| {
         let (minimum, maximum) = (project.value(project.spread.minimum?), project.value(project.spread.maximum?));
-        let is_outside = minimum < Decimal::ZERO || maximum > Decimal::whole(100);
+        let is_outside =
+            minimum < Decimal::ZERO || maximum > project.out_of.unwrap_or_default().max(Decimal::whole(100));
         is_outside.then(|| format!("{} ({minimum} to {maximum})", quoted(&project.header)))
     };
     let outside = listed(dataset.projects().filter_map(outside), 12);

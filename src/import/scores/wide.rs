@@ -1,8 +1,10 @@
 //! Streams a sheet with a row per employee into the database, in constant memory.
 
+use super::own_rule::{OwnRule, Source};
 use super::{refused, write_name};
 use crate::error::{Result, problem_at};
 use crate::import::Import;
+use crate::import::columns::maximums::MaximumColumn;
 use crate::import::columns::scores::employees_repeat;
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_number};
@@ -12,7 +14,12 @@ use crate::number::Decimal;
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role};
 use crate::text::{counted, listed, quoted};
 
-pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<Dataset> {
+pub fn import(
+    import: &mut Import,
+    maximums: &[MaximumColumn],
+    database: &Database,
+    new: NewDataset,
+) -> Result<Dataset> {
     let (grid, roles) = (&import.grid, &import.roles);
     let names: Vec<usize> = roles.all(Role::Name).collect();
     let stored: Vec<(usize, Role)> =
@@ -30,7 +37,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     }
     let mut feed =
         Feed { import, stored, names, lines: LineMap::default(), ids: IdOrder::default(), percents: Vec::new() };
-    let dataset = store::scores::add(database, new, columns, |batcher, columns| feed.run(batcher, columns))?;
+    let dataset = store::scores::add(database, new, columns, |batcher, columns| feed.run(maximums, batcher, columns))?;
     feed.refuse_repeated_id(database, &dataset)?;
     feed.warn_of_fractions(&dataset);
     Ok(dataset)
@@ -47,11 +54,11 @@ struct Feed<'i, 'a> {
 }
 
 impl Feed<'_, '_> {
-    fn run(&mut self, batcher: &mut Batcher, columns: &mut [Column]) -> Result<()> {
+    fn run(&mut self, maximums: &[MaximumColumn], batcher: &mut Batcher, columns: &mut [Column]) -> Result<()> {
         let Import { grid, roles, notes, .. } = self.import;
         let origin = grid.origin.clone();
         let projects: Vec<(usize, Quantity)> =
-            roles.all(Role::Project).map(|column| (column, Quantity::Score)).collect();
+            roles.all(Role::Project).map(|column| (column, Quantity::of_scores(grid, column))).collect();
         let headers: Vec<String> = projects.iter().map(|&(column, _)| grid.header(column)).collect();
         let mut texts: Vec<(usize, Role, Contents)> = self
             .stored
@@ -60,9 +67,18 @@ impl Feed<'_, '_> {
             .map(|&(at, role)| (at, role, Contents::default()))
             .collect();
         self.percents = vec![PercentWatch::default(); projects.len()];
-        let mut name = String::new();
+        let project_columns: Vec<usize> = roles.all(Role::Project).collect();
+        let marks = projects.iter().filter(|(_, quantity)| *quantity == Quantity::Mark);
+        let marks = marks.map(|&(column, _)| (column, Source::Mark, column));
+        let beside = maximums.iter().map(|maximum| (maximum.of, Source::MaximumColumn, maximum.column));
+        let sources: Vec<(usize, Source, usize)> = marks
+            .chain(beside)
+            .filter_map(|(of, source, column)| Some((project_columns.binary_search(&of).ok()?, source, column)))
+            .collect();
+        let (mut rule, mut name) = (OwnRule::new(grid), String::new());
         body::for_each(grid, roles, &projects, notes, |row, scores| {
             self.lines.add(row.line);
+            sources.iter().try_for_each(|&(slot, source, column)| rule.see(slot, source, row, column))?;
             for (column, role, contents) in &mut texts {
                 let mut text = row.cell(*column);
                 match role {
@@ -84,6 +100,8 @@ impl Feed<'_, '_> {
                 .map_err(|refusal| refused(refusal, |project| origin.cell(row.line, &headers[project])))
         })?;
         self.percents.iter().zip(&headers).try_for_each(|(watch, header)| watch.check(&origin, header))?;
+        rule.see_rows(grid, &project_columns, notes)?;
+        rule.fill(columns);
         for (stored, (column, role, contents)) in columns.iter_mut().filter(|column| !column.holds_numbers()).zip(texts)
         {
             stored.is_numeric = contents.spellings.read_as_numbers(role);

@@ -1,12 +1,14 @@
 //! What a cell says: a number, a missing mark, a medal or a country.
 
 pub mod countries;
+mod marks;
 pub mod medal;
 mod numbers;
 mod numeral;
 mod percents;
 mod spelling;
 
+pub use marks::{is_mark, split_mark};
 pub use numbers::{Numbers, Quantity};
 pub use numeral::{Numeral, is_missing, is_number};
 pub use percents::PercentWatch;

@@ -1,5 +1,6 @@
 //! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
 
+use super::marks::split_mark;
 use super::numeral::{Numeral, is_blank_or_dash, is_marked, is_missing, parse_plain};
 use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
@@ -13,10 +14,19 @@ use crate::text::{grouped, quoted};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
     Score,
+    /// A score that may have its maximum after it, as in `8 / 10`.
+    Mark,
     /// Of medals: whole and not negative.
     Count,
     /// A population or a GDP: not negative.
     Size,
+}
+
+impl Quantity {
+    /// One `3/4` among plain scores is a slip, not their maximum.
+    pub fn of_scores(grid: &Grid, column: usize) -> Self {
+        if grid.mostly(column, |text| split_mark(text).is_some()) { Self::Mark } else { Self::Score }
+    }
 }
 
 /// The decimal marks that cells have shown beyond doubt.
@@ -182,7 +192,8 @@ impl<'a> Numbers<'a> {
     }
 
     fn two_readings(&self, column: &NumberColumn, example: &Example) -> Error {
-        let reading = |mark| Numeral::parse(&example.text).and_then(|numeral| numeral.with(mark)).unwrap_or_default();
+        let reading =
+            |mark| readings(&example.text, column.quantity).and_then(|numeral| numeral.with(mark)).unwrap_or_default();
         let (point, comma) = (reading(DecimalMark::Point), reading(DecimalMark::Comma));
         let what = format!("{} can be read two ways", quoted(&example.text));
         let remedy = format!("Add --decimal point if it is {point}, or --decimal comma if it is {comma}.");
@@ -197,7 +208,7 @@ impl<'a> Numbers<'a> {
             quoted(row.cell(column.index)),
             row.line
         );
-        if column.quantity == Quantity::Score {
+        if matches!(column.quantity, Quantity::Score | Quantity::Mark) {
             remedy += &format!(
                 "\n  If the column holds no scores, add --column {}.",
                 quoted(&format!("attribute={}", column.header))
@@ -215,7 +226,8 @@ impl<'a> Numbers<'a> {
 
 /// A count is whole, which leaves `1,234` one reading.
 fn readings(text: &str, quantity: Quantity) -> Option<Numeral> {
-    let mut numeral = Numeral::parse(text)?;
+    let mark = (quantity == Quantity::Mark).then(|| split_mark(text)).flatten();
+    let mut numeral = Numeral::parse(mark.map_or(text, |(score, _)| score))?;
     if let (Quantity::Count, Some(point), Some(comma), true) =
         (quantity, numeral.point, numeral.comma, text.contains(','))
     {

@@ -1,0 +1,59 @@
+//! Finds the maximums that a score sheet's headers announce.
+
+use std::collections::HashMap;
+
+use super::Roles;
+use crate::import::layout::{Grid, RuleLabel};
+use crate::import::values::{is_missing, is_number};
+use crate::import::words::{Words, header_key};
+use crate::number::Decimal;
+use crate::text::plain_words;
+
+/// A column that holds the maximum of another column's scores.
+#[derive(Clone, Copy)]
+pub struct MaximumColumn {
+    pub column: usize,
+    pub of: usize,
+}
+
+/// `HW1 - Max Points` beside `HW1`, or `Out of` right after a lone score. A column that the user gave a role is neither.
+pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
+    let names: Vec<String> = grid.headers.iter().map(|header| plain_words(header)).collect();
+    let mut scores = HashMap::new();
+    for (column, name) in names.iter().enumerate().filter(|&(column, _)| !grid.profiles[column].is_text()) {
+        // Headers that differ only in their signs, as "C" and "C++" do, cannot be told apart here.
+        scores.entry(name.as_str()).and_modify(|only| *only = None).or_insert(Some(column));
+    }
+    let is_constant = |column| {
+        let mut cells = grid.cells(column).filter(|text| !is_missing(text, &grid.layout.missing_marks));
+        cells.next().is_some_and(|first| is_number(first) && cells.all(|text| text == first))
+    };
+    let is_free_number = |column: usize| roles.of(column).is_none() && grid.profiles[column].is_numeric();
+    let score_of = |column: usize| {
+        let name = names[column].as_str();
+        let says_maximum = |words: &str| {
+            let may_say = Words::any_has(&[Words::OutOfOrHighest, Words::Most], words);
+            Words::OutOf.has(words) || (may_say && is_constant(column))
+        };
+        if says_maximum(name) {
+            let before = column.checked_sub(1)?;
+            let ends_a_run = before
+                .checked_sub(1)
+                .is_some_and(|earlier| is_free_number(earlier) && RuleLabel::of_key(&grid.keys[earlier]).is_none());
+            return (is_constant(column) && !ends_a_run).then_some(before);
+        }
+        let cuts = name.match_indices(' ').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        cuts.flat_map(|(start, end)| [(start, end), (end, start)])
+            .find_map(|(score, words)| scores.get(score).copied().flatten().filter(|_| says_maximum(words)))
+    };
+    let candidates = (0..grid.width()).filter(|&column| is_free_number(column));
+    candidates.filter_map(|column| Some(MaximumColumn { column, of: score_of(column)? })).collect()
+}
+
+/// The 20 of `Quiz (out of 20)`. `Defects/100` and `Quality (40%)` have other meanings too, so they say nothing.
+pub fn in_header(header: &str) -> Option<Decimal> {
+    let (_, bracketed) = header.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+    let (words, most) = bracketed.trim().rsplit_once(' ')?;
+    let most: u32 = most.parse().ok()?;
+    Words::OutOf.has(&header_key(words)).then(|| Decimal::whole(most.into()))
+}

@@ -1,0 +1,171 @@
+//! Gathers the weights and maximums that a sheet states, and refuses two different ones for a project.
+
+use crate::delimiter::Delimiter;
+use crate::error::{Result, problem_at};
+use crate::import::columns::maximums;
+use crate::import::layout::{Grid, RuleLabel};
+use crate::import::values::{Numeral, is_missing, is_number, split_mark};
+use crate::notes::Notes;
+use crate::number::{Decimal, DecimalMark};
+use crate::sheet::{Form, Origin, Row};
+use crate::store::{Column, Dataset, Role};
+use crate::text::{listed, quoted};
+
+/// Where a weight or a maximum is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    WeightRow,
+    MaximumRow,
+    MaximumColumn,
+    /// After the score, as in `8 / 10`.
+    Mark,
+}
+
+struct Stated {
+    value: Decimal,
+    text: String,
+    line: usize,
+}
+
+#[derive(Default)]
+struct ProjectRule {
+    weight: Option<Stated>,
+    out_of: Option<Stated>,
+}
+
+pub struct OwnRule {
+    origin: Origin,
+    headers: Vec<String>,
+    decimal: Option<DecimalMark>,
+    /// By slot.
+    projects: Vec<ProjectRule>,
+}
+
+impl OwnRule {
+    pub fn new(grid: &Grid) -> Self {
+        let headers = (0..grid.width()).map(|column| grid.header(column)).collect();
+        Self { origin: grid.origin.clone(), headers, decimal: grid.layout.decimal, projects: Vec::new() }
+    }
+
+    /// Takes what a cell states about the project in `slot`, if it states anything.
+    pub fn see(&mut self, slot: usize, source: Source, row: &Row, column: usize) -> Result<()> {
+        let cell = row.cell(column);
+        let place = || self.origin.cell(row.line, &self.headers[column]);
+        let text = match (source, split_mark(cell)) {
+            (Source::Mark | Source::MaximumRow, Some((_, most))) => most,
+            (Source::Mark, None) if cell.ends_with(['%', '％']) => {
+                let what = format!("{} is a percentage among scores such as 8 / 10", quoted(cell));
+                return Err(problem_at(place(), what, "Write all of these scores the same way."));
+            }
+            (Source::Mark, None) => return Ok(()),
+            _ => cell,
+        };
+        let Some(numeral) = Numeral::parse(text) else { return Ok(()) };
+        let value = self.settled(numeral, row.is_stored_number(column), text).ok_or_else(|| {
+            let what = format!("the decimal mark of {} is in doubt", quoted(cell));
+            problem_at(place(), what, "Say which it is with --decimal point or --decimal comma, or correct the cell.")
+        })?;
+        let noun = if source == Source::WeightRow { "weight" } else { "maximum" };
+        if value < Decimal::ZERO {
+            let turn =
+                if source == Source::WeightRow { " If less is better, give a report --lower-better." } else { "" };
+            let remedy = format!("Write 0 or more, or add --skip-row {}.{turn}", row.line);
+            return Err(problem_at(place(), format!("a {noun} cannot be negative, as {} is", quoted(cell)), remedy));
+        }
+        if self.projects.len() <= slot {
+            self.projects.resize_with(slot + 1, ProjectRule::default);
+        }
+        let project = &mut self.projects[slot];
+        let known = if source == Source::WeightRow { &mut project.weight } else { &mut project.out_of };
+        let first = known.get_or_insert_with(|| Stated { value, text: cell.to_owned(), line: row.line });
+        if first.value == value {
+            return Ok(());
+        }
+        let what =
+            format!("the {noun} is {value} here, but {} on {} {}", first.value, self.origin.line_word(), first.line);
+        let as_attribute = quoted(&format!("attribute={}", self.headers[column]));
+        let remedy = match source {
+            Source::WeightRow | Source::MaximumRow => format!("Correct one, or add --skip-row {}.", row.line),
+            Source::MaximumColumn => format!("Correct one, or add --column {as_attribute} to take no maximum from it."),
+            Source::Mark => format!(
+                "Write the project's scores out of one maximum, or add --skip-row {} to leave the row out.\n  \
+                If the column holds no scores, add --column {as_attribute}.",
+                row.line
+            ),
+        };
+        Err(problem_at(place(), what, remedy))
+    }
+
+    /// As among scores, `1.250` has three decimals unless the file has semicolons.
+    fn settled(&self, numeral: Numeral, is_stored_number: bool, text: &str) -> Option<Decimal> {
+        let uses_semicolons = matches!(self.origin.form, Form::Text(Delimiter::SEMICOLON));
+        match (self.decimal, numeral.point, numeral.comma) {
+            _ if is_stored_number => numeral.point,
+            (Some(mark), ..) => numeral.with(mark),
+            (None, Some(point), Some(comma)) if point != comma => {
+                (text.contains('.') && !uses_semicolons).then_some(point)
+            }
+            (None, point, comma) => point.or(comma),
+        }
+    }
+
+    /// Takes the rows of weights and maximums, given each project's column.
+    pub fn see_rows(&mut self, grid: &Grid, projects: &[usize], notes: &mut Notes) -> Result<()> {
+        for (label, row) in &grid.rule_rows {
+            // Above the header, "Max points, 100" is a detail of the export and speaks of no one column.
+            let is_detail = row.line < grid.header_row.line && projects.len() > 1 && row.filled_width() == 2;
+            if is_detail {
+                continue;
+            }
+            let source = if *label == RuleLabel::Weight { Source::WeightRow } else { Source::MaximumRow };
+            let mut unread = Vec::new();
+            for (slot, &column) in projects.iter().enumerate() {
+                self.see(slot, source, row, column)?;
+                let text = row.cell(column);
+                let is_read = is_number(text) || (source == Source::MaximumRow && split_mark(text).is_some());
+                // Canvas writes "(read only)" under the results that it computes.
+                if !is_read && !is_missing(text, &grid.layout.missing_marks) && !text.starts_with('(') {
+                    unread.push(format!("{} under {}", quoted(text), quoted(&self.headers[column])));
+                }
+            }
+            if !unread.is_empty() {
+                let (place, unread) = (self.origin.line(row.line), listed(unread, 5));
+                notes.warn(format!("{place}: only numbers count as weights or maximums, so not {unread}."));
+            }
+        }
+        self.refuse_mixed_weights()
+    }
+
+    fn refuse_mixed_weights(&self) -> Result<()> {
+        let weights = || self.projects.iter().filter_map(|project| project.weight.as_ref());
+        let is_percent = |weight: &&Stated| weight.text.ends_with(['%', '％']);
+        let is_fraction = |weight: &&Stated| weight.value > Decimal::ZERO && weight.value <= Decimal::whole(1);
+        let fraction = weights().filter(is_fraction).find(|weight| !is_percent(weight));
+        let (Some(percent), Some(fraction)) = (weights().find(is_percent), fraction) else { return Ok(()) };
+        let what =
+            format!("the weight {} has no percent sign, but {} has", quoted(&fraction.text), quoted(&percent.text));
+        Err(problem_at(self.origin.line(fraction.line), what, "Write all of the weights the same way."))
+    }
+
+    pub fn fill(&self, columns: &mut [Column]) {
+        for column in columns.iter_mut().filter(|column| column.role == Role::Project) {
+            let rule = self.projects.get(column.slot);
+            column.weight = rule.and_then(|rule| Some(rule.weight.as_ref()?.value));
+            column.out_of = rule.and_then(|rule| Some(rule.out_of.as_ref()?.value));
+            column.out_of = column.out_of.or_else(|| maximums::in_header(&column.header));
+        }
+    }
+}
+
+pub fn describe(dataset: &Dataset, notes: &mut Notes) {
+    let mut say = |noun: &str, stated: fn(&Column) -> Option<Decimal>| {
+        let each =
+            dataset.projects().filter_map(|project| Some(format!("{} {}", quoted(&project.header), stated(project)?)));
+        let each = listed(each, 6);
+        if !each.is_empty() {
+            notes.info(format!("  {noun}: {each}"));
+        }
+    };
+    say("weights", |project| project.weight);
+    say("maximums", |project| project.out_of);
+}
