@@ -82,6 +82,15 @@ def leaderboard(runs: int) -> None:
     versus("`leaderboard --top 100`, stored", ours, "DuckDB", Job([tools.duckdb_leaderboard(LARGE)]), runs * QUICK)
 
 
+def weighted(runs: int) -> None:
+    store(LARGE)
+    weights = dict(zip(LARGE.names[:10], (20, 15, 15, 10, 10, 10, 8, 5, 4, 3), strict=True))
+    options = [f"--weight={name}={weight}" for name, weight in weights.items()]
+    ours = Job([report("leaderboard", *options, "--scale", "range", "--top", "100")], ["rank", "id"])
+    work = "10 weighted projects, `--scale range --top 100`, stored"
+    versus(work, ours, "DuckDB", Job([tools.duckdb_weighted(weights)]), runs * QUICK)
+
+
 def hard_shape(name: str, runs: int) -> None:
     words, data = HARD[name]
     whole_job(f"{words}: import and batch", data, runs)
@@ -123,6 +132,7 @@ MEASUREMENTS: dict[str, Callable[[int], None]] = {
     "query": partial(one_query, "one query, stored", LARGE),
     "best-rank": best_rank,
     "leaderboard": leaderboard,
+    "weighted": weighted,
     **{name: partial(hard_shape, name) for name in HARD},
     "growth": growth,
     "small": small_jobs,

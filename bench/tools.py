@@ -94,6 +94,18 @@ def duckdb_leaderboard(data: Data) -> Step:
     return duckdb(f"{ranked} ORDER BY rank, id")
 
 
+def duckdb_weighted(weights: dict[str, int]) -> Step:
+    """Whole numbers over a common denominator, since a sum of floats would split true ties."""
+    ends = ", ".join(f"max({name}) - min({name}) AS span_{name}" for name in weights)
+    common = f"list_reduce([{', '.join(f'span_{name}' for name in weights)}], lambda a, b: lcm(a, b))"
+    factors = ", ".join(f"{weight} * ({common} // span_{name}) AS per_{name}" for name, weight in weights.items())
+    # Taking off each minimum would lower everyone alike, so it is left out.
+    score = " + ".join(f"{name} * per_{name}" for name in weights)
+    scales = f"WITH spans AS (SELECT {ends} FROM sheet), factors AS (SELECT {factors} FROM spans)"
+    ranked = f"SELECT rank() OVER (ORDER BY {score} DESC) AS rank, id FROM sheet, factors QUALIFY rank <= 100"
+    return duckdb(f"{scales} {ranked} ORDER BY rank, id")
+
+
 def polars_batch(data: Data) -> Job:
     return Job([Step([sys.executable, HERE / "polars_batch.py", data.path, data.queries])])
 
