@@ -100,7 +100,7 @@ fn conditions(sheet: &[Person]) -> impl Strategy<Value = Vec<Condition>> + use<>
     let condition = (field, any::<Index>(), any::<Index>()).prop_map(move |(field, sign, row)| {
         let signs = &["=", "!=", "<", "<=", ">", ">="][..if field == Field::Team { 2 } else { 6 }];
         let values: Vec<i64> = sheet.iter().filter_map(|person| person.get(field)).collect();
-        Condition { field, sign: *sign.get(signs), value: *row.get(&values) }
+        Condition { field, sign: signs[sign.index(signs.len())], value: *row.get(&values) }
     });
     prop::collection::vec(condition, 1..=2)
 }
