@@ -58,7 +58,7 @@ impl Values {
     }
 
     /// Two rows that are both present, the lesser first.
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, a: usize, b: usize) -> Ordering {
         match self {
             Self::Numbers(Numbers::Units { units, .. }) => units[a].cmp(&units[b]),
@@ -105,6 +105,13 @@ impl Numbers {
                 (units[row] != MISSING).then(|| Fraction::new(units[row].into(), (*per).into()))
             }
             Self::Fractions(fractions) => fractions[row].clone(),
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Self::Units { units, .. } => !units.contains(&MISSING),
+            Self::Fractions(fractions) => fractions.iter().all(Option::is_some),
         }
     }
 

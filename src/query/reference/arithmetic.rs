@@ -97,14 +97,14 @@ pub fn scaled(numbers: Numbers, [worst, best]: &[Fraction; 2]) -> Numbers {
 
 /// Σ factor × number over the numbers present, a column at a time, as there may be thousands.
 pub enum Sum {
-    Narrow { units: Vec<i64>, per: i64 },
+    Narrow { units: Vec<i64>, per: i64, largest: u64 },
     Wide { units: Vec<Option<BigInt>>, per: BigInt },
     Fractions(Vec<Option<Fraction>>),
 }
 
 impl Sum {
     pub fn of_rows(rows: usize) -> Self {
-        Self::Narrow { units: vec![MISSING; rows], per: 1 }
+        Self::Narrow { units: vec![MISSING; rows], per: 1, largest: 0 }
     }
 
     pub fn add(&mut self, factor: &Fraction, numbers: &Numbers) {
@@ -117,17 +117,18 @@ impl Sum {
     fn try_to_add(&mut self, factor: &Fraction, numbers: &Numbers) -> Option<()> {
         let unit = |per: i64| (factor * &Fraction::new(1, per.into())).parts();
         match (self, numbers) {
-            (Self::Narrow { units: sums, per: sum_per }, Numbers::Units { units, per }) => {
+            (Self::Narrow { units: sums, per: sum_per, largest }, Numbers::Units { units, per }) => {
                 let (times, over) = unit(*per);
                 let common = over.lcm(&(*sum_per).into());
                 let (of_sum, of_term) =
                     (i64::try_from(&common / *sum_per).ok()?, i64::try_from(times * &common / over).ok()?);
-                let reach = |all: &[i64], times: i64| {
-                    let largest = all.iter().map(|&n| if n == MISSING { 0 } else { n.unsigned_abs() }).max();
-                    u128::from(largest.unwrap_or(0)) * u128::from(times.unsigned_abs())
-                };
-                let fits = reach(sums, of_sum) + reach(units, of_term) < MISSING as u128;
+                // A bound on the terms' size, within a factor of two, that needs no comparisons.
+                let bits = units.iter().fold(0, |bits, &n| bits | if n == MISSING { 0 } else { n.unsigned_abs() });
+                let reach = |size: u64, times: i64| u128::from(size) * u128::from(times.unsigned_abs());
+                let new_largest = u64::try_from(reach(*largest, of_sum) + reach(bits, of_term)).ok()?;
+                let fits = new_largest < MISSING as u64;
                 *sum_per = i64::try_from(common).ok().filter(|_| fits)?;
+                *largest = new_largest;
                 for (sum, &term) in sums.iter_mut().zip(units) {
                     *sum = match (*sum, term) {
                         (MISSING, MISSING) => MISSING,
@@ -161,7 +162,7 @@ impl Sum {
 
     fn widened(self) -> Self {
         match self {
-            Self::Narrow { units, per } => Self::Wide {
+            Self::Narrow { units, per, .. } => Self::Wide {
                 units: units.into_iter().map(|n| (n != MISSING).then(|| n.into())).collect(),
                 per: per.into(),
             },
@@ -171,7 +172,7 @@ impl Sum {
 
     pub fn finished(self) -> Numbers {
         match self {
-            Self::Narrow { units, per } => Numbers::Units { units, per },
+            Self::Narrow { units, per, .. } => Numbers::Units { units, per },
             Self::Wide { units, per } => units.into_iter().map(|n| Some(Fraction::of_big(n?, per.clone()))).collect(),
             Self::Fractions(sums) => Numbers::Fractions(sums),
         }

@@ -57,8 +57,11 @@ impl Rows<'_> {
                 rows.map(|row| options.iter().filter_map(|option| option.number(row)).min()).collect::<Numbers>().into()
             }
             Expr::Present(values) => {
-                let mut counts = vec![0; self.len()];
-                for value in values {
+                let stored = self.stored().ok();
+                let is_complete = |value: &&Expr| matches!((value, stored), (Expr::Stored(column), Some(stored)) if stored.was_complete(column));
+                let (complete, others): (Vec<&Expr>, Vec<&Expr>) = values.iter().partition(is_complete);
+                let mut counts = vec![complete.len() as i64; self.len()];
+                for value in others {
                     let values = self.values(value)?;
                     counts.iter_mut().enumerate().for_each(|(row, count)| *count += i64::from(values.is_present(row)));
                 }
@@ -105,7 +108,7 @@ impl Rows<'_> {
         for Term { value, weight, share } in terms {
             let values = self.numbers(value)?;
             sum.add(weight, &values);
-            if (0..self.len()).all(|row| values.is_present(row)) {
+            if values.is_complete() {
                 everyones_share = &everyones_share + share;
             } else {
                 shares.add(share, &Numbers::counts((0..self.len()).map(|row| Some(values.is_present(row).into()))));

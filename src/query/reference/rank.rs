@@ -17,7 +17,7 @@ impl<'r> Order<'r> {
     }
 
     /// The row that comes first is the lesser.
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, a: u32, b: u32) -> Ordering {
         let (a, b) = (a as usize, b as usize);
         let by_key =
@@ -78,8 +78,12 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
         }
     };
     if top < size && !cut.dense {
-        let last = *rivals.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
-        rivals.retain(|&row| order.compare(row, last).is_le());
+        // The best of a sample is a bar that nearly everyone fails at one comparison.
+        for sample in [(rivals.len() / 64).max(top as usize), usize::MAX] {
+            let mut sample = rivals[..sample.min(rivals.len())].to_vec();
+            let last = *sample.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
+            rivals.retain(|&row| order.compare(row, last).is_le());
+        }
     }
     rivals.sort_unstable_by(|&a, &b| order.compare(a, b));
     let mut ahead = 0;

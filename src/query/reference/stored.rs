@@ -37,7 +37,7 @@ impl<'a> Stored<'a> {
         if self.dataset.kind == Kind::Scores {
             self.packed(column)?.gather(indices, &mut units);
             // Scales and counts of gaps are taken from the catalog's record of a project.
-            let is_whole_column = units.len() == self.dataset.rows && indices.is_sorted_by(|a, b| a < b);
+            let is_whole_column = units.len() == self.dataset.rows && is_run(indices, 0);
             if is_whole_column
                 && self.confirmed.borrow_mut().insert(column.slot)
                 && !is_as_recorded(&units, &column.spread)
@@ -48,6 +48,11 @@ impl<'a> Stored<'a> {
             self.each_cell(&field, indices, |cell| cell.as_i64_or_null().map(|n| units.push(n.unwrap_or(MISSING))))?;
         }
         Ok(Numbers::Units { units, per: column.scale.one() }.into())
+    }
+
+    /// Whether an earlier reading of this whole column met no gap.
+    pub fn was_complete(&self, column: &Column) -> bool {
+        column.holds_numbers() && column.spread.missing == 0 && self.confirmed.borrow().contains(&column.slot)
     }
 
     pub fn texts(&self, field: &str, indices: &[u32]) -> Result<Texts> {
@@ -93,6 +98,11 @@ impl<'a> Stored<'a> {
     }
 }
 
+/// Whether the indices count up from `first`. With no early exit, it compares many at once.
+fn is_run(indices: &[u32], first: u32) -> bool {
+    (0..).zip(indices).fold(0, |differences, (offset, index)| differences | (index ^ first.wrapping_add(offset))) == 0
+}
+
 fn is_as_recorded(scores: &[i64], recorded: &Spread) -> bool {
     let (mut least, mut most, mut missing) = (MISSING, i64::MIN, 0);
     for &score in scores {
@@ -121,7 +131,11 @@ impl Packed {
             let (inside, later) = indices.split_at(indices.partition_point(|&index| index < end));
             let start = end - block.rows() as u32;
             block.unpack(self.project.scale, &mut unpacked);
-            scores.extend(inside.iter().map(|&index| unpacked[(index - start) as usize]));
+            if inside.len() == unpacked.len() && is_run(inside, start) {
+                scores.extend_from_slice(&unpacked);
+            } else {
+                scores.extend(inside.iter().map(|&index| unpacked[(index - start) as usize]));
+            }
             indices = later;
         }
     }

@@ -101,20 +101,47 @@ impl Rows<'_> {
         }
     }
 
-    /// Sorting is slow, so this first finds the worst leading term that can make the top.
+    /// Sorting is slow, so this first finds the worst leading term that can make the top. One scan
+    /// makes a shortlist; a second is needed only if a tie at the cut runs past its end.
     fn contenders(&mut self, from: &str, leading: &Term, top: u32, dense: bool) -> String {
-        let (cutoff, distinct) = (self.script.fresh("cutoff"), if dense { "DISTINCT " } else { "" });
-        self.script.steps.add(
-            &cutoff,
-            formatdoc! {"
-            SELECT {distinct}{} AS worst
-            FROM {from}
-            ORDER BY worst {}
-            LIMIT 1 OFFSET {}", leading.sql, leading.order(), top - 1},
+        let (shortlist, cutoff) = (self.script.fresh("shortlist"), self.script.fresh("cutoff"));
+        let (key, order, length) = (operand(&leading.sql), leading.order(), 2 * u64::from(top) + 100);
+        let (worst, as_good) = (
+            format!("(SELECT worst FROM {cutoff})"),
+            if leading.direction == Direction::HighestFirst { ">=" } else { "<=" },
         );
-        let as_good = if leading.direction == Direction::HighestFirst { ">=" } else { "<=" };
-        let worst = format!("(SELECT worst FROM {cutoff})");
-        format!("{from}\nWHERE {} {as_good} {worst} OR {worst} IS NULL", operand(&leading.sql))
+        let can_make_it = format!("{key} {as_good} {worst} OR {worst} IS NULL");
+        if dense || self.turn.is_some() {
+            self.script.steps.add(
+                &cutoff,
+                formatdoc! {"
+                SELECT {}{key} AS worst
+                FROM {from}
+                ORDER BY worst {order}
+                LIMIT 1 OFFSET {}", if dense { "DISTINCT " } else { "" }, top - 1},
+            );
+            return format!("{from}\nWHERE {can_make_it}");
+        }
+        self.script.steps.add_copy(
+            &shortlist,
+            formatdoc! {"
+            SELECT position, {key} AS worst
+            FROM {from}
+            ORDER BY worst {order}
+            LIMIT {length}"},
+        );
+        self.script
+            .steps
+            .add(&cutoff, format!("SELECT worst FROM {shortlist} ORDER BY worst {order} LIMIT 1 OFFSET {}", top - 1));
+        formatdoc! {"
+            {from}
+            WHERE ({can_make_it})
+              AND position IN (
+                SELECT position FROM {shortlist}
+                UNION ALL
+                SELECT position FROM {from}
+                WHERE (SELECT worst IS {worst} FROM {shortlist} ORDER BY worst {order} LIMIT 1 OFFSET {}) AND {key} IS {worst}
+              )", length - 1}
     }
 }
 
