@@ -209,7 +209,7 @@ impl Pairs {
         let on = [0, 1].map(|side| is_new.clone().is(Expr::whole(side)));
         let (rows, ids, names, ranks) = ranking.combine(|entrant| {
             entrant.by("who", key.clone());
-            entrant.by("unknown", key.is_present().then_else(Expr::whole(0), Expr::Position));
+            entrant.by("unknown", key.present().then_else(Expr::whole(0), Expr::Position));
             let mut pair = |words: [&'static str; 2], value: &Expr, otherwise: Expr| {
                 [0, 1].map(|side| {
                     entrant

@@ -99,13 +99,13 @@ impl Leaderboard {
         if recipe.is_stated {
             bar = ("Score".into(), layout.add("score", self.score_style(), scoring.rounded(scoring.value.clone())));
         }
-        if !shows_sums {
-            layout.add("percentile", Style::Derived, percentile);
-        }
         for (project, _) in
             recipe.then.iter().filter(|(project, _)| recipe.parts.iter().all(|part| part.project != *project))
         {
             layout.add_distinct(&project.header, Style::Exact, employees.score(project));
+        }
+        if !shows_sums {
+            layout.add("percentile", Style::Derived, percentile);
         }
         layout.chart(bar.0, who, &[bar.1]);
         layout.fill(context, ranking, order)
@@ -156,7 +156,7 @@ impl Leaderboard {
             )
         });
         let by_value =
-            Rank::by(vec![Key { value: value.clone(), direction: scoring.direction }], value.clone().is_present());
+            Rank::by(vec![Key { value: value.clone(), direction: scoring.direction }], value.clone().present());
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_value });
         layout.add("rank", Style::Exact, rank.clone());
         let team = layout.add("group", Style::Text, team);

@@ -94,8 +94,7 @@ impl Report for LeastProductive {
             (None, layout.add("remaining", Style::Exact, search.remaining.into()))
         } else {
             layout.add_employee(&employees);
-            let spelled =
-                scores().map(|score| score.clone().is_present().then_else(score.spelled(), Expr::text(MISSING)));
+            let spelled = scores().map(|score| score.clone().present().then_else(score.spelled(), Expr::text(MISSING)));
             let scores = layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
             layout.add("decided_by", Style::Text, project);
             (Some(scores), layout.add("tied", Style::Exact, search.remaining.into()))

@@ -67,7 +67,7 @@ impl Condition {
                 value: &rest[typed.len()..],
             }))
         });
-        let best = splits.reduce(|earlier, later| later.or_else(|_| earlier));
+        let best = splits.reduce(|earlier, later| later.or(earlier));
         best.unwrap_or_else(|| {
             Err(problem(format!("{} is no condition", quoted(&self.0)), "Write it as COLUMN=VALUE."))
         })
@@ -148,11 +148,11 @@ fn matching_labels(
 
 fn is_one_of(column: &Column, labels: &[String]) -> Test {
     if !column.holds_numbers() {
-        return Expr::stored(column).is_among(labels.iter().cloned());
+        return Expr::stored(column).among(labels.iter().cloned());
     }
     let is = |label: &String| match Fraction::parse(label) {
         Some(number) => Expr::stored(column).is(Expr::number(number)),
-        None => !Expr::stored(column).is_present(),
+        None => !Expr::stored(column).present(),
     };
     Test::Any(labels.iter().map(is).collect())
 }

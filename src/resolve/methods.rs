@@ -208,7 +208,7 @@ impl MethodArgs {
                         Test::All(vec![of_country.clone().is(Expr::whole(0)), value.exceeds(Expr::whole(0))]);
                     by(
                         vec![is_infinite.then_else(Expr::whole(1), Expr::whole(0)), rate.or_zero()],
-                        of_country.is_present(),
+                        of_country.present(),
                     )
                 } else {
                     by(vec![rate], of_country.exceeds(Expr::whole(0)))

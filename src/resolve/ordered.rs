@@ -50,7 +50,7 @@ pub fn test(context: &Context, dataset: &Dataset, column: &Column, value: &str, 
         _ => return Err(cannot(format!("{} is neither a number nor such a date", quoted(value)))),
     };
     let passing = labels.into_iter().zip(orders).filter(|(_, order)| accepted.contains(order));
-    Ok(Expr::stored(column).is_among(passing.map(|(label, _)| label.to_owned())))
+    Ok(Expr::stored(column).among(passing.map(|(label, _)| label.to_owned())))
 }
 
 pub fn moments(column: &Column, labels: &[&str]) -> Result<Vec<Moment>, Error> {

@@ -161,7 +161,7 @@ impl Expr {
         self.clone().looked_up(pairs.into_iter().map(|(old, new)| (old, Constant::Text(new))), self)
     }
 
-    pub fn is_present(self) -> Test {
+    pub fn present(self) -> Test {
         Test::Present(self)
     }
 
@@ -173,7 +173,7 @@ impl Expr {
         Test::Compare(self, Comparison::Greater, other)
     }
 
-    pub fn is_among(self, texts: impl IntoIterator<Item = String>) -> Test {
+    pub fn among(self, texts: impl IntoIterator<Item = String>) -> Test {
         Test::Among(self, Arc::new(texts.into_iter().collect()))
     }
 }

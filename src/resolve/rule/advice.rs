@@ -25,14 +25,19 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, notes: &mut Not
     };
     let sizes = recipe.weighty().filter_map(|part| Some((largest(part)?, quoted(&part.project.header))));
     let unlike = sizes.minmax().into_option().filter(|(least, most)| most.0 > &least.0 * &Fraction::whole(3));
-    if let (Some(((least, small), (most, large))), true) = (unlike, is_plain || recipe.measure == Measure::Score) {
-        let (least, most) = (grouped(least), grouped(most));
-        notes.warn(format!("{large} reaches {most} and {small} only {least}, so the larger drowns the other. To put them on one scale, use {remedy}."));
-    }
-    match (recipe.parts.len(), args.lowest) {
+    match (unlike.filter(|_| is_plain || recipe.measure == Measure::Score), recipe.parts.len()) {
+        (Some(((least, small), (most, large))), _) => {
+            let (least, most) = (grouped(least), grouped(most));
+            let direction = if suspects.is_empty() {
+                String::new()
+            } else {
+                format!(", and less may be better in {}", names(&suspects))
+            };
+            notes.warn(format!("{large} reaches {most} and {small} only {least}, so the larger drowns the other{direction}. To put them on one scale, use {remedy}."));
+        }
         _ if suspects.is_empty() => {}
-        (1, true) => {}
-        (1, false) => warn(&suspects, "--lowest", notes),
+        (_, 1) if args.lowest => {}
+        (_, 1) => warn(&suspects, "--lowest", notes),
         _ => warn(&suspects, &remedy, notes),
     }
 }
@@ -65,7 +70,10 @@ fn turning(suspects: &[&Column]) -> impl Iterator<Item = String> {
     suspects.iter().map(|project| flag("--lower-better", &project.header))
 }
 
+fn names(suspects: &[&Column]) -> String {
+    listed(suspects.iter().map(|project| quoted(&project.header)), 6)
+}
+
 fn warn(suspects: &[&Column], remedy: &str, notes: &mut Notes) {
-    let names = listed(suspects.iter().map(|project| quoted(&project.header)), 6);
-    notes.warn(format!("more counts as better in {names}. If less is better, use {remedy}."));
+    notes.warn(format!("more counts as better in {}. If less is better, use {remedy}.", names(suspects)));
 }

@@ -26,7 +26,7 @@ pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) 
         extents(context, employees, among_rivals.map(|part| employees.score(&part.project)).collect())?.into_iter();
     let mut scale = |part: &&Part| {
         let score = employees.score(&part.project);
-        let full_marks = Scaled { value: score.clone().is_present().then(Expr::whole(100)), ends: None };
+        let full_marks = Scaled { value: score.clone().present().then(Expr::whole(100)), ends: None };
         let mut ends = match &part.scale {
             Scale::AsTyped => return Scaled { value: score, ends: None },
             Scale::OutOf(most) => [Fraction::ZERO, most.clone()],
@@ -40,7 +40,7 @@ pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) 
                     );
                     employees.ranking.rank(Rank {
                         ahead: Some(worse),
-                        ..Rank::by(vec![Key { value: score.clone(), direction }], score.is_present())
+                        ..Rank::by(vec![Key { value: score.clone(), direction }], score.present())
                     });
                     return Scaled {
                         value: Expr::Scaled(Expr::from(worse).into(), [Fraction::ZERO, (count - 1).into()]),
@@ -83,7 +83,7 @@ fn extents(context: &mut Context, employees: &Employees, scores: Vec<Expr>) -> R
                 [
                     Aggregate::Least(score.clone()),
                     Aggregate::Most(score.clone()),
-                    Aggregate::Count(score.clone().is_present()),
+                    Aggregate::Count(score.clone().present()),
                 ]
             };
             scores.iter().flat_map(aggregates).map(|aggregate| all.add("extent", aggregate)).collect()

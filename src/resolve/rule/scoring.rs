@@ -66,7 +66,7 @@ impl Scoring {
         // Extra credit alone is no share of anything.
         let makes_a_value =
             parts.iter().filter(|part| recipe.measure != Measure::Points || possible(part) > Fraction::ZERO);
-        let has_a_value = Test::Any(makes_a_value.map(|part| employees.score(&part.project).is_present()).collect());
+        let has_a_value = Test::Any(makes_a_value.map(|part| employees.score(&part.project).present()).collect());
         let has_enough = has_enough_scores(context, &employees, &parts, args.min_scores)?;
         let if_enough = |value: Expr| if has_enough == Test::ALWAYS { value } else { has_enough.clone().then(value) };
         let (value, kept) = (if_enough(value), [sum, count].map(if_enough));
