@@ -46,6 +46,10 @@ impl Moment {
     }
 }
 
+pub fn is_date(text: &str) -> bool {
+    !matches!(read_all(&[text]), Err(NotDates::NoDate(_)))
+}
+
 pub fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
     let all = |order: &[&str]| -> Result<Vec<Moment>, &'a str> {
         let spellings = [&UNMISTAKABLE, order].concat();

@@ -68,7 +68,7 @@ impl Import {
             None => ("stdin".to_owned(), file.clone()),
         };
         let intent = if replace { Intent::Replace } else { Intent::Add };
-        let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, intent };
+        let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources: Vec::new(), intent };
         let (options, mut notes) = (reading.options(), Notes::default());
         let import = crate::import::Import::open(kind, &file, &options, &progress_bar(&file))?;
         let dataset = Database::write(db, |database| {

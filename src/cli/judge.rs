@@ -42,6 +42,7 @@ impl Judge {
             engine: self.engine,
             conditions: &[],
             aliases: &[],
+            repeats: None,
             audience: Audience::Programs,
             notes: Notes::default(),
             used: Vec::new(),

@@ -1,13 +1,15 @@
 //! The options for reading a file, which `import` and `--from` share, and the progress bar.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::country::Alias;
 use crate::delimiter::Delimiter;
-use crate::import::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
+use crate::import::{ColumnRole, Header, Layout, Levels, Lines, Options, Unit};
 use crate::number::DecimalMark;
 use crate::sheet::Dialect;
+use crate::store::Repeats;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Reading a file")]
@@ -18,9 +20,15 @@ pub struct Reading {
     /// The text's encoding, such as windows-1252 (default: UTF-8, or as its byte-order mark says)
     #[arg(short, long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
-    /// A workbook's sheet, by name or number (default: the first that holds a table)
+    /// A workbook's sheet, by name or number, or all (default: the first that holds a table)
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// People are in columns, and projects in rows
+    #[arg(long)]
+    transpose: bool,
+    /// Leave out a workbook's hidden rows and columns
+    #[arg(long)]
+    visible: bool,
     /// The line or row of the header, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     header_row: Option<u32>,
@@ -39,12 +47,15 @@ pub struct Reading {
     /// One more mark for a missing value, such as EX. Repeatable
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     na: Vec<String>,
-    /// Give a column, by header or number, a role: id, name, project, score, country, code, gold,
-    /// silver, bronze, total, medal, year, population, gdp or attribute. Repeatable
+    /// Give a column, by header or number, a role: id, name, project, score, period, date, country, code,
+    /// gold, silver, bronze, total, medal, year, population, gdp or attribute. Repeatable
     #[arg(long, value_name = "ROLE=HEADER")]
     column: Vec<ColumnRole>,
-    /// What counts when an employee has several rows for one project
-    #[arg(long, value_enum, value_name = "RULE")]
+    /// Words or letters that stand for scores, such as "Below=1,Meets=2,Exceeds=3"
+    #[arg(long, value_name = "WORD=N,…")]
+    levels: Option<Levels>,
+    /// What counts when someone has several rows; latest goes by the date column. It works on a stored dataset too
+    #[arg(long, value_name = "RULE", value_parser = repeats(), ignore_case = true)]
     repeats: Option<Repeats>,
     /// The year of population or GDP figures (default: each country's latest)
     #[arg(long, value_name = "YEAR")]
@@ -60,6 +71,11 @@ pub struct Reading {
     alias: Vec<Alias>,
 }
 
+fn repeats() -> impl TypedValueParser<Value = Repeats> {
+    let names = PossibleValuesParser::new(Repeats::ALL.iter().map(|rule| rule.name()));
+    names.try_map(|name| Repeats::named(&name.to_lowercase()).ok_or("no such rule"))
+}
+
 fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
     let known = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
     known(name)
@@ -72,12 +88,19 @@ impl Reading {
         let header = self.header_row.map_or(Header::Find, |line| Header::OnLine(line as usize));
         Options {
             layout: Layout {
-                dialect: Dialect { delimiter: self.delimiter, encoding: self.encoding, sheet: self.sheet.clone() },
+                dialect: Dialect {
+                    delimiter: self.delimiter,
+                    encoding: self.encoding,
+                    sheet: self.sheet.clone(),
+                    transpose: self.transpose,
+                    only_visible: self.visible,
+                },
                 header: if self.no_header { Header::Absent } else { header },
                 skipped: self.skip_row.clone(),
                 kept: self.keep_row.clone(),
                 decimal: self.decimal,
                 missing_marks: self.na.clone(),
+                levels: self.levels.clone(),
             },
             columns: self.column.clone(),
             repeats: self.repeats,

@@ -205,6 +205,7 @@ impl<'a> Job<'a> {
             engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
             conditions,
             aliases: &self.size_options.aliases,
+            repeats: self.data_options.repeats,
             audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
             notes,
             used: Vec::new(),

@@ -25,9 +25,9 @@ use crate::text::{listed, quoted};
 use columns::Roles;
 pub use columns::roles_of;
 use layout::Grid;
-pub use options::{ColumnRole, Header, Layout, Lines, Options, Repeats, Unit};
+pub use options::{ColumnRole, Header, Layout, Lines, Options, Unit};
 pub use scores::warn_of_range;
-pub use values::{Numeral, is_missing};
+pub use values::{Levels, Numeral, is_missing};
 
 /// A file that has been opened and whose header has been found.
 pub struct Import<'a> {
@@ -69,6 +69,7 @@ impl<'a> Import<'a> {
         }
         self.roles.describe(&self.grid, notes);
         self.grid.left_out.describe(origin, notes);
+        origin.doubts.iter().for_each(|doubt| notes.warn(doubt));
         notes.append(self.notes);
         Ok(dataset)
     }
@@ -77,7 +78,8 @@ impl<'a> Import<'a> {
 /// An option that would do nothing is refused, as the user expects it to do something.
 fn refuse_idle_options(kind: Kind, options: &Options) -> Result<()> {
     use Kind::{Gdp, Medals, Population, Scores};
-    let uses: [(&str, bool, &[Kind]); 5] = [
+    let uses: [(&str, bool, &[Kind]); 6] = [
+        ("--levels", options.layout.levels.is_some(), &[Scores]),
         ("--repeats", options.repeats.is_some(), &[Scores]),
         ("--year", options.year.is_some(), &[Population, Gdp]),
         ("--population-unit", options.population_unit.is_some(), &[Medals, Population]),

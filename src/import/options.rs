@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 
+use super::Levels;
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
 use crate::flag_value::display_as_value;
 use crate::number::DecimalMark;
 use crate::sheet::Dialect;
-use crate::store::Role;
+use crate::store::{Repeats, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -32,6 +33,7 @@ pub struct Layout {
     pub kept: Vec<Lines>,
     pub decimal: Option<DecimalMark>,
     pub missing_marks: Vec<String>,
+    pub levels: Option<Levels>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,12 +85,6 @@ impl FromStr for ColumnRole {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Repeats {
-    Average,
-    Last,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Unit {
     #[value(alias = "people", alias = "1")]
     Ones,
@@ -126,10 +122,7 @@ impl Options {
             }
         }
         let has_unit = self.population_unit.or(self.gdp_unit).is_some();
-        let is_used = self.layout != Layout::default()
-            || !self.columns.is_empty()
-            || self.repeats.is_some()
-            || self.year.is_some();
+        let is_used = self.layout != Layout::default() || !self.columns.is_empty() || self.year.is_some();
         if !has_data_file && (is_used || has_unit) {
             return Err(wrong_usage(
                 "options for reading a file need --from FILE; a stored dataset took its own when it was imported",

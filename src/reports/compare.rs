@@ -8,7 +8,8 @@ use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
 use crate::resolve::{
-    Condition, Context, Countries, Measure, Method, MethodArgs, Recipe, RuleArgs, Scoring, Size, SizeArgs, respellings,
+    Condition, Context, Countries, Entry, Measure, Method, MethodArgs, Recipe, RuleArgs, Scoring, Size, SizeArgs,
+    respellings,
 };
 use crate::store::{Dataset, Kind, Role};
 use crate::table::{Style, Table};
@@ -171,8 +172,12 @@ impl Compare {
             context.notes.warn("the sheets have different rules of their own, and each was ranked by its own. --by average ranks both alike.");
         }
         let mut side = |at: usize, recipe| -> Result<_> {
-            let Scoring { employees, rank, words, .. } =
-                Scoring::of(context, &datasets[at], &conditions[at], recipe, &self.rule)?;
+            let Scoring { employees, rank, words, .. } = Scoring::of(
+                context,
+                Entry { dataset: &datasets[at], conditions: &conditions[at], group: None },
+                recipe,
+                &self.rule,
+            )?;
             let (key, id, name) = (keys[at].clone(), employees.id(), employees.name());
             Ok((Side { ranking: employees.ranking, rank, key, id, name, words: employees.words }, words))
         };

@@ -4,7 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test};
-use crate::resolve::{Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Audience, Context, CutArgs, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
@@ -42,7 +42,12 @@ impl Report for Leaderboard {
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let group =
             self.per.as_ref().or(self.teams.as_ref()).map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of(context, dataset, context.conditions, recipe, &self.rule)?;
+        let scoring = Scoring::of(
+            context,
+            Entry { dataset, conditions: context.conditions, group: group.as_ref() },
+            recipe,
+            &self.rule,
+        )?;
         match group {
             Some(teams) if self.teams.is_some() => self.of_teams(context, scoring, teams),
             per => self.of_employees(context, scoring, per),
@@ -74,7 +79,7 @@ impl Leaderboard {
         order.push(Key::lowest(rank.clone()));
 
         layout.add("rank", Style::Exact, rank);
-        let who = layout.add_employee(employees);
+        let (who, style) = (layout.add_employee(employees), employees.style(context.audience));
         // A project called "Total" gives way to the report's own column of that name. One called
         // "Score" does only if it is spelled just as the column is, as scripts may rely on its name.
         let headers = || recipe.parts.iter().map(|part| part.project.header.as_str());
@@ -82,12 +87,12 @@ impl Leaderboard {
         let names = made_distinct(own_names.iter().copied().chain(headers())).split_off(own_names.len());
         let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
         let columns: Vec<_> =
-            names.iter().zip(&scores).map(|(name, score)| layout.add(name, Style::Exact, score.clone())).collect();
+            names.iter().zip(&scores).map(|(name, score)| layout.add(name, style, score.clone())).collect();
         let mut bar = (format!("Score on {}", names[0]), columns[0]);
         let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
         let shows_sums = !recipe.is_stated || context.audience != Audience::People;
         if shows_sums {
-            let total = layout.add("total", Style::Exact, Expr::Sum(scores.clone()));
+            let total = layout.add("total", style, Expr::Sum(scores.clone()));
             let average = layout.add("average", Style::Derived, Expr::Sum(scores.clone()) / Expr::Present(scores));
             layout.add("percentile", Style::Derived, percentile.clone());
             match recipe.measure {
@@ -102,7 +107,7 @@ impl Leaderboard {
         for (project, _) in
             recipe.then.iter().filter(|(project, _)| recipe.parts.iter().all(|part| part.project != *project))
         {
-            layout.add_distinct(&project.header, Style::Exact, employees.score(project));
+            layout.add_distinct(&project.header, style, employees.score(project));
         }
         if !shows_sums {
             layout.add("percentile", Style::Derived, percentile);

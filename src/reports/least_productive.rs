@@ -8,8 +8,8 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Detail, Elimination, Expr, Key, Step};
-use crate::resolve::{Context, DirectionArg, Employees, Grouping, MissingArg, Projects, in_words};
-use crate::store::{Column, Dataset, Kind};
+use crate::resolve::{Context, DirectionArg, Employees, Entry, Grouping, MissingArg, Projects, in_words};
+use crate::store::{Column, Dataset, Kind, Repeats};
 use crate::table::{Cell, Style, Table};
 use crate::text::counted;
 
@@ -58,8 +58,12 @@ impl Report for LeastProductive {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
         let group = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
-        let (keys, turned) = employees.worst_first(context, &projects, &self.direction)?;
+        let (entry, turned) = (
+            Entry { dataset, conditions: context.conditions, group: group.as_ref() },
+            self.direction.projects(&Projects::of(dataset))?,
+        );
+        let (employees, keys, turned) =
+            Employees::worst_first(context, entry, &projects, &turned, self.missing.missing)?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
@@ -84,17 +88,21 @@ impl Report for LeastProductive {
             items,
             separator,
         };
+        let style = employees.style(context.audience);
+        let decimals = (employees.repeats == Some(Repeats::Average)).then_some(style.decimals());
         let project = Expr::from(search.key).choosing(headers(), Expr::text(BY_FILE_ORDER));
         layout.add("query", Style::Text, of_query(headers().collect(), " > "));
         search.group.iter().for_each(|group| _ = layout.add("group", Style::Text, group.clone()));
         let (scores, remaining) = if self.explain {
             layout.add("step", Style::Exact, search.step.into());
             layout.add("project", Style::Text, project);
-            layout.add("minimum", Style::Exact, Expr::from(search.key).choosing(scores(), Expr::Missing));
+            layout.add("minimum", style, Expr::from(search.key).choosing(scores(), Expr::Missing));
             (None, layout.add("remaining", Style::Exact, search.remaining.into()))
         } else {
             layout.add_employee(&employees);
-            let spelled = scores().map(|score| score.clone().present().then_else(score.spelled(), Expr::text(MISSING)));
+            let spelled = scores().map(|score| {
+                score.clone().present().then_else(score.rounded_to(decimals).spelled(), Expr::text(MISSING))
+            });
             let scores = layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
             layout.add("decided_by", Style::Text, project);
             (Some(scores), layout.add("tied", Style::Exact, search.remaining.into()))

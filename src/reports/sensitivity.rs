@@ -4,7 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, problem};
 use crate::query::spec::{self, Expr, Key, Name, Step};
-use crate::resolve::{Context, DirectionArg, Employees, MissingArg, Projects, in_words};
+use crate::resolve::{Context, DirectionArg, Employees, Entry, MissingArg, Projects, in_words};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::counted;
@@ -35,8 +35,12 @@ impl Report for Sensitivity {
             return Err(problem(what, "Name the ones that matter after the report's name."));
         }
         let all: usize = (1..=projects.len()).product();
-        let employees = Employees::of(context, dataset, &projects, self.missing.missing, context.conditions)?;
-        let (keys, turned) = employees.worst_first(context, &projects, &self.direction)?;
+        let (entry, turned) = (
+            Entry { dataset, conditions: context.conditions, group: None },
+            self.direction.projects(&Projects::of(dataset))?,
+        );
+        let (employees, keys, turned) =
+            Employees::worst_first(context, entry, &projects, &turned, self.missing.missing)?;
         let (orderings, example, mut ranking) =
             (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
         ranking.steps.push(Step::TryOrderings(spec::Sensitivity {

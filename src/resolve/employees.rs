@@ -1,11 +1,14 @@
 //! The people of a score sheet who compete, and their scores.
 
 use super::conditions::Selection;
+use super::repeats::{self, Score};
 use super::rule::warn_of_direction;
-use super::{Condition, Context, DirectionArg, Projects, in_words};
-use crate::error::Result;
-use crate::query::spec::{Aggregate, Expr, Key, Query, Ranking, Test};
-use crate::store::{Column, Dataset, Role};
+use super::{Audience, Condition, Context, Grouping, in_words, ordered};
+use crate::error::{Result, problem};
+use crate::import::is_missing;
+use crate::query::spec::{Aggregate, Constant, Expr, Key, Query, Ranking, Test};
+use crate::store::{Column, Dataset, Repeats, Role};
+use crate::table::Style;
 use crate::text::{counted, quoted};
 
 #[derive(clap::Args, Clone, Copy, Debug)]
@@ -24,32 +27,73 @@ pub enum Missing {
     Zero,
 }
 
+/// Which rows of a sheet compete.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub dataset: &'a Dataset,
+    pub conditions: &'a [Condition],
+    /// Someone who is in several of these groups competes once in each.
+    pub group: Option<&'a Grouping>,
+}
+
 pub struct Employees {
     pub dataset: Dataset,
     pub ranking: Ranking,
     /// `24 employees of "team"`.
     pub words: String,
+    pub repeats: Option<Repeats>,
+    scores: Vec<Score>,
     missing: Missing,
     gaps: usize,
 }
 
 impl Employees {
-    /// `projects` are all that will be read.
-    pub fn of(
-        context: &mut Context,
-        dataset: &Dataset,
-        projects: &[Column],
-        missing: Missing,
-        conditions: &[Condition],
-    ) -> Result<Self> {
-        let selection = Selection::of(context, dataset, conditions)?;
-        let (employees, gaps) = match conditions {
-            [] => (dataset.rows, projects.iter().map(|project| project.spread.missing).sum()),
-            _ => headcount(context, &selection, projects)?,
+    /// `projects` are all that will be read, each with whether lower is better on it.
+    pub fn of(context: &mut Context, entry: Entry, projects: Vec<(Column, bool)>, missing: Missing) -> Result<Self> {
+        let (dataset, mut selection) = (entry.dataset, Selection::of(context, entry.dataset, entry.conditions)?);
+        let mut scores = Vec::new();
+        for (project, is_lower_better) in projects {
+            let value = match project.holds_numbers() {
+                true => Expr::stored(&project),
+                false => selection.ranking.define("set_aside", as_numbers(context, dataset, &project)?),
+            };
+            scores.push(Score { project, value, is_lower_better });
+        }
+        let repeats = repeats::combine(context, entry, &mut selection.ranking, &mut scores)?;
+        let (employees, gaps) = match selection.ranking.steps.is_empty() {
+            true => (dataset.rows, scores.iter().map(|score| score.project.spread.missing).sum()),
+            false => headcount(context, &selection, &scores)?,
         };
         context.used.push(("Dataset", dataset.clone()));
-        let words = format!("{} of {}", counted(employees, "employee"), selection.words);
-        Ok(Self { dataset: dataset.clone(), ranking: selection.ranking, words, missing, gaps })
+        let combined = repeats.map(|rule| format!(", with {}", repeats::in_words(rule))).unwrap_or_default();
+        let words = format!("{} of {}{combined}", counted(employees, "employee"), selection.words);
+        Ok(Self { dataset: dataset.clone(), ranking: selection.ranking, words, repeats, scores, missing, gaps })
+    }
+
+    /// For an elimination: also its keys, which put the worst score first, and a clause on those that are turned round.
+    pub fn worst_first(
+        context: &mut Context,
+        entry: Entry,
+        projects: &[Column],
+        turned: &[Column],
+        missing: Missing,
+    ) -> Result<(Self, Vec<Key>, String)> {
+        let employees = Self::of(
+            context,
+            entry,
+            projects.iter().map(|project| (project.clone(), turned.contains(project))).collect(),
+            missing,
+        )?;
+        employees.account_for_gaps(context, "a missing score is never the lowest or the highest");
+        warn_of_direction(projects.iter().filter(|project| !turned.contains(project)), &mut context.notes);
+        let key = |project| if turned.contains(project) { Key::highest } else { Key::lowest }(employees.score(project));
+        let clause = if turned.is_empty() {
+            String::new()
+        } else {
+            format!("; on {}, the highest is the worst", in_words(turned))
+        };
+        let keys = projects.iter().map(key).collect();
+        Ok((employees, keys, clause))
     }
 
     /// `effect` is what a missing score does under the rule in force.
@@ -62,34 +106,22 @@ impl Employees {
         }
     }
 
-    /// The keys of an elimination, which put the worst score first, and a clause on those that are turned round.
-    pub fn worst_first(
-        &self,
-        context: &mut Context,
-        projects: &[Column],
-        direction: &DirectionArg,
-    ) -> Result<(Vec<Key>, String)> {
-        self.account_for_gaps(context, "a missing score is never the lowest or the highest");
-        let turned = direction.projects(&Projects::of(&self.dataset))?;
-        warn_of_direction(projects.iter().filter(|project| !turned.contains(project)), &mut context.notes);
-        let key = |project| {
-            if turned.contains(project) { Key::highest(self.score(project)) } else { Key::lowest(self.score(project)) }
-        };
-        let clause = if turned.is_empty() {
-            String::new()
-        } else {
-            format!("; on {}, the highest is the worst", in_words(&turned))
-        };
-        Ok((projects.iter().map(key).collect(), clause))
-    }
-
     pub fn typed(&self, project: &Column) -> Expr {
-        Expr::stored(project)
+        self.scores.iter().find(|score| score.project == *project).map_or(Expr::Missing, |score| score.value.clone())
     }
 
     /// Under the rule for missing scores.
     pub fn score(&self, project: &Column) -> Expr {
         if self.missing == Missing::Zero { self.typed(project).or_zero() } else { self.typed(project) }
+    }
+
+    /// How to show a score, or a sum of them.
+    pub fn style(&self, audience: Audience) -> Style {
+        if self.repeats == Some(Repeats::Average) && audience != Audience::Programs {
+            Style::Derived
+        } else {
+            Style::Exact
+        }
     }
 
     /// As typed, or the position where the file has no IDs.
@@ -102,10 +134,23 @@ impl Employees {
     }
 }
 
+/// A column that was set aside, and so is stored as text.
+fn as_numbers(context: &Context, dataset: &Dataset, column: &Column) -> Result<Expr> {
+    let labels = context.database.labels(dataset, column)?;
+    let labels: Vec<&str> = labels.iter().map(String::as_str).filter(|label| !is_missing(label, &[])).collect();
+    let numbers = ordered::numbers(&labels).map_err(|why| {
+        let remedy =
+            "To rank by words, read the file with --levels \"WORD=NUMBER,…\"; if a word means missing, with --na WORD.";
+        problem(format!("{} of {} holds no scores: {why}", quoted(&column.header), quoted(&dataset.name)), remedy)
+    })?;
+    let table = labels.into_iter().zip(numbers).map(|(label, number)| (label.to_owned(), Constant::Number(number)));
+    Ok(Expr::stored(column).looked_up(table, Expr::Missing))
+}
+
 /// How many compete, and how many scores they lack.
-fn headcount(context: &mut Context, selection: &Selection, projects: &[Column]) -> Result<(usize, usize)> {
+fn headcount(context: &mut Context, selection: &Selection, scores: &[Score]) -> Result<(usize, usize)> {
     let mut ranking = selection.ranking.clone();
-    let gaps = Expr::number(projects.len()) - Expr::Present(projects.iter().map(Expr::stored).collect());
+    let gaps = Expr::number(scores.len()) - Expr::Present(scores.iter().map(|score| score.value.clone()).collect());
     let counts = ranking
         .combine(|all| [all.add("employees", Aggregate::Count(Test::ALWAYS)), all.add("gaps", Aggregate::Sum(gaps))]);
     let answer = context.ask(&Query::of(ranking, counts))?;

@@ -9,6 +9,7 @@ mod groups;
 mod methods;
 mod ordered;
 mod projects;
+mod repeats;
 mod rule;
 mod sizes;
 
@@ -19,12 +20,12 @@ use crate::error::{Result, problem};
 use crate::notes::Notes;
 use crate::query::spec::Query;
 use crate::query::{self, Answer, Engine};
-use crate::store::{Database, Dataset, Kind};
+use crate::store::{Database, Dataset, Kind, Repeats};
 use crate::text::{listed, quoted};
 pub use conditions::Condition;
 pub use countries::{AllTimeArg, Countries};
 pub use cut::CutArgs;
-pub use employees::{Employees, Missing, MissingArg};
+pub use employees::{Employees, Entry, Missing, MissingArg};
 pub use groups::{Grouping, respellings};
 pub use methods::{Method, MethodArgs, Valuation, ZeroPopulation};
 pub use projects::{Projects, in_words};
@@ -59,6 +60,8 @@ pub struct Context<'a> {
     pub engine: Engine,
     pub conditions: &'a [Condition],
     pub aliases: &'a [Alias],
+    /// How one person's rows combine, in place of the dataset's own rule.
+    pub repeats: Option<Repeats>,
     pub audience: Audience,
     pub notes: Notes,
     /// The datasets that the answer rests on, each with the part that it plays.

@@ -3,25 +3,30 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::error::{Error, Result, problem};
-use crate::store::{Column, Dataset};
+use crate::store::{Column, Dataset, Role};
 use crate::text::{fold, listed, quoted, shortened, suggestion};
 
 /// Finds a sheet's projects by header or by position.
 pub struct Projects<'a> {
     dataset: &'a Dataset,
+    /// The projects, then the attributes, which count only if they are named.
     all: Vec<&'a Column>,
+    count: usize,
     by_header: HashMap<String, usize>,
 }
 
 impl<'a> Projects<'a> {
     pub fn of(dataset: &'a Dataset) -> Self {
-        let all: Vec<&Column> = dataset.projects().collect();
-        Self { dataset, by_header: all.iter().map(|project| (fold(&project.header), project.slot)).collect(), all }
+        let set_aside = dataset.columns.iter().filter(|column| column.role == Role::Attribute);
+        let all: Vec<&Column> = dataset.projects().chain(set_aside).collect();
+        let by_header = all.iter().enumerate().rev().map(|(slot, column)| (fold(&column.header), slot)).collect();
+        Self { dataset, by_header, all, count: dataset.projects().count() }
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
-        let by_position = || name.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&slot| slot < self.all.len());
-        self.by_header.get(&fold(name)).copied().or_else(by_position)
+        let by_position = || name.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&slot| slot < self.count);
+        let by_header = self.by_header.get(&fold(name)).copied();
+        by_header.filter(|&slot| slot < self.count).or_else(by_position).or(by_header)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &'a Column> {
@@ -40,7 +45,7 @@ impl<'a> Projects<'a> {
     /// The slots of the named projects in the order given; of all, if none is named.
     pub fn slots(&self, names: &[impl AsRef<str>]) -> Result<Vec<usize>> {
         if names.is_empty() {
-            return Ok((0..self.all.len()).collect());
+            return Ok((0..self.count).collect());
         }
         let mut seen = HashSet::new();
         let slot = |name: &str| match self.find(name) {
@@ -77,14 +82,14 @@ impl<'a> Projects<'a> {
     fn unknown(&self, name: &str) -> Error {
         let remedy = match self.dataset.columns.iter().find(|column| fold(&column.header) == fold(name)) {
             Some(other) => {
-                let flag = quoted(&format!("project={}", other.header));
+                let flag = quoted(&format!("score={}", other.header));
                 format!(
                     "That column was read with the role {}. To rank by it, read the file with --column {flag}.",
                     other.role
                 )
             }
             None if name.trim().parse::<usize>().is_ok() => {
-                format!("Its projects are numbered 1 to {}.", self.all.len())
+                format!("Its projects are numbered 1 to {}.", self.count)
             }
             None => suggestion(name, self.all.iter().map(|project| project.header.as_str())),
         };

@@ -59,7 +59,7 @@ impl Sheet {
             return Err(problem_at(file, "this is a text file, so it has no sheets", "Leave out --sheet."));
         }
         let text = Delimited::open(input, dialect).map_err(|error| unreadable(&file, &error))?;
-        let origin = Origin { file, form: Form::Text(text.delimiter) };
+        let origin = Origin { file, form: Form::Text(text.delimiter), doubts: Vec::new() };
         Ok(Self { origin, rows: Rows::Streamed(Box::new(text)) })
     }
 

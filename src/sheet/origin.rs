@@ -19,6 +19,8 @@ pub enum Form {
 pub struct Origin {
     pub file: String,
     pub form: Form,
+    /// Warnings about the sheet as a whole.
+    pub doubts: Vec<String>,
 }
 
 impl Origin {

@@ -35,7 +35,7 @@ pub fn read(file: String, bytes: &[u8], wanted: Option<&str>) -> Result<(Origin,
     for index in candidates {
         let others = shown.iter().filter(|&&other| other != index).map(|&other| names[other].to_owned());
         let form = Form::Workbook { sheet: names[index].to_owned(), others: others.collect() };
-        let origin = Origin { file: file.clone(), form };
+        let origin = Origin { file: file.clone(), form, doubts: Vec::new() };
         let rows = read_sheet(&mut book, bytes, index, names[index], &origin)?;
         if table_likeness(&rows) == TableLikeness::WithNumbers {
             return Ok((origin, rows));

@@ -6,11 +6,15 @@ use rusqlite::types::Type;
 use rusqlite::{Row, params};
 
 use super::quote::identifier;
-use super::{Column, Database, Dataset, Kind, Spread, view};
+use super::{Column, Database, Dataset, Kind, Repeats, Spread, view};
 use crate::error::{Result, problem};
 use crate::number::{Decimal, Scale};
 use crate::paths::file_name;
 use crate::text::{fold, is_command, quoted, suggestion};
+
+/// The names in `_facts`.
+const REPEATS: &str = "repeats";
+const SOURCE: &str = "source";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
@@ -23,6 +27,7 @@ pub enum Intent {
 pub struct NewDataset {
     pub name: String,
     pub source: PathBuf,
+    pub more_sources: Vec<PathBuf>,
     pub intent: Intent,
 }
 
@@ -31,6 +36,7 @@ impl NewDataset {
         Self {
             name: file_name(source.file_name().map_or(source, Path::new)),
             source: source.into(),
+            more_sources: Vec::new(),
             intent: Intent::Scratch,
         }
     }
@@ -46,8 +52,12 @@ impl Database {
             "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum, weight, out_of
              FROM _columns LEFT JOIN _rules USING (dataset, position) WHERE dataset = ? ORDER BY position",
         )?;
+        let mut facts =
+            self.connection.prepare("SELECT value FROM _facts WHERE dataset = ? AND name = ? ORDER BY rowid")?;
         let datasets = datasets.query_map([], |row| {
             let id = row.get(0)?;
+            let mut facts =
+                |name: &str| facts.query_map(params![id, name], |row| row.get(0))?.collect::<Result<Vec<String>, _>>();
             Ok(Dataset {
                 id,
                 name: row.get(1)?,
@@ -56,6 +66,8 @@ impl Database {
                 imported_at: row.get(4)?,
                 rows: count(row, 5)?,
                 columns: columns.query_map([id], column)?.collect::<Result<_, _>>()?,
+                repeats: facts(REPEATS)?.first().and_then(|name| Repeats::named(name)),
+                more_sources: facts(SOURCE)?.into_iter().map(PathBuf::from).collect(),
             })
         })?;
         Ok(datasets.collect::<Result<_, _>>()?)
@@ -77,7 +89,7 @@ impl Database {
         kind: Kind,
         fill: impl FnOnce(&mut Dataset) -> Result<()>,
     ) -> Result<Dataset> {
-        let NewDataset { name, source, intent } = new;
+        let NewDataset { name, source, more_sources, intent } = new;
         if intent != Intent::Scratch {
             refuse_reserved(&name)?;
         }
@@ -89,7 +101,8 @@ impl Database {
         }
         let id = datasets.iter().map(|dataset| dataset.id).max().unwrap_or(0) + 1;
         let imported_at = self.connection.query_row("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')", [], |row| row.get(0))?;
-        let mut dataset = Dataset { id, name, kind, source, imported_at, rows: 0, columns: Vec::new() };
+        let mut dataset =
+            Dataset { id, name, kind, source, imported_at, rows: 0, columns: Vec::new(), repeats: None, more_sources };
         fill(&mut dataset)?;
         // Dropped last: reusing its pages now would mean copying each into the journal.
         if let Some(old) = replaced {
@@ -113,7 +126,11 @@ impl Database {
     }
 
     fn record(&self, dataset: &Dataset) -> Result<()> {
-        let Dataset { id, name, kind, source, imported_at, rows, columns } = dataset;
+        let Dataset { id, name, kind, source, imported_at, rows, columns, repeats, more_sources } = dataset;
+        let sources = more_sources.iter().map(|source| (SOURCE, source.to_string_lossy()));
+        for (fact, value) in sources.chain(repeats.map(|rule| (REPEATS, rule.name().into()))) {
+            self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![id, fact, value])?;
+        }
         let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
         let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -149,6 +166,7 @@ impl Database {
              DELETE FROM _lowest WHERE dataset = {id};
              DELETE FROM _countries WHERE dataset = {id};
              DELETE FROM _rules WHERE dataset = {id};
+             DELETE FROM _facts WHERE dataset = {id};
              DELETE FROM _columns WHERE dataset = {id};
              DELETE FROM _datasets WHERE id = {id};",
             identifier(&dataset.name)

@@ -40,6 +40,10 @@ pub enum Role {
     Name,
     Project,
     Score,
+    /// Tells one person's rows apart.
+    Period,
+    /// Says which of them is the latest.
+    Date,
     Country,
     Code,
     Gold,
@@ -53,7 +57,22 @@ pub enum Role {
     Attribute,
 }
 
+/// How one person's several rows become one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeats {
+    Sum,
+    Average,
+    Best,
+    Last,
+    Latest,
+}
+
 impl Role {
+    /// Whether a column of this role is stored among the attributes.
+    pub fn describes_a_row(self) -> bool {
+        matches!(self, Self::Attribute | Self::Year | Self::Period | Self::Date)
+    }
+
     /// As a sentence writes it.
     pub fn noun(self) -> String {
         if self == Self::Gdp { "GDP".into() } else { self.to_string() }
@@ -99,7 +118,7 @@ impl Column {
         let numbered = |(header, role)| {
             let slot = match role {
                 Role::Project => projects.next(),
-                Role::Attribute | Role::Year => attributes.next(),
+                role if role.describes_a_row() => attributes.next(),
                 _ => None,
             };
             let (scale, spread) = (Scale::WHOLE, Spread::default());
@@ -121,8 +140,8 @@ impl Column {
     pub fn field(&self, kind: Kind) -> String {
         match self.role {
             Role::Project => format!("p{}", self.slot + 1),
-            Role::Attribute if kind == Kind::Scores => format!("a{}", self.slot + 1),
-            Role::Attribute | Role::Year => format!("json_extract(attributes, '$[{}]')", self.slot),
+            role if role.describes_a_row() && kind == Kind::Scores => format!("a{}", self.slot + 1),
+            role if role.describes_a_row() => format!("json_extract(attributes, '$[{}]')", self.slot),
             role => role.name().into(),
         }
     }
@@ -146,6 +165,10 @@ pub struct Dataset {
     pub imported_at: String,
     pub rows: usize,
     pub columns: Vec<Column>,
+    /// The rule that reports use, unless they are given another.
+    pub repeats: Option<Repeats>,
+    /// The other files that it came from.
+    pub more_sources: Vec<PathBuf>,
 }
 
 impl Dataset {

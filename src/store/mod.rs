@@ -15,5 +15,5 @@ mod view;
 
 pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
-pub use dataset::{Column, Dataset, Kind, Position, Role, Spread};
+pub use dataset::{Column, Dataset, Kind, Position, Repeats, Role, Spread};
 pub use open::{Database, explained};

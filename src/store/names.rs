@@ -4,7 +4,7 @@ use std::fmt;
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::{Kind, Role};
+use super::{Kind, Repeats, Role};
 
 macro_rules! stored_names {
     ($type:ident { $($variant:ident = $name:literal,)+ }) => {
@@ -47,6 +47,8 @@ stored_names!(Role {
     Name = "name",
     Project = "project",
     Score = "score",
+    Period = "period",
+    Date = "date",
     Country = "country",
     Code = "code",
     Gold = "gold",
@@ -58,4 +60,12 @@ stored_names!(Role {
     Population = "population",
     Gdp = "gdp",
     Attribute = "attribute",
+});
+
+stored_names!(Repeats {
+    Sum = "sum",
+    Average = "average",
+    Best = "best",
+    Last = "last",
+    Latest = "latest",
 });

@@ -23,7 +23,7 @@ impl Roles {
                 return Err(wrong_usage(format!("--column gives {} two roles", quoted(header))));
             }
             roles.set(column, *role);
-            let may_repeat = matches!(role, Role::Project | Role::Attribute | Role::Name | Role::Year);
+            let may_repeat = matches!(role, Role::Project | Role::Attribute | Role::Name | Role::Year | Role::Period);
             if !may_repeat && roles.all(*role).count() > 1 {
                 return Err(wrong_usage(format!("--column gives the role {role} to two columns")));
             }
@@ -115,7 +115,7 @@ impl Roles {
 pub fn roles_of(kind: Kind) -> &'static [Role] {
     use Role::*;
     match kind {
-        Kind::Scores => &[Id, Name, Project, Score, Attribute],
+        Kind::Scores => &[Id, Name, Project, Score, Period, Date, Attribute],
         Kind::Medals => &[Country, Code, Gold, Silver, Bronze, Total, Medal, Year, Population, Gdp, Attribute],
         Kind::Population => &[Country, Code, Year, Population, Attribute],
         Kind::Gdp => &[Country, Code, Year, Gdp, Attribute],

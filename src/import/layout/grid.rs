@@ -24,7 +24,7 @@ pub struct Grid<'a> {
     pub header_row: Row,
     /// Empty for a column with no header.
     pub headers: Vec<String>,
-    /// Each header as `words.txt` would list it.
+    /// Each header as the lists of words would list it.
     pub keys: Vec<String>,
     pub profiles: Vec<Profile>,
     /// The text above the header.

@@ -6,14 +6,14 @@ use std::collections::hash_map::Entry;
 use super::own_rule::{OwnRule, Source};
 use super::{refused, write_name};
 use crate::error::{Result, problem_at};
+use crate::import::Import;
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings};
 use crate::import::words::Words;
-use crate::import::{Import, Repeats};
 use crate::limits::MAX_COLUMNS;
 use crate::number::{Decimal, Scale};
 use crate::sheet::{Origin, Row};
-use crate::store::{self, Column, Database, Dataset, NewDataset, Role};
+use crate::store::{self, Column, Database, Dataset, NewDataset, Repeats, Role};
 use crate::text::{counted, fold, grouped, quoted, single_spaced};
 
 /// What one employee's rows say about them.
@@ -162,7 +162,7 @@ impl Pivot {
                 pair.get_mut().scores += new.scores;
             }
             (Entry::Occupied(mut pair), Some(Repeats::Last)) if score.is_some() => *pair.get_mut() = new,
-            (Entry::Occupied(_), Some(Repeats::Last)) => {}
+            (Entry::Occupied(_), Some(_)) => {}
         }
         self.repeated += 1;
         Ok(())

@@ -1,6 +1,7 @@
 //! What a cell says: a number, a missing mark, a medal or a country.
 
 pub mod countries;
+mod levels;
 mod marks;
 pub mod medal;
 mod numbers;
@@ -8,6 +9,7 @@ mod numeral;
 mod percents;
 mod spelling;
 
+pub use levels::Levels;
 pub use marks::{is_mark, split_mark};
 pub use numbers::{Numbers, Quantity};
 pub use numeral::{Numeral, is_missing, is_number};

@@ -3,11 +3,11 @@
 use super::arithmetic::compacted;
 use super::rows::Rows;
 use crate::error::Result;
-use crate::query::spec::{Aggregate, Expr, Name};
+use crate::query::spec::{Aggregate, Combination, Expr, Name};
 use crate::values::{Numbers, Values};
 
 impl Rows<'_> {
-    pub fn combine(&mut self, by: &[(Name, Expr)], aggregates: &[(Name, Aggregate)]) -> Result<()> {
+    pub fn combine(&mut self, Combination { by, aggregates, .. }: &Combination) -> Result<()> {
         let groups = self.groups(by.iter().map(|(_, value)| value))?.members();
         let firsts: Vec<u32> = groups.iter().map(|members| members[0]).collect();
         let labels = by.iter().map(|(name, value)| Ok((*name, self.values(value)?.take(&firsts))));
@@ -40,6 +40,10 @@ impl Rows<'_> {
                     if matches!(aggregate, Aggregate::Sum(_)) { Some(sum) } else { sum.over(&present().count().into()) }
                 };
                 compacted(groups.iter().map(one).collect()).into()
+            }
+            Aggregate::Last { value, order } => {
+                let order = self.values(order)?;
+                first_present(&*self.values(value)?, groups, |_, a, b| order.compare(b, a))
             }
             Aggregate::Least(value) => {
                 first_present(&*self.values(value)?, groups, |values, a, b| values.compare(a, b))

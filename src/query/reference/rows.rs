@@ -55,7 +55,7 @@ impl<'a> Rows<'a> {
                 self.take(&(0..self.len() as u32).filter(|&row| passes[row as usize]).collect::<Vec<_>>());
             }
             Step::Define(name, value) => self.named.push((*name, self.values(value)?.into_owned())),
-            Step::Combine { by, aggregates } => self.combine(by, aggregates)?,
+            Step::Combine(combination) => self.combine(combination)?,
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
             Step::Rank(rank) => self.rank(rank)?,
             Step::Repeat { turn, names, rows } => self.repeat(*turn, names, rows),

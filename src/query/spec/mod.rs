@@ -5,7 +5,7 @@ mod ranking;
 mod search;
 
 pub use expr::{Comparison, Constant, Expr, Keep, Name, Operator, Term, Test};
-pub use ranking::{Aggregate, Cut, Direction, Key, Rank, Ranking, Source, Step, Top};
+pub use ranking::{Aggregate, Combination, Cut, Direction, Key, Rank, Ranking, Source, Step, Top};
 pub use search::{Detail, Elimination, Sensitivity};
 
 /// A ranking's rows in an order, and every value that is printed about them.

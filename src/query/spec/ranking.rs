@@ -28,10 +28,7 @@ pub enum Step {
     Define(Name, Expr),
     /// One row for those that are equal on `by`. It has the first one's position and stored
     /// values, and no names but these.
-    Combine {
-        by: Vec<(Name, Expr)>,
-        aggregates: Vec<(Name, Aggregate)>,
-    },
+    Combine(Combination),
     /// Gives each row an aggregate of all that are equal to it on `within`.
     Across {
         name: Name,
@@ -57,6 +54,11 @@ pub enum Aggregate {
     Mean(Expr),
     Least(Expr),
     Most(Expr),
+    /// That of the row with the greatest `order`, a whole number of 0 or more that no two rows share.
+    Last {
+        value: Expr,
+        order: Expr,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,15 +182,17 @@ impl Ranking {
     pub fn combine<T>(&mut self, build: impl FnOnce(&mut Combination) -> T) -> T {
         let mut combination = Combination::default();
         let built = build(&mut combination);
-        self.steps.push(Step::Combine { by: combination.by, aggregates: combination.aggregates });
+        self.steps.push(Step::Combine(combination));
         built
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Combination {
-    by: Vec<(Name, Expr)>,
-    aggregates: Vec<(Name, Aggregate)>,
+    pub by: Vec<(Name, Expr)>,
+    pub aggregates: Vec<(Name, Aggregate)>,
+    /// No group has more rows, if that is known. It tells SQL how large a sum can be.
+    pub most_members: Option<usize>,
 }
 
 impl Combination {

@@ -6,18 +6,21 @@ use itertools::Itertools;
 use super::Declined;
 use super::number::{Exact, Number, ROUNDING, Rough};
 use super::rows::Rows;
-use super::syntax::{Truth, items};
+use super::syntax::{Truth, items, operand};
 use super::value::Value;
 use super::whole::Whole;
-use crate::query::spec::{Aggregate, Expr, Name};
+use crate::query::spec::{Aggregate, Combination, Expr, Name};
 
 impl Rows<'_> {
-    pub fn combine(&mut self, by: &[(Name, Expr)], aggregates: &[(Name, Aggregate)]) -> Result<(), Declined> {
+    pub fn combine(&mut self, Combination { by, aggregates, most_members }: &Combination) -> Result<(), Declined> {
         let mut values: Vec<(Name, Value)> =
             by.iter().map(|(name, value)| Ok((*name, self.value(value)?))).try_collect()?;
+        let all_rows = self.most_rows;
+        self.most_rows = most_members.map_or(all_rows, |most| most as u64);
         for (name, aggregate) in aggregates {
             values.push((*name, self.aggregate(aggregate, "")?));
         }
+        self.most_rows = all_rows;
         let (from, mut select) = (self.settled()?, vec!["MIN(position) AS position".to_owned()]);
         self.named.clear();
         values.iter().for_each(|(name, value)| self.select_as(*name, value, &mut select));
@@ -86,6 +89,15 @@ impl Rows<'_> {
         match aggregate {
             Aggregate::Least(value) => extreme("MIN", value),
             Aggregate::Most(value) => extreme("MAX", value),
+            Aggregate::Last { value, order } => {
+                // Behind its order, at a fixed width, the last value is the greatest text. NULL stays NULL.
+                let (value, order) = (self.number(value)?, self.text(order)?);
+                let last = |sql: &str| {
+                    format!("CAST(substr(MAX(printf('%019d', {order}) || {}){window}, 20) AS INTEGER)", operand(sql))
+                };
+                value.exact().filter(|exact| exact.bottom.is_none()).ok_or(Declined::Overflow)?;
+                Ok(value.rewritten(|sql, _| last(sql)).into())
+            }
             Aggregate::Count(test) => {
                 let (sql, least) = match self.test(test)? {
                     Truth::Known(true) => (format!("COUNT(*){window}"), 1),

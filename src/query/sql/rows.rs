@@ -110,7 +110,7 @@ impl<'a> Rows<'a> {
                 let value = self.value(value)?.rewritten(|sql, part| self.column(name.word, part, sql));
                 self.named.push((*name, value));
             }
-            Step::Combine { by, aggregates } => self.combine(by, aggregates)?,
+            Step::Combine(combination) => self.combine(combination)?,
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
             Step::Rank(rank) => self.rank(rank)?,
             Step::Repeat { turn, names, rows } => self.repeat(*turn, names, rows)?,

@@ -150,10 +150,10 @@ impl Recipe {
         self.parts.iter().filter(|part| part.weight > Fraction::ZERO)
     }
 
-    /// Every project that the rule reads.
-    pub fn projects(&self) -> Vec<Column> {
-        let all = self.parts.iter().map(|part| &part.project).chain(self.then.iter().map(|(project, _)| project));
-        all.unique_by(|project| &project.header).cloned().collect()
+    /// Every project that the rule reads, and whether lower is better on it.
+    pub fn projects(&self) -> Vec<(Column, bool)> {
+        let all = self.parts.iter().map(|part| (part.project.clone(), part.is_lower_better)).chain(self.then.clone());
+        all.unique_by(|(project, _)| project.header.clone()).collect()
     }
 
     fn refuse_unclear(&self, args: &RuleArgs) -> Result<()> {

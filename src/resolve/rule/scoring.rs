@@ -7,8 +7,7 @@ use super::{advice, words};
 use crate::error::Result;
 use crate::fraction::Fraction;
 use crate::query::spec::{Aggregate, Direction, Expr, Keep, Key, Query, Rank, Term, Test};
-use crate::resolve::{Condition, Context, Employees};
-use crate::store::Dataset;
+use crate::resolve::{Context, Employees, Entry};
 use crate::text::counted;
 
 pub struct Scoring {
@@ -26,14 +25,8 @@ pub struct Scoring {
 }
 
 impl Scoring {
-    pub fn of(
-        context: &mut Context,
-        dataset: &Dataset,
-        conditions: &[Condition],
-        recipe: Recipe,
-        args: &RuleArgs,
-    ) -> Result<Self> {
-        let mut employees = Employees::of(context, dataset, &recipe.projects(), args.missing.missing, conditions)?;
+    pub fn of(context: &mut Context, entry: Entry, recipe: Recipe, args: &RuleArgs) -> Result<Self> {
+        let mut employees = Employees::of(context, entry, recipe.projects(), args.missing.missing)?;
         employees.account_for_gaps(context, words::gaps(recipe.measure));
         advice::warn_of_unlike_projects(&recipe, args, &mut context.notes);
         let parts: Vec<&Part> = recipe.weighty().collect();

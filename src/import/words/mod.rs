@@ -1,4 +1,5 @@
-//! Looks words up in `words.txt`.
+//! Looks words up in the lists beside this file. Their entries are lower-case ASCII words, as
+//! `text::plain_words` writes them, and their sections are the variants of [`Words`].
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -23,10 +24,12 @@ sections! {
     Population, Gdp, PerHead, NotASize, Thousands, Millions, Billions, Trillions,
 }
 
+const LISTS: [&str; 3] = [include_str!("columns.txt"), include_str!("rows.txt"), include_str!("countries.txt")];
+
 /// Each entry, with a bit for every section that lists it.
-static ENTRIES: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
+static ENTRIES: LazyLock<HashMap<&str, u128>> = LazyLock::new(|| {
     let (mut entries, mut section) = (HashMap::with_capacity(600), 0);
-    for line in include_str!("words.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in LISTS.iter().flat_map(|list| list.lines()).filter(|line| !line.is_empty() && !line.starts_with('#')) {
         match SECTIONS.iter().position(|name| line.strip_prefix('[').and_then(|l| l.strip_suffix(']')) == Some(name)) {
             Some(index) => section = 1 << index,
             None => line.split(", ").for_each(|entry| *entries.entry(entry).or_insert(0) |= section),
