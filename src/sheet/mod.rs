@@ -19,3 +19,4 @@ pub use limits::MAX_ROWS;
 pub use open::Sheet;
 pub use origin::{Form, Origin};
 pub use row::Row;
+pub use workbook::tab_names;

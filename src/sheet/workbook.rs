@@ -1,6 +1,7 @@
 //! Reads one sheet of an xlsx, xls or ods workbook as the text that its cells show.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 
@@ -11,6 +12,7 @@ use super::percent_cells;
 use super::row::Row;
 use crate::error::{Error, Result, problem_at};
 use crate::limits::MAX_COLUMNS;
+use crate::paths::{file_name, unreadable};
 use crate::text::{fold, quoted, suggestion};
 
 type Bytes<'a> = Cursor<&'a [u8]>;
@@ -45,6 +47,28 @@ pub fn read(file: String, bytes: &[u8], wanted: Option<&str>) -> Result<(Origin,
         }
     }
     best.ok_or_else(|| problem_at(file, "the workbook has no visible sheet", "Name one with --sheet."))
+}
+
+/// The visible worksheets that hold a table, in the workbook's order.
+pub fn tab_names(path: &Path) -> Result<Vec<String>> {
+    let file = file_name(path);
+    let bytes = std::fs::read(path).map_err(|error| unreadable(&file, &error))?;
+    if !is_workbook(&bytes) {
+        return Err(problem_at(file, "this is a text file, so it has no sheets", "Leave out --sheet."));
+    }
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes[..])).map_err(|e| damaged(&file, e))?;
+    let mut names = Vec::new();
+    for (index, sheet) in book.sheets_metadata().to_vec().into_iter().enumerate() {
+        let form = Form::Workbook { sheet: sheet.name.clone(), others: Vec::new() };
+        let origin = Origin { file: file.clone(), form, doubts: Vec::new() };
+        if sheet.visible == SheetVisible::Visible
+            && sheet.typ == SheetType::WorkSheet
+            && table_likeness(&read_sheet(&mut book, &bytes, index, &sheet.name, &origin)?) > TableLikeness::Notes
+        {
+            names.push(sheet.name);
+        }
+    }
+    Ok(names)
 }
 
 fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
