@@ -165,7 +165,7 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         if self.tallies.rows == 0 {
             return Err(grid.no_rows());
         }
-        self.numbers.finish()?;
+        self.numbers.finish(notes)?;
         if !self.side_notes.is_empty() {
             let columns = listed(self.side_notes.iter().map(|&column| column_letters(column)), 20);
             notes.info(format!("  left out {} with no header: {columns}", counted(self.side_notes.len(), "column")));

@@ -4,7 +4,7 @@ use super::summary_rows::{Statistic, SummaryLabel};
 use super::{Grid, Reason, RuleLabel, asides};
 use crate::country::is_known_name;
 use crate::import::columns::Roles;
-use crate::import::values::{is_mark, is_missing, is_number};
+use crate::import::values::{is_missing, is_number};
 use crate::sheet::{Form, Row};
 use crate::store::Role;
 
@@ -129,7 +129,7 @@ impl Classifier {
         let mut number_cells = self.number_columns.iter().map(|&column| row.cell(column));
         if asides::is_caption(first) {
             return Some(Reason::Note);
-        } else if number_cells.clone().any(|text| is_number(text) || is_mark(text)) {
+        } else if number_cells.clone().any(|text| grid.is_score(text)) {
             return None;
         } else if asides::repeats(row, &grid.header_row) {
             return Some(Reason::RepeatedHeader);

@@ -1,5 +1,6 @@
 //! A sheet with its header found, and a sample of the rows below it to judge columns by.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use indicatif::ProgressBar;
@@ -9,8 +10,9 @@ use super::{RuleLabel, asides, header, summary_rows};
 use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Profile;
 use crate::import::options::{Header, Layout, Lines};
-use crate::import::values::is_missing;
+use crate::import::values::{is_duration, is_mark, is_missing, is_number};
 use crate::import::words::header_key;
+use crate::number::Decimal;
 use crate::sheet::{Origin, Row, Sheet};
 use crate::text::{column_letters, fold, listed, quoted, single_spaced, suggestion};
 
@@ -70,9 +72,32 @@ impl<'a> Grid<'a> {
         let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
         grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
         grid.read_ahead = rows.into_iter();
-        grid.profiles =
-            (0..grid.width()).map(|column| Profile::of(grid.cells(column), &layout.missing_marks)).collect();
+        grid.profiles = (0..grid.width()).map(|column| grid.profile(column)).collect();
         Ok(grid)
+    }
+
+    fn profile(&self, column: usize) -> Profile {
+        // Beside `70:61` or `9:4`, `68:32` is goals for and against, and no time.
+        let is_pair = |text: &str| text.split_once(':').is_some_and(|(a, b)| is_number(a) && is_number(b));
+        let pairs = self.cells(column).filter(|text| is_pair(text) && !is_duration(text)).count();
+        let holds_pairs = pairs * 10 > self.cells(column).count();
+        let as_read = |text| match self.level(text) {
+            Some(score) => Cow::Owned(score.to_string()),
+            None if holds_pairs && is_duration(text) => Cow::Owned(format!("{text}:")),
+            None => Cow::Borrowed(text),
+        };
+        let cells: Vec<Cow<str>> = self.cells(column).map(as_read).collect();
+        Profile::of(cells.iter().map(AsRef::as_ref), &self.layout.missing_marks)
+    }
+
+    /// The score that `--levels` gives a cell.
+    pub fn level(&self, text: &str) -> Option<Decimal> {
+        self.layout.levels.as_ref()?.score(text)
+    }
+
+    /// Whether a cell can be read as a score, in any notation.
+    pub fn is_score(&self, text: &str) -> bool {
+        is_number(text) || is_mark(text) || self.level(text).is_some()
     }
 
     fn take_title(&mut self, row: &Row) {

@@ -15,17 +15,21 @@ impl FromStr for Levels {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let level = |pair: &str| {
             let (word, score) = pair.rsplit_once('=')?;
-            Some((fold(word), Numeral::parse(score.trim())?.point?))
+            Some((fold(word), Numeral::parse(score.trim())?.point?)).filter(|(word, _)| !word.is_empty())
         };
-        text.split(',')
-            .map(level)
-            .collect::<Option<_>>()
-            .map(Self)
-            .ok_or("write it as WORD=NUMBER,…, such as Below=1,Meets=2")
+        let levels: Option<Vec<_>> = text.split(',').map(level).collect();
+        let levels = Self(levels.ok_or("write it as WORD=NUMBER,…, such as Below=1,Meets=2")?);
+        let is_consistent = levels.0.iter().all(|(word, score)| levels.score(word) == Some(*score));
+        if is_consistent { Ok(levels) } else { Err("give each word one number") }
     }
 }
 
 impl Levels {
+    /// The list as `--levels` takes it.
+    pub fn pairs(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(word, score)| format!("{word}={score}"))
+    }
+
     /// In any letter case.
     pub fn score(&self, text: &str) -> Option<Decimal> {
         let text = fold(text);

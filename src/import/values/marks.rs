@@ -1,13 +1,15 @@
 //! Reads a cell that gives a score with its maximum, such as `8 / 10`.
 
-use super::numeral::Numeral;
+use super::numeral::{Notation, Numeral};
 
 /// The score and the maximum, as typed.
 pub fn split_mark(text: &str) -> Option<(&str, &str)> {
     let (score, most) = text.split_once('/')?;
     let (score, most) = (score.trim(), most.trim());
-    let is_plain = |text| Numeral::parse(text).is_some_and(|numeral| !numeral.is_percent);
-    (is_plain(score) && is_plain(most)).then_some((score, most))
+    let is_plain = |text| {
+        Numeral::parse(text).is_some_and(|numeral| !numeral.is_percent && numeral.notation != Notation::Duration)
+    };
+    (Numeral::parse(text).is_none() && is_plain(score) && is_plain(most)).then_some((score, most))
 }
 
 /// Whether a cell can hardly be anything else, as `2024/25`, `120/80` and `3/09` can.

@@ -1,11 +1,14 @@
 //! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
 
+use super::fractions::bare_fraction;
 use super::marks::split_mark;
-use super::numeral::{Numeral, is_blank_or_dash, is_marked, is_missing, parse_plain};
+use super::numeral::{Notation, Numeral, is_blank_or_dash, is_grouped_money, is_marked, is_missing, parse_plain};
+use super::remarks::{self, Remarks};
 use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::options::Layout;
+use crate::notes::Notes;
 use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Form, Origin, Row};
 use crate::store::countries::MAX_COUNT;
@@ -25,8 +28,17 @@ pub enum Quantity {
 impl Quantity {
     /// One `3/4` among plain scores is a slip, not their maximum.
     pub fn of_scores(grid: &Grid, column: usize) -> Self {
-        if grid.mostly(column, |text| split_mark(text).is_some()) { Self::Mark } else { Self::Score }
+        let has_marks = grid.mostly(column, |text| split_mark(text).is_some()) && !has_fractions(grid, column);
+        if has_marks { Self::Mark } else { Self::Score }
     }
+
+    pub(super) fn is_score(self) -> bool {
+        matches!(self, Self::Score | Self::Mark)
+    }
+}
+
+fn has_fractions(grid: &Grid, column: usize) -> bool {
+    grid.cells(column).filter_map(Numeral::parse).any(|numeral| numeral.notation == Notation::Fraction)
 }
 
 /// The decimal marks that cells have shown beyond doubt.
@@ -65,8 +77,17 @@ struct NumberColumn {
     header: String,
     quantity: Quantity,
     marks_seen: MarksSeen,
+    has_fractions: bool,
+    remarks: Remarks,
     /// The first cell that could be read two ways, for each way that one was.
     assumed: Vec<(DecimalMark, Example)>,
+}
+
+impl NumberColumn {
+    fn numeral(&self, text: &str) -> Option<Numeral> {
+        let fraction = || bare_fraction(text).filter(|_| self.has_fractions);
+        readings(text, self.quantity).or_else(|| Some(Numeral::certain(fraction()?, Notation::Fraction)))
+    }
 }
 
 pub struct Numbers<'a> {
@@ -84,14 +105,25 @@ impl<'a> Numbers<'a> {
             for numeral in typed.filter_map(|row| readings(row.cell(index), quantity)) {
                 sole_reading(numeral).into_iter().for_each(|(mark, _)| marks_seen.add(mark));
             }
-            NumberColumn { index, header: grid.header(index), quantity, marks_seen, assumed: Vec::new() }
+            marks_seen.point |= !marks_seen.comma && grid.cells(index).any(is_grouped_money);
+            NumberColumn {
+                index,
+                header: grid.header(index),
+                quantity,
+                marks_seen,
+                has_fractions: quantity == Quantity::Score && has_fractions(grid, index),
+                remarks: Remarks::starting_with(grid.cells(index)),
+                assumed: Vec::new(),
+            }
         };
         Self { origin: grid.origin.clone(), layout: grid.layout, columns: columns.iter().map(column).collect() }
     }
 
     pub fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
         values.clear();
-        let is_plain = self.layout.missing_marks.is_empty() && self.layout.decimal != Some(DecimalMark::Comma);
+        let is_plain = self.layout.missing_marks.is_empty()
+            && self.layout.levels.is_none()
+            && self.layout.decimal != Some(DecimalMark::Comma);
         for at in 0..self.columns.len() {
             let column = &mut self.columns[at];
             match parse_plain(row.cell(column.index)) {
@@ -108,11 +140,15 @@ impl<'a> Numbers<'a> {
     fn read_cell(&mut self, row: &Row, at: usize) -> Result<Option<Decimal>> {
         let NumberColumn { index, quantity, .. } = self.columns[at];
         let (text, marks) = (row.cell(index), &self.layout.missing_marks);
+        if let Some(score) = self.layout.levels.as_ref().and_then(|levels| levels.score(text)) {
+            self.columns[at].remarks.has_levels = true;
+            return Ok(Some(score));
+        }
         // A count that is "not available" is not a count of none.
         if is_blank_or_dash(text) || is_marked(text, marks) || (quantity != Quantity::Count && is_missing(text, &[])) {
             return Ok(None);
         }
-        let numeral = readings(text, quantity).ok_or_else(|| self.not_a_number(row, at))?;
+        let numeral = self.columns[at].numeral(text).ok_or_else(|| self.not_a_number(row, at))?;
         let value = match if row.is_stored_number(index) { Some(DecimalMark::Point) } else { self.layout.decimal } {
             Some(mark) => numeral.with(mark).ok_or_else(|| {
                 self.fault(
@@ -124,6 +160,7 @@ impl<'a> Numbers<'a> {
             })?,
             None => self.read_by_likeliest_mark(numeral, row, at),
         };
+        self.columns[at].remarks.see(row.line, text, numeral.notation, value);
         let whole = value.as_whole().filter(|&count| count >= 0 && !numeral.is_percent);
         match (quantity, whole) {
             (Quantity::Count, None) => {
@@ -177,7 +214,7 @@ impl<'a> Numbers<'a> {
         MarksSeen { point: any(|marks_seen| marks_seen.point), comma: any(|marks_seen| marks_seen.comma) }
     }
 
-    pub fn finish(&self) -> Result<()> {
+    pub fn finish(&self, notes: &mut Notes) -> Result<()> {
         for (at, column) in self.columns.iter().enumerate() {
             for (assumed, example) in &column.assumed {
                 let marks_seen = self.marks_seen_for(at);
@@ -187,6 +224,11 @@ impl<'a> Numbers<'a> {
                     return Err(self.two_readings(column, example));
                 }
             }
+        }
+        let columns: Vec<_> = self.columns.iter().map(|column| (column.header.as_str(), &column.remarks)).collect();
+        remarks::tell(&columns, &self.origin, notes);
+        if self.layout.levels.is_some() && !self.columns.iter().any(|column| column.remarks.has_levels) {
+            notes.warn("--levels did nothing: no column of scores holds any of its words. Check their spelling.");
         }
         Ok(())
     }
@@ -228,6 +270,9 @@ impl<'a> Numbers<'a> {
 fn readings(text: &str, quantity: Quantity) -> Option<Numeral> {
     let mark = (quantity == Quantity::Mark).then(|| split_mark(text)).flatten();
     let mut numeral = Numeral::parse(mark.map_or(text, |(score, _)| score))?;
+    if numeral.notation != Notation::Digits && !quantity.is_score() {
+        return None;
+    }
     if let (Quantity::Count, Some(point), Some(comma), true) =
         (quantity, numeral.point, numeral.comma, text.contains(','))
     {

@@ -1,5 +1,6 @@
 //! Reads one cell as a number, under both conventions for the decimal mark.
 
+use super::{durations, fractions};
 use crate::number::{Decimal, DecimalMark, Scale};
 
 const MISSING_MARKS: [&str; 17] =
@@ -18,19 +19,55 @@ pub fn is_blank_or_dash(text: &str) -> bool {
     text.chars().all(|c| "-–—−‐‑".contains(c))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Digits,
+    /// `3½`
+    Fraction,
+    /// `9*`, `9†`, `9[a]`
+    Footnoted,
+    /// `41:10`, worth its seconds.
+    Duration,
+}
+
 /// What a cell is worth if the decimal mark is a point, and if it is a comma. One at least is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Numeral {
     pub point: Option<Decimal>,
     pub comma: Option<Decimal>,
     pub is_percent: bool,
+    pub notation: Notation,
 }
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
         if let Some((value, None)) = parse_plain(text) {
-            return Some(Self { point: Some(value), comma: Some(value), is_percent: false });
+            return Some(Self::certain(value, Notation::Digits));
         }
+        Self::without_footnote(text).or_else(|| {
+            let numeral = Self::without_footnote(before_footnote(text)?)?;
+            let is_duration = numeral.notation == Notation::Duration;
+            Some(if is_duration { numeral } else { Self { notation: Notation::Footnoted, ..numeral } })
+        })
+    }
+
+    /// A value that no decimal mark changes.
+    pub(super) fn certain(value: Decimal, notation: Notation) -> Self {
+        Self { point: Some(value), comma: Some(value), is_percent: false, notation }
+    }
+
+    fn without_footnote(text: &str) -> Option<Self> {
+        Self::in_digits(text).or_else(|| {
+            let size = text.strip_prefix(['-', '−']).unwrap_or(text);
+            let (value, notation) = match durations::seconds(size) {
+                Some(seconds) => (seconds, Notation::Duration),
+                None => (fractions::mixed_number(size)?, Notation::Fraction),
+            };
+            Some(Self::certain(if size.len() < text.len() { value.negated() } else { value }, notation))
+        })
+    }
+
+    fn in_digits(text: &str) -> Option<Self> {
         let ascii: String;
         let mut text = text;
         if !text.is_ascii() {
@@ -49,7 +86,7 @@ impl Numeral {
             Some(if is_negative { value.negated() } else { value })
         };
         let (point, comma) = (reading('.', ','), reading(',', '.'));
-        point.or(comma).map(|_| Self { point, comma, is_percent })
+        point.or(comma).map(|_| Self { point, comma, is_percent, notation: Notation::Digits })
     }
 
     pub fn with(self, mark: DecimalMark) -> Option<Decimal> {
@@ -84,6 +121,22 @@ pub fn parse_plain(text: &str) -> Option<(Decimal, Option<DecimalMark>)> {
 
 pub fn is_number(text: &str) -> bool {
     parse_plain(text).is_some() || (text.contains(char::is_numeric) && Numeral::parse(text).is_some())
+}
+
+/// `$182,000`: where these signs stand first, a comma groups thousands.
+pub fn is_grouped_money(text: &str) -> bool {
+    let amount = text.trim_start_matches(['-', '−', '+', '(']).strip_prefix(['$', '£', '¥', '₹']);
+    amount.is_some_and(|amount| amount.contains(','))
+        && Numeral::parse(text).is_some_and(|numeral| numeral.point.is_some())
+}
+
+/// A raised digit is no footnote here, as `5²` may be a power.
+fn before_footnote(text: &str) -> Option<&str> {
+    let mut rest = text.trim_end_matches(['*', '＊', '†', '‡', '§']);
+    if let Some((before, label)) = rest.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
+        rest = if label.len() <= 2 && label.chars().all(char::is_alphanumeric) { before } else { rest };
+    }
+    (rest.len() < text.len()).then(|| rest.trim_end())
 }
 
 fn plain_form(c: char) -> char {
@@ -161,6 +214,17 @@ mod tests {
             ("−.5", "-0.5 _"),
             ("($1,200.50)", "-1200.5 _"),
             ("８５", "85 85"),
+            ("3½", "3.5 3.5"),
+            ("-¾", "-0.75 -0.75"),
+            ("3 1/2", "3.5 3.5"),
+            ("8,5 †", "_ 8.5"),
+            ("9[a]", "9 9"),
+            ("41:10", "2470 2470"),
+            ("0:04:10", "250 250"),
+            ("1:02.5", "62.5 62.5"),
+            ("1 min 30 secs", "90 90"),
+            ("1h30m", "5400 5400"),
+            ("16 days 14 hours", "1432800 1432800"),
         ] {
             assert_eq!(readings(text), expected, "{text}");
         }
@@ -169,6 +233,10 @@ mod tests {
     #[test]
     fn near_numbers_are_words() {
         for text in ["8O", "1.10.2024", "2024-10-01", "5²", "1 2", "1,23,4", "e5", "inf", "%", ".", "--5", "1e99"] {
+            assert_eq!(readings(text), "word", "{text}");
+        }
+        for text in ["2:1", "1:75", "9:30 AM", "1:02:03:04", "5 m", "1980s", "3 3/2", "1/2", "*", "5 secs 1 min", "5*3"]
+        {
             assert_eq!(readings(text), "word", "{text}");
         }
     }
