@@ -2,7 +2,8 @@
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
-use crate::text::single_spaced;
+use crate::error::{Error, problem};
+use crate::text::{quoted, single_spaced};
 
 const ISO: &str = "%Y-%m-%d";
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"];
@@ -12,7 +13,7 @@ const UNMISTAKABLE: [&str; 8] =
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 
 /// Why some texts are not a column of dates.
-pub enum NotDates<'a> {
+enum NotDates<'a> {
     NoDate(&'a str),
     /// The day may be first or second.
     TwoReadings(&'a str),
@@ -50,7 +51,7 @@ pub fn is_date(text: &str) -> bool {
     !matches!(read_all(&[text]), Err(NotDates::NoDate(_)))
 }
 
-pub fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
+fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
     let all = |order: &[&str]| -> Result<Vec<Moment>, &'a str> {
         let spellings = [&UNMISTAKABLE, order].concat();
         texts.iter().map(|&text| Moment::spelled(text, &spellings).ok_or(text)).collect()
@@ -63,4 +64,16 @@ pub fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
         (Ok(moments), _) | (_, Ok(moments)) => Ok(moments),
         (Err(text), Err(_)) => Err(NotDates::NoDate(text)),
     }
+}
+
+pub fn read_column(header: &str, labels: &[&str]) -> Result<Vec<Moment>, Error> {
+    read_all(labels).map_err(|fault| {
+        let what = match fault {
+            NotDates::NoDate(text) => format!("{} in {} is not a date", quoted(text), quoted(header)),
+            NotDates::TwoReadings(text) => {
+                format!("{} in {} may have its day or its month first", quoted(text), quoted(header))
+            }
+        };
+        problem(what, "Write the column's dates as 2025-01-31, and import the file again.")
+    })
 }

@@ -17,3 +17,8 @@ pub fn file_name(path: &Path) -> String {
 pub fn unreadable(file: &str, error: &io::Error) -> Error {
     problem_at(file, format!("cannot be read: {error}"), "Check the file's name and permissions.")
 }
+
+/// A file's name without its folders.
+pub fn bare_name(path: &Path) -> String {
+    file_name(path.file_name().map_or(path, Path::new))
+}

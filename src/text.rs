@@ -133,3 +133,13 @@ pub fn made_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String
     };
     names.into_iter().map(distinct).collect()
 }
+
+/// An option as it would be typed in a shell.
+pub fn flag(name: &str, value: &str) -> String {
+    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=._-".contains(c));
+    match (is_plain, value.contains(['$', '`', '"', '\\', '!'])) {
+        (true, _) => format!("{name} {value}"),
+        (false, false) => format!("{name} \"{value}\""),
+        (false, true) => format!("{name} '{}'", value.replace('\'', "'\\''")),
+    }
+}

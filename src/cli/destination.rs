@@ -10,6 +10,7 @@ use crate::number::DecimalMark;
 use crate::output::{self, Format, Screen, Settings};
 use crate::paths::is_standard_input;
 use crate::resolve::Audience;
+use crate::store::Dataset;
 use crate::table::Table;
 use crate::text::visible_except;
 
@@ -86,6 +87,10 @@ impl Destination<'_> {
             return redirected.map_or(Ok(()), |file| self.spare(file, "the input file"));
         }
         if input.exists() { self.spare(input, "the input file") } else { Ok(()) }
+    }
+
+    pub fn spare_sources(&self, dataset: &Dataset) -> Result<()> {
+        dataset.sources().try_for_each(|source| self.spare_input(source))
     }
 
     fn spare(&self, other: &Path, what: &str) -> Result<()> {

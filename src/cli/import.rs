@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::print_notes;
 use super::reading::{Reading, progress_bar};
 use crate::country::Alias;
-use crate::error::Result;
+use crate::error::{Result, wrong_usage};
+use crate::import::Sources;
 use crate::notes::Notes;
 use crate::paths::is_standard_input;
 use crate::store::countries;
@@ -43,8 +44,9 @@ pub enum Import {
 
 #[derive(clap::Args)]
 pub struct File {
-    /// A CSV, xlsx, xls or ods file; - is standard input
-    file: PathBuf,
+    /// A CSV, xlsx, xls or ods file; - is standard input. Several are joined, with a column `source`
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// The dataset's name (default: the file's, less its extension)
     #[arg(long = "as", value_name = "NAME")]
     name: Option<String>,
@@ -57,20 +59,27 @@ pub struct File {
 
 impl Import {
     pub fn run(self, db: &Path) -> Result<()> {
-        let (kind, File { file, name, replace, reading }) = match self {
+        let (kind, File { files, name, replace, reading }) = match self {
             Self::Scores(file) => (Kind::Scores, file),
             Self::Medals(file) => (Kind::Medals, file),
             Self::Population(file) => (Kind::Population, file),
             Self::Gdp(file) => (Kind::Gdp, file),
         };
-        let (stem, source) = match file.file_stem().filter(|_| !is_standard_input(&file)) {
-            Some(stem) => (stem.to_string_lossy().into_owned(), std::path::absolute(&file)?),
-            None => ("stdin".to_owned(), file.clone()),
-        };
+        let absolute =
+            |file: &PathBuf| if is_standard_input(file) { Ok(file.clone()) } else { std::path::absolute(file) };
+        let mut more_sources = files.iter().map(absolute).collect::<Result<Vec<_>, _>>()?;
+        let source = more_sources.remove(0);
+        let stem = source
+            .file_stem()
+            .filter(|_| !is_standard_input(&source))
+            .map_or("stdin".into(), |stem| stem.to_string_lossy().into_owned());
+        if name.is_none() && !more_sources.is_empty() {
+            return Err(wrong_usage("several files make one dataset, which needs a name: add --as NAME"));
+        }
         let intent = if replace { Intent::Replace } else { Intent::Add };
-        let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources: Vec::new(), intent };
+        let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources, intent };
         let (options, mut notes) = (reading.options(), Notes::default());
-        let import = crate::import::Import::open(kind, &file, &options, &progress_bar(&file))?;
+        let import = Sources::open(kind, &files, &options, progress_bar)?;
         let dataset = Database::write(db, |database| {
             let dataset = import.store(database, new, &mut notes)?;
             if !options.aliases.is_empty() {

@@ -22,7 +22,7 @@ impl List {
         let table = Table::new("Datasets").with(Style::Text, ["name", "kind"]).with(Style::Exact, ["rows", "columns"]);
         let mut table = table.with(Style::Text, ["source", "imported_at"]);
         for dataset in datasets {
-            destination.spare_input(&dataset.source)?;
+            destination.spare_sources(&dataset)?;
             let (kind, source) = (dataset.kind.to_string(), from_here(&dataset.source));
             table.push(cells![dataset.name, kind, dataset.rows, dataset.columns.len(), source, dataset.imported_at]);
         }

@@ -7,9 +7,9 @@ use super::inputs::{Files, Stored};
 use super::reading::{Reading, progress_bar};
 use super::{print_notes, stored};
 use crate::error::{Result, problem, wrong_usage};
-use crate::import::{Import, Options};
+use crate::import::{Options, Sources};
 use crate::notes::Notes;
-use crate::paths::{file_name, is_standard_input};
+use crate::paths::{bare_name, is_standard_input};
 use crate::query::Engine;
 use crate::reports::Report;
 use crate::reports::best_rank::BestRank;
@@ -22,6 +22,7 @@ use crate::reports::sensitivity::Sensitivity;
 use crate::resolve::{Audience, Condition, Context, Size, SizeArgs, choose};
 use crate::store::{Database, Kind, NewDataset, Role};
 use crate::table::Table;
+use crate::text::listed;
 
 #[derive(clap::Subcommand)]
 pub enum Reports {
@@ -87,9 +88,9 @@ pub struct OnData<R: clap::Args> {
     /// A stored dataset (default: the only one of the right kind)
     #[arg(long, value_name = "NAME", help_heading = "Data")]
     data: Option<String>,
-    /// Read a file into memory, and store nothing; - is standard input
+    /// Read a file into memory, and store nothing; - is standard input. Repeatable
     #[arg(long, value_name = "FILE", conflicts_with = "data", help_heading = "Data")]
-    from: Option<PathBuf>,
+    from: Vec<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
@@ -122,7 +123,7 @@ impl Reports {
             Self::MedalTable(report) => report.run(db),
             Self::BestWeights(report) => report.run(db),
             Self::Compare { compare, common } => {
-                let job = Job::new(&common, db, None, Some(compare.size_args()), compare.rule.rule.as_deref())?;
+                let job = Job::new(&common, db, &[], Some(compare.size_args()), compare.rule.rule.as_deref())?;
                 job.finish(stored(db)?, Notes::default(), |context| compare.run(context))
             }
         }
@@ -134,7 +135,7 @@ impl<R: Report> OnData<R> {
         let job = Job::new(
             &self.common,
             db,
-            self.from.as_deref(),
+            &self.from,
             self.report.size_args(),
             self.report.queries_file().or(self.report.rule_args().and_then(|args| args.rule.as_deref())),
         )?;
@@ -142,10 +143,10 @@ impl<R: Report> OnData<R> {
         if R::KIND == Kind::Scores && !job.size_options.aliases.is_empty() {
             return Err(wrong_usage("--alias is for countries, not scores"));
         }
-        let (database, dataset) = if let Some(file) = &self.from {
+        let (database, dataset) = if let [first, others @ ..] = self.from.as_slice() {
             let database = Database::in_memory()?;
-            let import = Import::open(R::KIND, file, &job.data_options, &progress_bar(file))?;
-            let dataset = import.store(&database, NewDataset::scratch(file), &mut notes)?;
+            let import = Sources::open(R::KIND, &self.from, &job.data_options, progress_bar)?;
+            let dataset = import.store(&database, NewDataset::scratch_of(first, others), &mut notes)?;
             (database, dataset)
         } else {
             let database = stored(db)?;
@@ -173,13 +174,16 @@ impl<'a> Job<'a> {
     fn new(
         common: &'a Common,
         db: &'a Path,
-        from: Option<&Path>,
+        from: &[PathBuf],
         sizes: Option<&SizeArgs>,
         other: Option<&Path>,
     ) -> Result<Self> {
         let size_file = |size| sizes.and_then(|sizes| sizes.file(size));
-        let inputs: Vec<&Path> =
-            [from, other, size_file(Size::Population), size_file(Size::Gdp)].into_iter().flatten().collect();
+        let inputs: Vec<&Path> = [other, size_file(Size::Population), size_file(Size::Gdp)]
+            .into_iter()
+            .flatten()
+            .chain(from.iter().map(PathBuf::as_path))
+            .collect();
         if inputs.iter().filter(|input| is_standard_input(input)).count() > 1 {
             return Err(wrong_usage("only one file can be standard input"));
         }
@@ -187,8 +191,9 @@ impl<'a> Job<'a> {
         inputs.into_iter().try_for_each(|input| destination.spare_input(input))?;
         let size_files: Vec<Role> =
             Size::BOTH.into_iter().filter(|&size| size_file(size).is_some()).map(Size::role).collect();
-        let (data_options, size_options) = common.reading.options().split_between_files(from.is_some(), &size_files)?;
-        Ok(Self { common, db, is_in_memory: from.is_some(), destination, data_options, size_options })
+        let (data_options, size_options) =
+            common.reading.options().split_between_files(!from.is_empty(), &size_files)?;
+        Ok(Self { common, db, is_in_memory: !from.is_empty(), destination, data_options, size_options })
     }
 
     fn finish(
@@ -213,8 +218,8 @@ impl<'a> Job<'a> {
         let mut table = report(&mut context)?;
         let Context { notes, used, .. } = context;
         for (part, dataset) in &used {
-            self.destination.spare_input(&dataset.source)?;
-            let file = file_name(dataset.source.file_name().map_or(&dataset.source, Path::new));
+            self.destination.spare_sources(dataset)?;
+            let file = listed(dataset.sources().map(|source| bare_name(source)), 12);
             let read = dataset.imported_at.replace('T', " ").replace('Z', " UTC");
             table.sources.extend([(*part, dataset.name.clone()), ("Source file", format!("{file}, read {read}"))]);
         }

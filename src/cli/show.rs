@@ -21,7 +21,7 @@ impl Show {
         let table = {
             let database = stored(db)?;
             let dataset = database.dataset(&self.name)?;
-            destination.spare_input(&dataset.source)?;
+            destination.spare_sources(&dataset)?;
             describe::table(&database, &dataset, &super::from_here(&dataset.source))?
         };
         destination.write_table(&table)

@@ -24,7 +24,7 @@ impl Sql {
     pub fn run(&self, db: &Path) -> Result<()> {
         let destination = self.output.for_table(db)?;
         let database = stored(db)?;
-        database.datasets()?.iter().try_for_each(|dataset| destination.spare_input(&dataset.source))?;
+        database.datasets()?.iter().try_for_each(|dataset| destination.spare_sources(dataset))?;
         let mut notes = Notes::default();
         let (names, rows) = database.select(&self.select, cell, &mut notes)?;
         print_notes(&notes);

@@ -11,7 +11,7 @@ use crate::number::{Decimal, STORED_UNITS};
 use crate::paths::unreadable;
 use crate::sheet::MAX_ROWS;
 use crate::store::countries::{Country, Figures, MAX_COUNT};
-use crate::store::{self, Column, Database, Dataset, Kind, NewDataset, Position, Role};
+use crate::store::{self, Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role, View};
 use crate::text::{grouped, quoted};
 
 const SOURCE: &str = "standard input";
@@ -25,7 +25,7 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
     let employees = numbers.next("the number of employees", 1..=MAX_ROWS as i64)?;
     let projects = numbers.next("the number of projects", 1..=MAX_PROJECTS)?;
     let columns = Column::list((1..=projects).map(|number| (number.to_string(), Role::Project)));
-    let dataset = store::scores::add(database, NewDataset::scratch(Path::new("-")), columns, |batcher, _| {
+    let feed = |batcher: &mut Batcher, _: &mut [Column]| {
         let mut scores = vec![None; projects as usize];
         for _ in 0..employees {
             for score in &mut scores {
@@ -34,7 +34,9 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
             batcher.push_scores(&scores).map_err(|_| anyhow::anyhow!("the database stopped taking rows"))?;
         }
         Ok(())
-    })?;
+    };
+    let dataset =
+        store::scores::add_then(database, NewDataset::scratch(Path::new("-")), columns, feed, |_| Ok(View::OfRows))?;
     let mut queries = Vec::new();
     for _ in 0..numbers.next("the number of queries", 0..=MAX_ROWS as i64)? {
         let (mut query, mut seen) = (Vec::new(), std::collections::HashSet::new());

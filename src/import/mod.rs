@@ -9,6 +9,7 @@ mod layout;
 mod medals;
 mod options;
 mod scores;
+mod several;
 mod sizes;
 mod values;
 mod words;
@@ -27,6 +28,7 @@ pub use columns::roles_of;
 use layout::Grid;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Unit};
 pub use scores::warn_of_range;
+pub use several::Sources;
 pub use values::{Levels, Numeral, is_missing};
 
 /// A file that has been opened and whose header has been found.

@@ -21,7 +21,7 @@ use crate::notes::Notes;
 use crate::query::spec::Query;
 use crate::query::{self, Answer, Engine};
 use crate::store::{Database, Dataset, Kind, Repeats};
-use crate::text::{listed, quoted};
+use crate::text::{flag, listed, quoted};
 pub use conditions::Condition;
 pub use countries::{AllTimeArg, Countries};
 pub use cut::CutArgs;
@@ -71,16 +71,6 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn ask(&mut self, query: &Query) -> Result<Answer> {
         query::answer(self.database, query, self.engine, &mut self.notes)
-    }
-}
-
-/// An option as it would be typed in a shell.
-fn flag(name: &str, value: &str) -> String {
-    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=._-".contains(c));
-    match (is_plain, value.contains(['$', '`', '"', '\\', '!'])) {
-        (true, _) => format!("{name} {value}"),
-        (false, false) => format!("{name} \"{value}\""),
-        (false, true) => format!("{name} '{}'", value.replace('\'', "'\\''")),
     }
 }
 

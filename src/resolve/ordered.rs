@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::Context;
-use crate::dates::{self, Moment, NotDates};
-use crate::error::{Error, Result, problem};
+use crate::dates::{self, Moment};
+use crate::error::{Result, problem};
 use crate::fraction::Fraction;
 use crate::import::{Numeral, is_missing};
 use crate::query::spec::{Comparison, Expr, Test};
@@ -44,25 +44,13 @@ pub fn test(context: &Context, dataset: &Dataset, column: &Column, value: &str, 
             let order = |moment: Moment| {
                 if bound.time.is_some() { moment.start().cmp(&bound.start()) } else { moment.day.cmp(&bound.day) }
             };
-            moments(column, &labels)?.into_iter().map(order).collect()
+            dates::read_column(&column.header, &labels)?.into_iter().map(order).collect()
         }
         (_, Some(bound)) => numbers(&labels).map_err(cannot)?.iter().map(|number| number.cmp(&bound)).collect(),
         _ => return Err(cannot(format!("{} is neither a number nor such a date", quoted(value)))),
     };
     let passing = labels.into_iter().zip(orders).filter(|(_, order)| accepted.contains(order));
     Ok(Expr::stored(column).among(passing.map(|(label, _)| label.to_owned())))
-}
-
-pub fn moments(column: &Column, labels: &[&str]) -> Result<Vec<Moment>, Error> {
-    dates::read_all(labels).map_err(|fault| {
-        let what = match fault {
-            NotDates::NoDate(text) => format!("{} in {} is not a date", quoted(text), quoted(&column.header)),
-            NotDates::TwoReadings(text) => {
-                format!("{} in {} may have its day or its month first", quoted(text), quoted(&column.header))
-            }
-        };
-        problem(what, "Write the column's dates as 2025-01-31, and import the file again.")
-    })
 }
 
 /// Texts that are all numbers under one decimal mark, or else why they are not.

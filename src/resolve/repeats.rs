@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Context, Entry, flag, ordered, respellings};
+use super::{Context, Entry, flag, respellings};
 use crate::dates;
 use crate::error::{Error, Result, problem};
 use crate::import::is_missing;
@@ -153,7 +153,7 @@ fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
     if !undated.is_empty() {
         context.notes.warn(format!("some rows have no {header}; they count as the earliest."));
     }
-    let starts = ordered::moments(column, &labels)?.into_iter().map(dates::Moment::start).collect_vec();
+    let starts = dates::read_column(&column.header, &labels)?.into_iter().map(dates::Moment::start).collect_vec();
     let rising = starts.iter().sorted().dedup().collect_vec();
     let place = |start| Constant::Number((1 + rising.partition_point(|other| *other < start)).into());
     let places = labels.iter().zip(&starts).map(|(label, start)| ((*label).to_owned(), place(start)));

@@ -6,11 +6,11 @@ use rusqlite::types::Type;
 use rusqlite::{Row, params};
 
 use super::quote::identifier;
-use super::{Column, Database, Dataset, Kind, Repeats, Spread, view};
+use super::{Column, Database, Dataset, Kind, Repeats, Spread, View, view};
 use crate::error::{Result, problem};
 use crate::number::{Decimal, Scale};
-use crate::paths::file_name;
-use crate::text::{fold, is_command, quoted, suggestion};
+use crate::paths::bare_name;
+use crate::text::{fold, is_command, listed, quoted, suggestion};
 
 /// The names in `_facts`.
 const REPEATS: &str = "repeats";
@@ -33,12 +33,13 @@ pub struct NewDataset {
 
 impl NewDataset {
     pub fn scratch(source: &Path) -> Self {
-        Self {
-            name: file_name(source.file_name().map_or(source, Path::new)),
-            source: source.into(),
-            more_sources: Vec::new(),
-            intent: Intent::Scratch,
-        }
+        Self { name: bare_name(source), source: source.into(), more_sources: Vec::new(), intent: Intent::Scratch }
+    }
+
+    /// Of several files.
+    pub fn scratch_of(first: &Path, others: &[PathBuf]) -> Self {
+        let names = listed([first].into_iter().chain(others.iter().map(PathBuf::as_path)).map(bare_name), 3);
+        Self { name: names, more_sources: others.into(), ..Self::scratch(first) }
     }
 }
 
@@ -87,7 +88,7 @@ impl Database {
         &self,
         new: NewDataset,
         kind: Kind,
-        fill: impl FnOnce(&mut Dataset) -> Result<()>,
+        fill: impl FnOnce(&mut Dataset) -> Result<View>,
     ) -> Result<Dataset> {
         let NewDataset { name, source, more_sources, intent } = new;
         if intent != Intent::Scratch {
@@ -103,14 +104,14 @@ impl Database {
         let imported_at = self.connection.query_row("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')", [], |row| row.get(0))?;
         let mut dataset =
             Dataset { id, name, kind, source, imported_at, rows: 0, columns: Vec::new(), repeats: None, more_sources };
-        fill(&mut dataset)?;
+        let shape = fill(&mut dataset)?;
         // Dropped last: reusing its pages now would mean copying each into the journal.
         if let Some(old) = replaced {
             self.remove(old)?;
         }
         self.record(&dataset)?;
         if intent != Intent::Scratch {
-            self.connection.execute_batch(&view::definition(&dataset))?;
+            self.connection.execute_batch(&view::definition(&dataset, shape))?;
             self.forbid_updates(&dataset)?;
         }
         Ok(dataset)

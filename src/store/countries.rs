@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::batch::spread_of;
 use super::packed::MISSING;
-use super::{Column, Database, Dataset, Kind, NewDataset, Role};
+use super::{Column, Database, Dataset, Kind, NewDataset, Role, View};
 use crate::country::{Identity, Label};
 use crate::error::Result;
 
@@ -73,7 +73,7 @@ pub fn add(
             let values = countries.iter().map(|country| country.figures.of(column.role).unwrap_or(MISSING));
             column.spread = spread_of(&values.collect::<Vec<_>>());
         }
-        Ok(())
+        Ok(View::OfRows)
     })
 }
 

@@ -176,6 +176,11 @@ impl Dataset {
         self.columns.iter().find(|column| column.role == role)
     }
 
+    /// Every file that it came from.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.source].into_iter().chain(&self.more_sources)
+    }
+
     pub fn projects(&self) -> impl Iterator<Item = &Column> {
         self.columns.iter().filter(|column| column.role == Role::Project)
     }

@@ -17,3 +17,4 @@ pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
 pub use dataset::{Column, Dataset, Kind, Position, Repeats, Role, Spread};
 pub use open::{Database, explained};
+pub use view::View;

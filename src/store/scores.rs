@@ -7,20 +7,22 @@ use rusqlite::{OptionalExtension, Statement, params};
 
 use super::batch::Batch;
 use super::packed::MISSING;
-use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role};
+use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role, View};
 use crate::error::{Result, finished};
-use crate::number::Scale;
+use crate::number::{Decimal, Scale};
 use crate::text::joined;
 
 const VALUES_PER_INSERT: usize = 1_000;
 
 /// Stores the rows that `feed` pushes, reading on one thread while inserting on this one.
 /// `feed` may also correct its copy of the columns with what the rows showed.
-pub fn add(
+/// `settle` sees the stored rows, and may still change the dataset or refuse it.
+pub fn add_then(
     database: &Database,
     new: NewDataset,
     mut columns: Vec<Column>,
     feed: impl FnOnce(&mut Batcher, &mut [Column]) -> Result<()> + Send,
+    settle: impl FnOnce(&mut Dataset) -> Result<View>,
 ) -> Result<Dataset> {
     database.add(new, Kind::Scores, |dataset| {
         dataset.columns = columns.clone();
@@ -43,7 +45,7 @@ pub fn add(
         for (column, project) in indexed.filter(|(column, _)| dataset.lists_lowest(column)) {
             insert.execute(params![dataset.id, column.slot as i64, serde_json::to_string(&project.lowest)?])?;
         }
-        Ok(())
+        settle(dataset)
     })
 }
 
@@ -164,27 +166,57 @@ impl<'a> WideTable<'a> {
     }
 }
 
-/// A value that several rows of a text column share, and the first two of those rows.
+/// Someone who has several rows, and the first two of those.
 pub struct Repeat {
     pub text: String,
     pub positions: [Position; 2],
+    /// How many rows of the dataset are not someone's first.
+    pub surplus_rows: usize,
 }
 
-pub fn find_repeat(database: &Database, dataset: &Dataset, column: &Column) -> Result<Option<Repeat>> {
-    let (table, field) = (dataset.table(), column.field(dataset.kind));
+/// Rows of different `periods` are no repeats. Names match whatever the case of their ASCII letters.
+pub fn find_repeat(database: &Database, dataset: &Dataset, who: &Column, periods: &[Column]) -> Result<Option<Repeat>> {
+    let (table, field) = (dataset.table(), who.field(dataset.kind));
+    let key = if who.role == Role::Id { field.clone() } else { format!("lower({field})") };
+    let key = joined(
+        [key].into_iter().chain(periods.iter().map(|period| format!("lower({})", period.field(dataset.kind)))),
+        " || char(10) || ",
+    );
     let select = format!(
-        "WITH repeated AS (
-           SELECT {field} AS value, MIN(position) AS first
-           FROM {table}
-           WHERE {field} <> ''
-           GROUP BY {field} HAVING COUNT(*) > 1
-           ORDER BY first LIMIT 1
-         )
-         SELECT value, first, (SELECT MIN(position) FROM {table} WHERE {field} = value AND position > first)
-         FROM repeated"
+        "SELECT {field}, first, (SELECT MIN(position) FROM {table} WHERE {key} = shared AND position > first), surplus
+         FROM (SELECT {field}, {key} AS shared, MIN(position) AS first, SUM(COUNT(*) - 1) OVER () AS surplus
+               FROM {table} WHERE {field} <> '' GROUP BY shared HAVING COUNT(*) > 1 ORDER BY first LIMIT 1)"
     );
     let repeat = |row: &rusqlite::Row| {
-        Ok(Repeat { text: row.get(0)?, positions: [Position(row.get(1)?), Position(row.get(2)?)] })
+        Ok(Repeat {
+            text: row.get(0)?,
+            positions: [Position(row.get(1)?), Position(row.get(2)?)],
+            surplus_rows: super::catalog::count(row, 3)?,
+        })
     };
     Ok(database.connection.query_row(&select, [], repeat).optional()?)
+}
+
+/// Passes each row's texts and its scores in these columns to `take`, in file order.
+pub fn for_each_row(
+    database: &Database,
+    dataset: &Dataset,
+    columns: &[&Column],
+    mut take: impl FnMut(&[&str], &[Option<Decimal>]) -> Result<()>,
+) -> Result<()> {
+    let fields = joined(columns.iter().map(|column| column.field(dataset.kind)), ", ");
+    let mut select =
+        database.connection.prepare(&format!("SELECT {fields} FROM {} ORDER BY position", dataset.table()))?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        let (mut texts, mut scores) = (Vec::new(), Vec::new());
+        for (at, column) in columns.iter().enumerate() {
+            match column.holds_numbers() {
+                true => scores.push(row.get::<_, Option<i64>>(at)?.map(|units| column.value(units))),
+                false => texts.push(row.get_ref(at)?.as_str()?),
+            }
+        }
+        take(&texts, &scores)?;
+    }
+    Ok(())
 }

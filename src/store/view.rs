@@ -1,7 +1,7 @@
 //! The view that shows a dataset under its own name and headers.
 
 use super::quote::identifier;
-use super::{Column, Dataset, Kind};
+use super::{Column, Dataset, Kind, Repeats};
 use crate::number::Scale;
 use crate::text::{joined, made_distinct};
 
@@ -9,17 +9,42 @@ pub fn column_names(dataset: &Dataset) -> Vec<String> {
     made_distinct(dataset.columns.iter().map(|column| column.header.as_str()))
 }
 
-pub fn definition(dataset: &Dataset) -> String {
+/// What a view has a row for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    OfRows,
+    /// For each person and period, with their rows combined by the dataset's rule.
+    OfPeople,
+}
+
+pub fn definition(dataset: &Dataset, shape: View) -> String {
+    let rule = dataset.repeats.filter(|_| shape == View::OfPeople);
+    let combined = |column: &Column| match (rule.filter(|_| column.holds_numbers()), value(column, dataset.kind)) {
+        (Some(Repeats::Sum), _) => {
+            format!("CAST(SUM({}) / {}.0 AS NUMERIC)", column.field(dataset.kind), column.scale.one())
+        }
+        (Some(Repeats::Average), value) => format!("CAST(ROUND(AVG({value}), {}) AS REAL)", Scale::FINEST.decimals()),
+        (Some(_), value) => format!("MAX({value})"),
+        (None, value) => value,
+    };
     let names = column_names(dataset);
-    let columns = dataset.columns.iter().zip(&names);
-    let columns = columns.map(|(column, name)| format!("{} AS {}", value(column, dataset.kind), identifier(name)));
-    let (name, rows) = (identifier(&dataset.name), dataset.rows_where([]));
-    let columns = joined(columns, ",\n       ");
-    format!(
-        "CREATE VIEW {name} AS
-SELECT {columns}
-FROM {rows}"
-    )
+    let columns = dataset
+        .columns
+        .iter()
+        .zip(&names)
+        .map(|(column, name)| format!("{} AS {}", combined(column), identifier(name)));
+    let mut rows = dataset.rows_where([]);
+    if rule.is_some() {
+        let labels = dataset.columns.iter().filter(|column| !column.holds_numbers());
+        rows += &format!(
+            "\nGROUP BY {}\nORDER BY MIN(position)",
+            joined(labels.map(|column| format!("{}.{}", dataset.table(), column.field(dataset.kind))), ", ")
+        );
+    }
+    indoc::formatdoc! {"
+        CREATE VIEW {} AS
+        SELECT {}
+        FROM {rows}", identifier(&dataset.name), joined(columns, ",\n       ")}
 }
 
 /// The casts give each column an affinity, so that `Year = 1960` and `Year = '1960'` both hold.

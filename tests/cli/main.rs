@@ -21,6 +21,7 @@ mod properties_medals;
 mod properties_reading;
 mod properties_rules;
 mod properties_scores;
+mod repeats;
 mod rule_cases;
 mod rules;
 mod safety;

@@ -1,20 +1,23 @@
 //! Turns a sheet with a row per employee and project into one with a row per employee.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use super::own_rule::{OwnRule, Source};
+use super::pivot::{self, Entry, Labels};
+use super::repeats::{RULES, heads_periods};
 use super::{refused, write_name};
+use crate::dates::{self, Moment};
 use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::layout::body;
-use crate::import::values::{PercentWatch, Quantity, Spellings};
+use crate::import::values::{PercentWatch, Quantity, Spellings, is_missing};
 use crate::import::words::Words;
 use crate::limits::MAX_COLUMNS;
-use crate::number::{Decimal, Scale};
+use crate::notes::Notes;
+use crate::number::Decimal;
 use crate::sheet::{Origin, Row};
-use crate::store::{self, Column, Database, Dataset, NewDataset, Repeats, Role};
-use crate::text::{counted, fold, grouped, quoted, single_spaced};
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Repeats, Role, View};
+use crate::text::{fold, grouped, quoted, single_spaced};
 
 /// What one employee's rows say about them.
 struct EmployeeRows {
@@ -24,34 +27,36 @@ struct EmployeeRows {
     attributes: Vec<String>,
 }
 
-/// One employee's rows for one project.
-struct ScoreSum {
-    line: usize,
-    billionths: i128,
-    scores: u32,
-}
-
 struct Pivot {
     origin: Origin,
     id: Option<usize>,
     names: Vec<usize>,
     project: usize,
     attributes: Vec<usize>,
-    repeats: Option<Repeats>,
+    /// The columns that may be a period or a date.
+    times: Vec<usize>,
 
     employees: Vec<EmployeeRows>,
     employee_index: HashMap<String, usize>,
     projects: Vec<(String, PercentWatch)>,
     project_index: HashMap<String, usize>,
-    pairs: HashMap<(u32, u32), ScoreSum>,
+    entries: Vec<Entry>,
+    time_labels: Vec<Labels>,
     /// For each attribute, whether it differs between one employee's rows.
     varies: Vec<bool>,
-    repeated: usize,
 }
 
 pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDataset) -> Result<Dataset> {
     let Import { grid, roles, notes, options, .. } = import;
     let attributes: Vec<usize> = roles.all(Role::Attribute).collect();
+    let is_dated = |&column: &usize| grid.cells(column).next().is_some_and(dates::is_date);
+    let date = roles.find(Role::Date).or(attributes.iter().copied().chain(roles.all(Role::Period)).find(is_dated));
+    let candidates =
+        attributes.iter().copied().filter(|&column| options.repeats.is_none() && heads_periods(&grid.headers[column]));
+    let candidates: Vec<usize> =
+        if roles.find(Role::Period).is_some() { roles.all(Role::Period).collect() } else { candidates.collect() };
+    let times: Vec<usize> =
+        candidates.iter().copied().chain(date.filter(|_| options.repeats == Some(Repeats::Latest))).collect();
     let mut pivot = Pivot {
         origin: grid.origin.clone(),
         id: roles.find(Role::Id),
@@ -59,13 +64,13 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         project: roles.find(Role::Project).unwrap_or_default(),
         varies: vec![false; attributes.len()],
         attributes,
-        repeats: options.repeats,
+        time_labels: times.iter().map(|_| Labels::default()).collect(),
+        times,
         employees: Vec::new(),
         employee_index: HashMap::new(),
         projects: Vec::new(),
         project_index: HashMap::new(),
-        pairs: HashMap::new(),
-        repeated: 0,
+        entries: Vec::new(),
     };
     let (quantity, mut rule) = (Quantity::of_scores(grid, score), OwnRule::new(grid));
     let is_chosen =
@@ -79,50 +84,54 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         pivot.add(row, row.cell(score), values[0])
     })?;
     pivot.projects.iter().try_for_each(|(_, watch)| watch.check(&grid.origin, &grid.header(score)))?;
-    if pivot.repeated > 0 {
-        let rule = if pivot.repeats == Some(Repeats::Last) { "the last score counts" } else { "their average counts" };
-        notes.info(format!(
-            "  {} with the employee and project of an earlier one: {rule}",
-            counted(pivot.repeated, "row")
-        ));
+    let mut periods: Vec<usize> = (0..candidates.len()).collect();
+    if roles.find(Role::Period).is_none() {
+        periods = pivot::periods(&pivot.entries, &pivot.time_labels, &periods)?;
+        periods.iter().for_each(|&at| roles.set(candidates[at], Role::Period));
     }
+    let period_labels: Vec<&Labels> = periods.iter().map(|&at| &pivot.time_labels[at]).collect();
+    let rows = pivot.rows(&period_labels, options.repeats, date.map(|column| grid.header(column)), notes)?;
 
     // What differs between an employee's rows describes the score, not the employee.
     let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..pivot.attributes.len()).partition(|&at| pivot.varies[at]);
-    dropped.into_iter().for_each(|at| roles.unset(pivot.attributes[at]));
+    let dropped = dropped.into_iter().map(|at| pivot.attributes[at]);
+    dropped
+        .filter(|column| !periods.iter().any(|&at| candidates[at] == *column))
+        .for_each(|column| roles.unset(column));
     let name_header =
         pivot.names.first().map(|&first| if pivot.names.len() > 1 { "name".into() } else { grid.header(first) });
     let labels = [(pivot.id.map(|id| grid.header(id)), Role::Id), (name_header, Role::Name)];
     let labels = labels.into_iter().filter_map(|(header, role)| Some((header?, role)));
     let attributes = kept.iter().map(|&at| (grid.header(pivot.attributes[at]), Role::Attribute));
+    let period_columns = periods.iter().map(|&at| (grid.header(candidates[at]), Role::Period));
     let projects = pivot.projects.iter().map(|(project, _)| (project.clone(), Role::Project));
-    let mut columns = Column::list(labels.chain(attributes).chain(projects));
+    let mut columns = Column::list(labels.chain(attributes).chain(period_columns).chain(projects));
     rule.fill(&mut columns);
+    let texts = |row: &[usize]| {
+        let periods = period_labels
+            .iter()
+            .map(|labels| labels.texts[labels.of_entry[row[0]] as usize].as_str())
+            .collect::<Vec<_>>();
+        pivot.texts(&pivot.employees[pivot.entries[row[0]].employee as usize], &kept).chain(periods)
+    };
     for (at, column) in columns.iter_mut().filter(|column| !column.holds_numbers()).enumerate() {
-        let texts = pivot.employees.iter().filter_map(|employee| pivot.texts(employee, &kept).nth(at));
-        column.is_numeric = Spellings::of(texts).read_as_numbers(column.role);
+        column.is_numeric =
+            Spellings::of(rows.iter().filter_map(|row| texts(row).nth(at))).read_as_numbers(column.role);
     }
-    store::scores::add(database, new, columns, |batcher, _| {
-        for (index, employee) in (0..).zip(&pivot.employees) {
-            pivot.texts(employee, &kept).for_each(|text| batcher.push_text(text));
-            let score = |project| pivot.pairs.get(&(index, project)).and_then(ScoreSum::score);
-            let scores: Vec<Option<Decimal>> = (0..pivot.projects.len() as u32).map(score).collect();
+    let feed = |batcher: &mut Batcher, _: &mut [Column]| {
+        for row in &rows {
+            texts(row).for_each(|text| batcher.push_text(text));
+            let mut scores = vec![None; pivot.projects.len()];
+            row.iter().map(|&at| &pivot.entries[at]).for_each(|entry| scores[entry.project as usize] = entry.score);
             let place = |project: usize| format!("{}, project {}", pivot.origin, quoted(&pivot.projects[project].0));
             batcher.push_scores(&scores).map_err(|refusal| refused(refusal, place))?;
         }
         Ok(())
+    };
+    store::scores::add_then(database, new, columns, feed, |dataset| {
+        dataset.repeats = options.repeats.filter(|rule| !matches!(rule, Repeats::Last | Repeats::Latest));
+        Ok(if rows.len() > pivot.employees.len() { View::OfPeople } else { View::OfRows })
     })
-}
-
-impl ScoreSum {
-    fn score(&self) -> Option<Decimal> {
-        let sum = Decimal::new(self.billionths, Scale::FINEST);
-        if self.scores == 1 {
-            Some(sum)
-        } else {
-            Decimal::quotient(sum, Decimal::whole(self.scores.into()), Scale::FINEST)
-        }
-    }
 }
 
 impl Pivot {
@@ -134,38 +143,59 @@ impl Pivot {
     fn add(&mut self, row: &Row, score_text: &str, score: Option<Decimal>) -> Result<()> {
         let (employee, project) = (self.employee(row)?, self.project(row)?);
         score.iter().for_each(|&score| self.projects[project].1.see(row.line, score_text, score));
-        let new = ScoreSum {
-            line: row.line,
-            billionths: score.unwrap_or_default().billionths(),
-            scores: score.is_some().into(),
-        };
-        match (self.pairs.entry((employee as u32, project as u32)), self.repeats) {
-            (Entry::Vacant(vacant), _) => {
-                vacant.insert(new);
-                return Ok(());
-            }
-            (Entry::Occupied(first), None) => {
-                let EmployeeRows { id, name, .. } = &self.employees[employee];
-                let (who, project) =
-                    (quoted(if name.is_empty() { id } else { name }), quoted(&self.projects[project].0));
-                let what = format!(
-                    "{who} already has a score for {project} on {} {}",
-                    self.origin.line_word(),
-                    first.get().line
-                );
-                let remedy =
-                    "Add --repeats average or --repeats last. If these are two people, give the file an ID column.";
-                return Err(problem_at(self.origin.line(row.line), what, remedy));
-            }
-            (Entry::Occupied(mut pair), Some(Repeats::Average)) => {
-                pair.get_mut().billionths = pair.get().billionths.saturating_add(new.billionths);
-                pair.get_mut().scores += new.scores;
-            }
-            (Entry::Occupied(mut pair), Some(Repeats::Last)) if score.is_some() => *pair.get_mut() = new,
-            (Entry::Occupied(_), Some(_)) => {}
-        }
-        self.repeated += 1;
+        self.entries.push(Entry { line: row.line, employee: employee as u32, project: project as u32, score });
+        self.time_labels.iter_mut().zip(&self.times).for_each(|(labels, &column)| labels.push(row.cell(column)));
         Ok(())
+    }
+
+    /// Each stored row's entries. `date` is the header of the column of dates.
+    fn rows(
+        &self,
+        periods: &[&Labels],
+        rule: Option<Repeats>,
+        date: Option<String>,
+        notes: &mut Notes,
+    ) -> Result<Vec<Vec<usize>>> {
+        match (pivot::first_repeat(&self.entries, periods).map(|both| both.map(|at| &self.entries[at])), rule) {
+            (Some([first, second]), None) => {
+                let EmployeeRows { id, name, .. } = &self.employees[first.employee as usize];
+                let (who, project) =
+                    (quoted(if name.is_empty() { id } else { name }), quoted(&self.projects[first.project as usize].0));
+                let what =
+                    format!("{who} already has a score for {project} on {} {}", self.origin.line_word(), first.line);
+                return Err(problem_at(
+                    self.origin.line(second.line),
+                    what,
+                    format!("Add {RULES}. If these are two people, give the file an ID column."),
+                ));
+            }
+            (Some(_), Some(rule)) => {
+                notes.info(format!("  some have several scores for a project, combined by --repeats {rule}"))
+            }
+            (None, _) => {}
+        }
+        let moments = match (rule, date, self.time_labels.last()) {
+            (Some(Repeats::Latest), Some(header), Some(labels)) => {
+                let dated: Vec<&str> =
+                    labels.texts.iter().map(String::as_str).filter(|text| !is_missing(text, &[])).collect();
+                let moments: HashMap<&str, Moment> =
+                    dated.iter().copied().zip(dates::read_column(&header, &dated)?).collect();
+                labels
+                    .of_entry
+                    .iter()
+                    .map(|&at| moments.get(labels.texts[at as usize].as_str()).map(|moment| moment.start()))
+                    .collect()
+            }
+            (Some(Repeats::Latest), ..) => {
+                return Err(problem_at(
+                    &self.origin,
+                    "--repeats latest needs a column of dates, and there is none",
+                    "Use --repeats last for the last row in the file.",
+                ));
+            }
+            _ => Vec::new(),
+        };
+        Ok(pivot::rows(&self.entries, periods, rule, |entry| moments.get(entry).copied()))
     }
 
     fn employee(&mut self, row: &Row) -> Result<usize> {

@@ -2,6 +2,8 @@
 
 mod long;
 mod own_rule;
+mod pivot;
+mod repeats;
 mod wide;
 
 use super::{Import, columns};
@@ -61,7 +63,7 @@ fn write_name(name: &mut String, row: &Row, columns: &[usize]) {
     }
 }
 
-fn refused(refusal: Refusal, place_of_project: impl FnOnce(usize) -> String) -> Error {
+pub(super) fn refused(refusal: Refusal, place_of_project: impl FnOnce(usize) -> String) -> Error {
     match refusal {
         Refusal::Stopped => anyhow::anyhow!("the database stopped taking rows"),
         Refusal::TooManyDigits { project } => problem_at(

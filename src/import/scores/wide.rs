@@ -1,18 +1,20 @@
 //! Streams a sheet with a row per employee into the database, in constant memory.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::own_rule::{OwnRule, Source};
+use super::repeats::{RepeatWatch, Repeated};
 use super::{refused, write_name};
 use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::columns::maximums::MaximumColumn;
-use crate::import::columns::scores::employees_repeat;
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
-use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role};
-use crate::text::{counted, listed, quoted};
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role, View};
+use crate::text::{counted, flag, listed, quoted};
 
 pub fn import(
     import: &mut Import,
@@ -29,17 +31,45 @@ pub fn import(
         _ => (grid.header(column), role),
     };
     let columns = Column::list(stored.iter().map(header));
-    if roles.all(Role::Project).count() == 1 && roles.find(Role::Attribute).is_some() && employees_repeat(grid, roles) {
-        import.notes.warn("names repeat, and each row was read as another employee. If rows are per project, add --column project=HEADER.");
+    let (origin, rule) = (grid.origin.clone(), import.options.repeats);
+    if rule.is_some() && roles.find(Role::Id).or(roles.find(Role::Name)).is_none() {
+        let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
+        return Err(problem_at(
+            grid.header_place(),
+            "no column says whose a row is, so --repeats has nothing to go by",
+            remedy,
+        ));
     }
-    if import.options.repeats.is_some() {
-        import.notes.warn("--repeats did nothing: this file has a row per employee, not per employee and project.");
-    }
-    let mut feed =
-        Feed { import, stored, names, lines: LineMap::default(), ids: IdOrder::default(), percents: Vec::new() };
-    let dataset = store::scores::add(database, new, columns, |batcher, columns| feed.run(maximums, batcher, columns))?;
-    feed.refuse_repeated_id(database, &dataset)?;
-    feed.warn_of_fractions(&dataset);
+    let feed = Mutex::new(Feed {
+        import,
+        stored,
+        names,
+        lines: LineMap::default(),
+        repeats: RepeatWatch::default(),
+        percents: Vec::new(),
+    });
+    // The two closures use it in turn, the first on another thread.
+    let lock = || feed.lock().unwrap_or_else(PoisonError::into_inner);
+    let settle = |dataset: &mut Dataset| {
+        let Feed { import, lines, repeats, .. } = &mut *lock();
+        dataset.repeats = rule;
+        if repeats.may_repeat {
+            Repeated { database, origin: &origin, line: &|position| lines.line(position) }.settle(
+                dataset,
+                rule,
+                &mut import.notes,
+            )?;
+        }
+        Ok(View::OfRows)
+    };
+    let dataset = store::scores::add_then(
+        database,
+        new,
+        columns,
+        |batcher, columns| lock().run(maximums, batcher, columns),
+        settle,
+    )?;
+    lock().warn_of_fractions(&dataset);
     Ok(dataset)
 }
 
@@ -49,7 +79,7 @@ struct Feed<'i, 'a> {
     stored: Vec<(usize, Role)>,
     names: Vec<usize>,
     lines: LineMap,
-    ids: IdOrder,
+    repeats: RepeatWatch,
     percents: Vec<PercentWatch>,
 }
 
@@ -75,18 +105,19 @@ impl Feed<'_, '_> {
             .chain(beside)
             .filter_map(|(of, source, column)| Some((project_columns.binary_search(&of).ok()?, source, column)))
             .collect();
-        let (mut rule, mut name) = (OwnRule::new(grid), String::new());
+        let (mut rule, mut name, has_id) = (OwnRule::new(grid), String::new(), roles.find(Role::Id).is_some());
         body::for_each(grid, roles, &projects, notes, |row, scores| {
             self.lines.add(row.line);
             sources.iter().try_for_each(|&(slot, source, column)| rule.see(slot, source, row, column))?;
             for (column, role, contents) in &mut texts {
                 let mut text = row.cell(*column);
+                if *role == Role::Name && self.names.len() > 1 {
+                    write_name(&mut name, row, &self.names);
+                    text = &name;
+                }
                 match role {
-                    Role::Id => self.ids.see(text),
-                    Role::Name if self.names.len() > 1 => {
-                        write_name(&mut name, row, &self.names);
-                        text = &name;
-                    }
+                    Role::Id => self.repeats.see_id(text),
+                    Role::Name if !has_id => self.repeats.see_name(text),
                     _ => {}
                 }
                 contents.see(text);
@@ -110,17 +141,6 @@ impl Feed<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    fn refuse_repeated_id(&self, database: &Database, dataset: &Dataset) -> Result<()> {
-        let Some(id) = dataset.column(Role::Id).filter(|_| self.ids.may_repeat) else { return Ok(()) };
-        let Some(repeat) = store::scores::find_repeat(database, dataset, id)? else { return Ok(()) };
-        let (origin, [first, second]) =
-            (&self.import.grid.origin, repeat.positions.map(|position| self.lines.line(position)));
-        let what = format!("the ID {} is also on {} {first}", quoted(&repeat.text), origin.line_word());
-        let remedy = "Correct one, or add --skip-row N. If rows are per project, add --column project=HEADER;\n  \
-            if these are no IDs, add --column attribute=HEADER.";
-        Err(problem_at(origin.cell(second, &id.header), what, remedy))
     }
 
     /// Such columns are each sound, but would count for little in a total.
@@ -162,27 +182,11 @@ impl Contents {
 
     fn warn_if_mixed(&self, header: &str, notes: &mut Notes) {
         if self.numbers * 10 > self.filled {
+            let choice = flag("--column", &format!("score={header}"));
             let (header, numbers) = (quoted(header), counted(self.numbers, "number"));
             notes.warn(format!(
-                "{header} has {numbers} among its words and is no project. If it is one, add --column project=HEADER."
+                "{header} has {numbers} among its words and is no project. If it is one, add {choice}, with --levels or --na for the words."
             ));
-        }
-    }
-}
-
-/// IDs that only ever rise cannot repeat, so most files need no sort.
-#[derive(Default)]
-struct IdOrder {
-    last: String,
-    may_repeat: bool,
-}
-
-impl IdOrder {
-    fn see(&mut self, id: &str) {
-        if !self.may_repeat && !id.is_empty() {
-            self.may_repeat = (id.len(), id) <= (self.last.len(), self.last.as_str());
-            self.last.clear();
-            self.last.push_str(id);
         }
     }
 }

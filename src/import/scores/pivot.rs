@@ -1,0 +1,94 @@
+//! Lays the scores of a long sheet out in rows. Someone has a row for each period and, where
+//! scores repeat and reports are to combine them, one more for each repeat.
+
+use std::collections::HashMap;
+
+use super::repeats::telling;
+use crate::error::Result;
+use crate::number::Decimal;
+use crate::store::Repeats;
+
+/// One row of the file.
+pub struct Entry {
+    pub line: usize,
+    pub employee: u32,
+    pub project: u32,
+    pub score: Option<Decimal>,
+}
+
+/// A column whose cells are kept for every entry, each different text once.
+#[derive(Default)]
+pub struct Labels {
+    pub texts: Vec<String>,
+    numbers: HashMap<String, u32>,
+    pub of_entry: Vec<u32>,
+}
+
+impl Labels {
+    pub fn push(&mut self, text: &str) {
+        let number = *self.numbers.entry(crate::text::fold(text)).or_insert(self.texts.len() as u32);
+        if number as usize == self.texts.len() {
+            self.texts.push(text.to_owned());
+        }
+        self.of_entry.push(number);
+    }
+}
+
+fn period_of(periods: &[&Labels], entry: usize) -> Vec<u32> {
+    periods.iter().map(|labels| labels.of_entry[entry]).collect()
+}
+
+/// The entries' indices, with those of one employee, period and project together and in file order.
+fn sorted(entries: &[Entry], periods: &[&Labels]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..entries.len()).collect();
+    order.sort_by_cached_key(|&at| (entries[at].employee, period_of(periods, at), entries[at].project));
+    order
+}
+
+fn is_same_row(entries: &[Entry], periods: &[&Labels], a: usize, b: usize) -> bool {
+    entries[a].employee == entries[b].employee && periods.iter().all(|labels| labels.of_entry[a] == labels.of_entry[b])
+}
+
+/// The earliest entry that repeats another, after that other.
+pub fn first_repeat(entries: &[Entry], periods: &[&Labels]) -> Option<[usize; 2]> {
+    let is_repeat =
+        |&&[a, b]: &&[usize; 2]| is_same_row(entries, periods, a, b) && entries[a].project == entries[b].project;
+    sorted(entries, periods).array_windows().filter(is_repeat).min_by_key(|[_, later]| *later).copied()
+}
+
+/// The candidates that part every repeat, if there are repeats.
+pub fn periods(entries: &[Entry], labels: &[Labels], candidates: &[usize]) -> Result<Vec<usize>> {
+    if candidates.is_empty() || first_repeat(entries, &[]).is_none() {
+        return Ok(Vec::new());
+    }
+    telling(candidates, |columns| {
+        Ok(first_repeat(entries, &columns.iter().map(|&at| &labels[at]).collect::<Vec<_>>()).is_none())
+    })
+}
+
+/// Each row's entries. `lateness` orders an employee's repeats where only the last of them is kept.
+pub fn rows<T: Ord>(
+    entries: &[Entry],
+    periods: &[&Labels],
+    rule: Option<Repeats>,
+    lateness: impl Fn(usize) -> T,
+) -> Vec<Vec<usize>> {
+    let (mut firsts, mut others) = (Vec::new(), Vec::new());
+    for own in sorted(entries, periods).chunk_by(|&a, &b| is_same_row(entries, periods, a, b)) {
+        let mut rows: Vec<Vec<usize>> = Vec::new();
+        for repeats in own.chunk_by(|&a, &b| entries[a].project == entries[b].project) {
+            let mut kept: Vec<usize> = repeats.iter().copied().filter(|&at| entries[at].score.is_some()).collect();
+            if matches!(rule, Some(Repeats::Last | Repeats::Latest)) {
+                kept = kept.into_iter().max_by_key(|&at| (lateness(at), at)).into_iter().collect();
+            }
+            kept.extend(kept.is_empty().then_some(repeats[0]));
+            rows.resize(rows.len().max(kept.len()), Vec::new());
+            rows.iter_mut().zip(kept).for_each(|(row, at)| row.push(at));
+        }
+        others.extend(rows.split_off(1));
+        firsts.extend(rows.into_iter().map(|row| (own.iter().copied().min(), row)));
+    }
+    // First rows lead, so that someone's position is the same under every rule.
+    firsts.sort_unstable();
+    firsts.into_iter().map(|(_, row)| row).chain(others).collect()
+}

@@ -1,0 +1,110 @@
+//! Reads several files or tabs as one dataset. Each is read on its own, with its own layout, and
+//! then their columns are matched by header.
+
+mod columns;
+mod medals;
+mod scores;
+
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use itertools::Itertools;
+
+use super::{Import, Options};
+use crate::error::{Result, wrong_usage};
+use crate::notes::Notes;
+use crate::paths::{file_name, is_standard_input};
+use crate::sheet::tab_names;
+use crate::store::{Database, Dataset, Kind, NewDataset};
+use crate::text::{counted, made_distinct};
+
+/// One file or tab, in a database of its own.
+pub struct Part {
+    /// Its value in the column `source`.
+    label: String,
+    database: Database,
+    dataset: Dataset,
+}
+
+/// What has been read, or is about to be, and is not stored yet.
+pub enum Sources<'a> {
+    One(Box<Import<'a>>),
+    Several { kind: Kind, parts: Vec<Part>, account: Notes },
+}
+
+impl<'a> Sources<'a> {
+    pub fn open(
+        kind: Kind,
+        files: &[PathBuf],
+        options: &'a Options,
+        progress: impl Fn(&Path) -> ProgressBar,
+    ) -> Result<Self> {
+        let has_all_tabs = options.layout.dialect.sheet.as_ref().is_some_and(|sheet| sheet.eq_ignore_ascii_case("all"));
+        let mut sheets = Vec::new();
+        for file in files {
+            let tabs = if has_all_tabs && !is_standard_input(file) { tab_names(file)? } else { Vec::new() };
+            // A tab that is called "All" is the one meant.
+            if tabs.is_empty() || tabs.iter().any(|tab| tab.eq_ignore_ascii_case("all")) {
+                sheets.push((file, None));
+            } else {
+                sheets.extend(tabs.into_iter().map(|tab| (file, Some(tab))));
+            }
+        }
+        match sheets.as_slice() {
+            [(file, None)] => return Ok(Self::One(Box::new(Import::open(kind, file, options, &progress(file))?))),
+            _ if !matches!(kind, Kind::Scores | Kind::Medals) => {
+                return Err(wrong_usage(format!(
+                    "a dataset of {kind} comes from one file or tab; import each on its own"
+                )));
+            }
+            _ if !files.iter().all_unique() => return Err(wrong_usage("a file is given twice")),
+            _ => {}
+        }
+        let stem =
+            |file: &Path| file.file_stem().map_or_else(|| file_name(file), |stem| stem.to_string_lossy().into_owned());
+        let label = |(file, tab): &(&PathBuf, Option<String>)| match (tab, files.len()) {
+            (Some(tab), 1) => tab.clone(),
+            (Some(tab), _) => format!("{} {tab}", stem(file)),
+            (None, _) => stem(file),
+        };
+        let labels = sheets.iter().map(label).collect_vec();
+        let (mut parts, mut account) = (Vec::new(), Notes::default());
+        for ((file, tab), label) in sheets.into_iter().zip(made_distinct(labels.iter().map(String::as_str))) {
+            let (mut options, database) = (options.clone(), Database::in_memory()?);
+            options.layout.dialect.sheet = tab.or(options.layout.dialect.sheet);
+            let dataset = Import::open(kind, file, &options, &progress(file))?.store(
+                &database,
+                NewDataset::scratch(file),
+                &mut account,
+            )?;
+            parts.push(Part { label, database, dataset });
+        }
+        Ok(Self::Several { kind, parts, account })
+    }
+
+    pub fn store(self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
+        let (kind, parts) = match self {
+            Self::One(import) => return import.store(database, new, notes),
+            Self::Several { kind, parts, account } => {
+                notes.append(account);
+                (kind, parts)
+            }
+        };
+        let count = counted(parts.len(), "table");
+        let dataset = if kind == Kind::Scores {
+            scores::store(parts, database, new, notes)
+        } else {
+            medals::store(&parts, database, new, notes)
+        }?;
+        let source = dataset
+            .columns
+            .last()
+            .map(|source| format!(" The column \"{}\" says which, and is their {}.", source.header, source.role));
+        notes.info(format!(
+            "Joined {count} into one of {}.{}",
+            counted(dataset.rows, "row"),
+            source.unwrap_or_default()
+        ));
+        Ok(dataset)
+    }
+}

@@ -1,0 +1,71 @@
+//! Stores several score sheets as one.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::Part;
+use super::columns::{Matched, matched};
+use crate::error::{Result, problem};
+use crate::import::scores::refused;
+use crate::notes::Notes;
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Role, View};
+use crate::text::{fold, quoted};
+
+pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
+    let has_id = |part: &&Part| part.dataset.column(Role::Id).is_some();
+    if let (Some(with), Some(without)) = (parts.iter().find(has_id), parts.iter().find(|part| !has_id(part))) {
+        let what = format!(
+            "{} has IDs and {} has none, so it is not clear who is who",
+            quoted(&with.label),
+            quoted(&without.label)
+        );
+        return Err(problem(what, "Give every table its IDs, or remove them from all."));
+    }
+    let source = if people_repeat(&parts)? { Role::Period } else { Role::Attribute };
+    let (Matched { columns, of_part }, repeats) =
+        (matched(&parts, source, notes)?, parts.iter().find_map(|part| part.dataset.repeats));
+    let feed = move |batcher: &mut Batcher, columns: &mut [Column]| {
+        parts.drain(..).zip(of_part).try_for_each(|(part, own)| copy(&part, &own, columns, batcher))
+    };
+    store::scores::add_then(database, new, columns, feed, |dataset| {
+        dataset.repeats = repeats;
+        Ok(View::OfRows)
+    })
+}
+
+/// Whether someone is in two of the tables, in the same period if they have periods of their own.
+fn people_repeat(parts: &[Part]) -> Result<bool> {
+    let (mut first_part, mut repeats) = (HashMap::new(), false);
+    for (number, Part { database, dataset, .. }) in parts.iter().enumerate() {
+        let Some(who) = dataset.column(Role::Id).or(dataset.column(Role::Name)) else { continue };
+        let periods = dataset.columns.iter().filter(|column| column.role == Role::Period);
+        store::scores::for_each_row(database, dataset, &[who].into_iter().chain(periods).collect_vec(), |texts, _| {
+            let key = texts.iter().map(|text| fold(text)).join("\n");
+            repeats |= !texts[0].is_empty() && *first_part.entry(key).or_insert(number) != number;
+            Ok(())
+        })?;
+    }
+    Ok(repeats)
+}
+
+fn copy(part: &Part, own: &[Option<Column>], columns: &[Column], batcher: &mut Batcher) -> Result<()> {
+    let mut scores = Vec::new();
+    store::scores::for_each_row(&part.database, &part.dataset, &own.iter().flatten().collect_vec(), |texts, numbers| {
+        let (mut texts, mut numbers) = (texts.iter(), numbers.iter());
+        scores.clear();
+        for (column, own) in columns.iter().zip(own) {
+            match column.holds_numbers() {
+                true => scores.push(own.as_ref().and_then(|_| *numbers.next()?)),
+                false => batcher.push_text(own.as_ref().and_then(|_| texts.next().copied()).unwrap_or("")),
+            }
+        }
+        batcher.push_text(&part.label);
+        let header = |slot| {
+            columns.iter().filter(|column| column.holds_numbers()).nth(slot).map_or("", |project| &project.header)
+        };
+        batcher
+            .push_scores(&scores)
+            .map_err(|refusal| refused(refusal, |slot| format!("{}, column {}", part.label, quoted(header(slot)))))
+    })
+}

@@ -1,0 +1,176 @@
+//! Several rows for one person: repeats, periods, and several files or tabs.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::oracle::{Fraction, in_rank_order, ranks};
+use crate::support::{Folder, for_cases, shown};
+
+const LOG: &str =
+    "Date,Name,Sales\n2026-03-01,Ada,50\n2026-01-01,ADA,70\n2026-02-01,Ada,10\n2026-01-01,Bo,5\n2026-04-01,Ada,\n";
+
+#[test]
+fn every_rule_combines_rows_as_the_oracle_does_in_either_shape() {
+    let row = (0..6_usize, 1..9_u8, prop::array::uniform2(select(vec![Some(3_i128), Some(4), Some(-2), None])));
+    for_cases(
+        50,
+        (prop::collection::vec(row, 1..40), select(vec!["sum", "average", "best", "last", "latest"]), any::<bool>()),
+        |(mut rows, rule, is_long)| {
+            rows[0].2 = [Some(1), Some(1)];
+            let line = |(who, day, [a, b]): &(usize, u8, [Option<i128>; 2])| match is_long {
+                true => format!("E{who},2026-01-0{day},A,{}\nE{who},2026-01-0{day},B,{}\n", shown(*a), shown(*b)),
+                false => format!("E{who},2026-01-0{day},{},{}\n", shown(*a), shown(*b)),
+            };
+            let header = if is_long { "Name,Date,Project,Score\n" } else { "Name,Date,A,B\n" };
+            let folder = Folder::with(header.to_owned() + &rows.iter().map(line).collect::<String>());
+            let mut people: Vec<usize> = Vec::new();
+            rows.iter().for_each(|row| people.extend((!people.contains(&row.0)).then_some(row.0)));
+            let combined = |who: usize, project: usize| {
+                let own: Vec<(u8, i128)> =
+                    rows.iter().filter(|row| row.0 == who).filter_map(|row| Some((row.1, row.2[project]?))).collect();
+                let sum = own.iter().map(|(_, score)| score).sum();
+                Some(match rule {
+                    "sum" => Fraction(own.first().map(|_| sum)?, 1),
+                    "average" => Fraction(own.first().map(|_| sum)?, own.len() as i128),
+                    "best" => Fraction(own.iter().map(|(_, score)| *score).max()?, 1),
+                    "last" => Fraction(own.last()?.1, 1),
+                    _ => Fraction(own.iter().max_by_key(|(day, _)| *day)?.1, 1),
+                })
+            };
+            let total = |&who: &usize| {
+                [0, 1]
+                    .into_iter()
+                    .filter_map(|project| combined(who, project))
+                    .reduce(|a, b| Fraction(a.0 * b.1 + b.0 * a.1, a.1 * b.1))
+            };
+            let by_total = ranks(&people.iter().map(total).collect::<Vec<_>>(), false);
+            let expected: Vec<String> = in_rank_order(&by_total, None)
+                .into_iter()
+                .map(|at| format!("{}|E{}", shown(by_total[at]), people[at]))
+                .collect();
+            folder.ok(&format!(
+                "import scores t.csv --repeats {rule} {}",
+                if is_long { "" } else { "--column project=A --column project=B" }
+            ));
+            assert_eq!(folder.checked("leaderboard --by total").rows("rank,employee"), expected);
+            let scored = people.iter().filter_map(|&who| Some((combined(who, 0)?, who)));
+            let lowest = scored.reduce(|a, b| if b.0 < a.0 { b } else { a }).unwrap().1;
+            assert_eq!(folder.checked("least-productive A").rows("employee"), [format!("E{lowest}")]);
+        },
+    );
+}
+
+#[test]
+fn names_that_repeat_get_a_warning_and_the_rule_works_on_the_stored_rows() {
+    let folder = Folder::new();
+    folder.store("scores", "log", LOG).said(&[
+        "names repeat in 3 rows",
+        "\"Ada\" does on lines 2 and 3",
+        "--repeats average",
+    ]);
+    assert_eq!(folder.checked("leaderboard --repeats average").rows("employee,Sales"), ["Ada|43.333333333", "Bo|5"]);
+    assert_eq!(
+        folder.checked("leaderboard --repeats best --lower-better Sales --by priority").rows("employee,Sales"),
+        ["Bo|5", "Ada|10"]
+    );
+    assert!(
+        folder.ok("report leaderboard --repeats latest").out.contains("with the latest of each one's repeated rows")
+    );
+}
+
+#[test]
+fn an_id_that_repeats_is_refused_with_flags_that_work() {
+    let folder = Folder::with("ID,Name,A\n7,Ann,10\n8,Bob,25\n7,Ann,20\n");
+    for (flag, first) in
+        [("--repeats average", "Bob|25"), ("--skip-row 4", "Bob|25"), ("--column attribute=ID", "Bob|25")]
+    {
+        folder.refuses("import scores t.csv", &["line 4", "line 2", flag]);
+        assert_eq!(folder.checked(&format!("leaderboard --from t.csv {flag}")).rows("employee,A")[0], first);
+    }
+    assert_eq!(folder.checked("leaderboard --from t.csv --repeats sum").rows("employee,A")[0], "Ann|30");
+}
+
+#[test]
+fn the_latest_goes_by_the_chosen_date() {
+    let folder = Folder::with("Name,Started,Finished,A\nAnn,2026-01-01,2026-03-01,10\nAnn,2026-02-01,2026-02-02,20\n");
+    let latest = "leaderboard --from t.csv --repeats latest";
+    assert_eq!(folder.checked(latest).said(&["--column date=Finished"]).rows("A"), ["20"]);
+    assert_eq!(folder.checked(&format!("{latest} --column date=Finished")).rows("A"), ["10"]);
+    folder.write("t.csv", "Name,A\nAnn,10\nAnn,20\n").refuses(&format!("report {latest}"), &["--repeats last"]);
+}
+
+#[test]
+fn a_long_sheets_view_has_a_row_for_each_person() {
+    let folder = Folder::with("Name,Project,Score\nAnn,A,3\nAnn,A,4\nBob,A,3.5\nBob,B,1\n");
+    folder.ok("import scores t.csv --repeats average");
+    assert_eq!(folder.ok("sql 'SELECT * FROM t' --format csv").out, "Name,A,B\nAnn,3.5,\nBob,3.5,1\n");
+    assert_eq!(folder.checked("leaderboard A").rows("rank,id"), ["1|1", "1|2"]);
+}
+
+#[test]
+fn periods_keep_every_row_and_a_report_must_choose() {
+    let folder = Folder::new();
+    folder.store("scores", "wide", "ID,Name,Month,A\n1,Ann,jan,80\n1,Ann,feb,10\n2,Bob,jan,60\n2,Bob,feb,90\n");
+    folder.store(
+        "scores",
+        "long",
+        "Name,Month,Project,Score\nAnn,jan,A,80\nAnn,feb,A,10\nBob,jan,A,60\nBob,feb,A,90\n",
+    );
+    for data in ["wide", "long"] {
+        for (flag, rows) in [("--where Month=feb", 2), ("--per Month", 4), ("--repeats average", 2)] {
+            folder.refuses(&format!("report leaderboard --data {data}"), &[flag]);
+            let board = folder.checked(&format!("leaderboard --data {data} {flag}")).rows("employee");
+            assert_eq!((board.len(), board[rows - 2].as_str()), (rows, "Bob"));
+        }
+    }
+}
+
+#[test]
+fn two_namesakes_in_different_years_are_no_periods() {
+    let others: String = (0..20).map(|at| format!("Pupil {at},7,{}\n", 40 + at % 7)).collect();
+    let outcome =
+        Folder::with(format!("Name,Year,Art\nJo Lee,7,90\nJo Lee,8,80\n{others}")).checked("leaderboard --from t.csv");
+    assert_eq!(outcome.said(&["names repeat"]).rows("employee").len(), 22);
+}
+
+#[test]
+fn several_files_match_by_header_and_name_their_differences() {
+    let folder = Folder::new();
+    folder
+        .write("jan.csv", "ID,Name,A\n1,Ann,80\n2,Bob,60\n")
+        .write("feb.csv", "Results\n\nname;a;id;B\nBob;90,5;2;17\nAnn;10;1;19\n");
+    folder.run("import scores jan.csv feb.csv").failed(2, &["--as"]);
+    folder.ok("import scores jan.csv feb.csv --as q1").said(&["\"B\" is not in \"jan\"", "period"]);
+    for source in ["--data q1", "--from jan.csv --from feb.csv"] {
+        assert_eq!(
+            folder.checked(&format!("leaderboard A --repeats sum {source}")).rows("employee,A"),
+            ["Bob|150.5", "Ann|90"]
+        );
+    }
+    folder.refuses("report leaderboard --per source -o feb.csv", &["overwrite"]);
+    folder.write("oslo.csv", "ID,Name,A\n3,Cy,70\n");
+    assert_eq!(folder.checked("leaderboard --from jan.csv --from oslo.csv").rows("employee"), ["Ann", "Cy", "Bob"]);
+}
+
+#[test]
+fn every_tab_of_a_workbook_can_be_read_at_once() {
+    let (folder, mut book) = (Folder::new(), rust_xlsxwriter::Workbook::new());
+    for (name, golds) in [("2020", [3, 1]), ("2024", [2, 5])] {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        sheet.write_row(0, 0, ["Country", "Gold", "Total"]).unwrap().write_column(1, 0, ["Peru", "Fiji"]).unwrap();
+        sheet.write_column(1, 1, golds).unwrap().write_column(1, 2, golds).unwrap();
+    }
+    book.save(folder.path("games.xlsx")).unwrap();
+    folder.ok("import medals games.xlsx --sheet all");
+    folder.refuses("report medal-table", &["--where", "source=2024"]);
+    assert_eq!(folder.checked("medal-table --all-time").rows("country,gold"), ["Fiji|6", "Peru|5"]);
+}
+
+#[test]
+fn a_column_that_was_set_aside_can_be_ranked_on() {
+    let folder = Folder::new();
+    folder.store("scores", "t", "Name,Team,Total,A\nAnn,Red,9.5,80\nBob,Blue,10,70\nCy,Red,,60\n");
+    assert_eq!(folder.checked("leaderboard Total").rows("rank,employee"), ["1|Bob", "2|Ann", "|Cy"]);
+    assert_eq!(folder.checked("least-productive Total").rows("employee,scores"), ["Ann|9.5"]);
+    folder.refuses("report leaderboard Team", &["\"Red\" is not a number", "--levels"]);
+}
