@@ -28,3 +28,4 @@ mod safety;
 mod show_sql;
 mod sql;
 mod support;
+mod values;

@@ -4,12 +4,13 @@
 use std::collections::BTreeSet;
 
 use super::classifier::{Above, Classifier, RowKind};
+use super::doubts::{self, Doubts};
 use super::summary_rows::{Statistic, Tallies};
-use super::{Grid, Reason, RowList, RuleLabel, header};
-use crate::error::{Result, problem_at};
+use super::{Grid, Reason, RuleLabel, header};
+use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Roles;
 use crate::import::options::{Header, Lines};
-use crate::import::values::{Numbers, Quantity, is_number};
+use crate::import::values::{Numbers, Quantity, Strays, is_number};
 use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::sheet::{Form, Row};
@@ -20,6 +21,8 @@ const MOST_CLOSING_ROWS: usize = 8;
 
 pub type Values = [Option<Decimal>];
 
+type ReadRow = (Row, Vec<Option<Decimal>>);
+
 /// Calls `take` with each data row and the values of its `numbers` columns.
 pub fn for_each(
     grid: &mut Grid,
@@ -28,7 +31,9 @@ pub fn for_each(
     notes: &mut Notes,
     take: impl FnMut(&Row, &Values) -> Result<()>,
 ) -> Result<()> {
+    doubts::warn_of_unread_levels(grid, roles, notes);
     let mut body = Body {
+        doubts: Doubts::new(grid, roles),
         classifier: Classifier::new(grid, roles, numbers.iter().map(|&(column, _)| column).collect()),
         numbers: Numbers::new(grid, numbers),
         tallies: Tallies::new(numbers.len()),
@@ -36,15 +41,20 @@ pub fn for_each(
         take,
         closing: Vec::new(),
         side_notes: BTreeSet::new(),
-        short_rows: RowList::default(),
-        doubtful_rows: RowList::default(),
+        first: None,
         doubtful_last: None,
     };
     let (mut row, mut values) = (Row::default(), Vec::new());
+    let mut last = (Row::default(), Vec::new());
     while body.grid.next_row(&mut row)? {
+        let rows_before = body.tallies.rows;
         body.read(&row, &mut values)?;
+        if body.tallies.rows > rows_before {
+            std::mem::swap(&mut last.0, &mut row);
+            std::mem::swap(&mut last.1, &mut values);
+        }
     }
-    body.finish(notes)
+    body.finish(last, notes)
 }
 
 struct Body<'g, 'a, F> {
@@ -54,10 +64,10 @@ struct Body<'g, 'a, F> {
     tallies: Tallies,
     take: F,
     /// Rows that are summaries unless data follows them.
-    closing: Vec<(Row, Vec<Option<Decimal>>)>,
+    closing: Vec<ReadRow>,
     side_notes: BTreeSet<usize>,
-    short_rows: RowList,
-    doubtful_rows: RowList,
+    doubts: Doubts,
+    first: Option<ReadRow>,
     /// The latest row, if its label could be a summary's.
     doubtful_last: Option<Row>,
 }
@@ -65,7 +75,7 @@ struct Body<'g, 'a, F> {
 impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
     fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
         let is_kept = Lines::any_holds(&self.grid.layout.kept, row.line);
-        let kind = if is_kept { RowKind::Data } else { self.classifier.classify(self.grid, row) };
+        let kind = self.kind_of(row);
         if let RowKind::NotData(reason) = kind {
             self.leave_out(reason, row);
             return Ok(());
@@ -74,7 +84,13 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             return self.set_rule_aside(label, row, values);
         }
         self.check_cells(row)?;
-        self.numbers.read(row, values)?;
+        self.numbers.read(row, values).map_err(|error| self.with_all_strays(row).unwrap_or(error))?;
+        let is_nameless = !is_kept && self.classifier.lacks_label(row);
+        let proves = |statistic| self.tallies.prove(statistic, values);
+        if is_nameless && self.classifier.is_about_people() && (proves(Statistic::Sum) || proves(Statistic::Mean)) {
+            self.leave_out(Reason::Summary, row);
+            return Ok(());
+        }
         let equals = |statistic| self.tallies.agree_with(statistic, values);
         let may_close = match kind {
             RowKind::LikelySummary(statistic) if equals(statistic) => {
@@ -82,25 +98,51 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
                 return Ok(());
             }
             RowKind::DoubtfulSummary(statistic) => equals(statistic),
-            _ => !is_kept && self.classifier.lacks_label(row) && (equals(Statistic::Sum) || equals(Statistic::Mean)),
+            _ => is_nameless && (equals(Statistic::Sum) || equals(Statistic::Mean)),
         };
         if may_close && self.tallies.rows >= 2 && self.closing.len() < MOST_CLOSING_ROWS {
             self.closing.push((row.clone(), values.clone()));
             return Ok(());
         }
         for (row, values) in std::mem::take(&mut self.closing) {
-            self.doubtful_rows.add_row(&row);
+            self.doubts.summaries.add_row(&row);
             self.accept(&row, &values)?;
         }
         self.doubtful_last = None;
         match kind {
-            RowKind::LikelySummary(_) => self.doubtful_rows.add_row(row),
+            RowKind::LikelySummary(_) => self.doubts.summaries.add_row(row),
             // "Max" at either end of the table may be its maximum points, which no values can show.
-            RowKind::DoubtfulSummary(_) if self.tallies.rows == 0 => self.doubtful_rows.add_row(row),
+            RowKind::DoubtfulSummary(_) if self.tallies.rows == 0 => self.doubts.summaries.add_row(row),
             RowKind::DoubtfulSummary(_) => self.doubtful_last = Some(row.clone()),
+            RowKind::Data if is_nameless && self.classifier.is_about_people() => self.doubts.nameless.add_row(row),
             RowKind::Data | RowKind::Rule(_) | RowKind::NotData(_) => {}
         }
         self.accept(row, values)
+    }
+
+    /// If the row has words among its numbers, the error for them and for all those below.
+    #[cold]
+    fn with_all_strays(&mut self, first: &Row) -> Option<Error> {
+        let (mut strays, mut row) = (Strays::default(), first.clone());
+        self.numbers.gather_strays(first, &mut strays);
+        self.classifier.pass_data(first);
+        // A fault of another kind ends the search, and waits for the next run.
+        while !strays.is_empty() && self.grid.next_row(&mut row).unwrap_or(false) {
+            match self.kind_of(&row) {
+                RowKind::NotData(reason) => self.classifier.pass_other(reason, &row),
+                RowKind::Rule(_) => {}
+                _ => {
+                    self.classifier.pass_data(&row);
+                    self.numbers.gather_strays(&row, &mut strays);
+                }
+            }
+        }
+        self.numbers.refuse(&strays)
+    }
+
+    fn kind_of(&self, row: &Row) -> RowKind {
+        let is_kept = Lines::any_holds(&self.grid.layout.kept, row.line);
+        if is_kept { RowKind::Data } else { self.classifier.classify(self.grid, row) }
     }
 
     fn set_rule_aside(&mut self, label: RuleLabel, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
@@ -123,6 +165,7 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         }
         self.classifier.pass_data(row);
         self.tallies.add(values);
+        self.first.get_or_insert_with(|| (row.clone(), values.to_vec()));
         (self.take)(row, values)
     }
 
@@ -139,7 +182,9 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             && self.grid.header_row.filled().all(|(_, text)| !header::names_competitors(text))
         {
             let what = format!("this row looks like a header, and so does {} {}", origin.line_word(), header.line);
-            return Err(problem_at(origin.line(row.line), what, "Say which one it is with --header-row N."));
+            let remedy =
+                format!("Add --header-row {0} if this is the header, or --skip-row {0} if it is not.", row.line);
+            return Err(problem_at(origin.line(row.line), what, remedy));
         }
         let is_text = matches!(origin.form, Form::Text(_));
         let width = if header.width() > 0 { header.width() } else { self.grid.width() };
@@ -151,16 +196,16 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             return Err(problem_at(origin.line(row.line), what, remedy));
         }
         if is_text && row.width() < after_table {
-            self.short_rows.add_row(row);
+            self.doubts.short.add_row(row);
         }
         let beside = self.classifier.unheaded.iter().copied().chain(self.grid.width()..row.width());
         self.side_notes.extend(beside.filter(|&column| !row.cell(column).is_empty()));
         Ok(())
     }
 
-    fn finish(mut self, notes: &mut Notes) -> Result<()> {
+    fn finish(mut self, last: ReadRow, notes: &mut Notes) -> Result<()> {
         let grid = self.grid;
-        self.doubtful_last.iter().for_each(|row| self.doubtful_rows.add_row(row));
+        self.doubtful_last.iter().for_each(|row| self.doubts.summaries.add_row(row));
         self.closing.iter().for_each(|(row, _)| grid.left_out.add(Reason::Summary, row));
         if self.tallies.rows == 0 {
             return Err(grid.no_rows());
@@ -170,16 +215,10 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             let columns = listed(self.side_notes.iter().map(|&column| column_letters(column)), 20);
             notes.info(format!("  left out {} with no header: {columns}", counted(self.side_notes.len(), "column")));
         }
-        if let Some(rows) =
-            self.short_rows.describe("with fewer cells than the header, so the rest are empty", &grid.origin)
-        {
-            notes.warn(rows);
+        for (row, values) in self.first.iter().chain([&last]).filter(|_| self.classifier.is_about_people()) {
+            self.doubts.see_end(grid, row, values, &self.tallies);
         }
-        if let Some(rows) =
-            self.doubtful_rows.describe("kept as data that may be a summary (--skip-row N drops one)", &grid.origin)
-        {
-            notes.warn(rows);
-        }
+        self.doubts.warn(grid, notes);
         Ok(())
     }
 }

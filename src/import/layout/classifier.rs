@@ -1,5 +1,6 @@
 //! Says what a row below the header is, from its text, the columns' roles and the row above it.
 
+use super::headings::Habits;
 use super::summary_rows::{Statistic, SummaryLabel};
 use super::{Grid, Reason, RuleLabel, asides};
 use crate::country::is_known_name;
@@ -22,7 +23,10 @@ pub enum RowKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Above {
     Header,
-    Data { after_gap: bool },
+    Data {
+        after_gap: bool,
+    },
+    /// Or a heading: either ends a section.
     Summary,
     Note,
 }
@@ -46,6 +50,8 @@ pub struct Classifier {
     number_columns: Vec<usize>,
     /// Whether each number column is a project, which may have a weight and a maximum.
     has_projects: bool,
+    /// Only a sheet of scores has them.
+    habits: Option<Habits>,
     pub above: Above,
 }
 
@@ -55,7 +61,16 @@ impl Classifier {
         let (columns, unheaded) = (0..grid.width()).partition(is_headed);
         let labels = [Role::Id, Role::Name, Role::Country, Role::Code].into_iter().flat_map(|role| roles.all(role));
         let has_projects = roles.find(Role::Project).is_some() && roles.find(Role::Score).is_none();
-        Self { columns, unheaded, label_columns: labels.collect(), number_columns, has_projects, above: Above::Header }
+        let habits = roles.find(Role::Project).map(|_| Habits::of(grid, roles));
+        Self {
+            habits,
+            columns,
+            unheaded,
+            label_columns: labels.collect(),
+            number_columns,
+            has_projects,
+            above: Above::Header,
+        }
     }
 
     pub fn classify(&self, grid: &Grid, row: &Row) -> RowKind {
@@ -64,9 +79,14 @@ impl Classifier {
             Some(SummaryLabel::Certain | SummaryLabel::Rule(_)) => return RowKind::NotData(Reason::Summary),
             Some(SummaryLabel::Likely(statistic)) => RowKind::LikelySummary(statistic),
             Some(SummaryLabel::Doubtful(statistic)) => RowKind::DoubtfulSummary(statistic),
-            None => RowKind::Data,
+            Some(SummaryLabel::TestStudent) if self.is_about_people() => return RowKind::NotData(Reason::TestStudent),
+            Some(SummaryLabel::TestStudent) | None => RowKind::Data,
         };
         self.aside(grid, row).map_or(by_label, RowKind::NotData)
+    }
+
+    pub fn is_about_people(&self) -> bool {
+        self.habits.is_some()
     }
 
     /// Moves past a row that was taken as data.
@@ -78,6 +98,7 @@ impl Classifier {
     pub fn pass_other(&mut self, reason: Reason, row: &Row) {
         match reason {
             Reason::Summary => self.above = Above::Summary,
+            Reason::Heading => self.above = Above::Summary,
             Reason::Note if self.is_set_apart(row) => self.above = Above::Note,
             _ => {}
         }
@@ -151,7 +172,22 @@ impl Classifier {
         if self.above == Above::Header && has_words && self.cells(row).all(|(_, text)| asides::is_unit(text)) {
             return Some(Reason::Units);
         }
-        let is_lone_note = is_lone && self.lone_cell(grid, row, first_column) == LoneCell::Note;
+        // A gradebook puts settings such as "Muted" under the header, in a row that names no one.
+        if self.above == Above::Header
+            && self.is_about_people()
+            && self.lacks_label(row)
+            && has_words
+            && !self.number_columns.iter().any(|&column| row.cell(column).contains(char::is_numeric))
+        {
+            return Some(Reason::Note);
+        }
+        let lone = is_lone.then(|| self.lone_cell(grid, row, first_column));
+        let is_heading =
+            |habits: &Habits| self.label_columns.contains(&first_column) && habits.is_heading(row, first_column);
+        if lone == Some(LoneCell::Label) && !asides::is_prose(first) && self.habits.as_ref().is_some_and(is_heading) {
+            return Some(Reason::Heading);
+        }
+        let is_lone_note = lone == Some(LoneCell::Note);
         (is_lone_note || asides::is_prose(first)).then_some(Reason::Note)
     }
 

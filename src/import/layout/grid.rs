@@ -34,6 +34,8 @@ pub struct Grid<'a> {
     pub left_out: LeftOut,
     /// The rows of weights or maximums so far: right above the header, and anywhere below it.
     pub rule_rows: Vec<(RuleLabel, Row)>,
+    /// Whether the file ends within the rows read ahead.
+    pub(super) is_all_read_ahead: bool,
     read_ahead: std::vec::IntoIter<Row>,
     /// Which of the rows read ahead look like data.
     sampled: Vec<usize>,
@@ -53,6 +55,7 @@ impl<'a> Grid<'a> {
             titles: String::new(),
             left_out: LeftOut::default(),
             rule_rows: Vec::new(),
+            is_all_read_ahead: false,
             read_ahead: Vec::new().into_iter(),
             sampled: Vec::new(),
             sheet,
@@ -67,6 +70,7 @@ impl<'a> Grid<'a> {
                 }
             }
         }
+        grid.is_all_read_ahead = rows.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES;
         grid.take_header(&mut rows)?;
         grid.keys = grid.headers.iter().map(|header| header_key(header)).collect();
         let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
@@ -132,7 +136,8 @@ impl<'a> Grid<'a> {
                 return Ok(());
             }
             (Header::Find, Some(first)) => header::find(rows, &self.layout.missing_marks).ok_or_else(|| {
-                let remedy = "Add --no-header if the file has none, or --header-row N to say where it is.";
+                let remedy =
+                    format!("Add --no-header if the file has none, or --header-row {} if this is it.", first.line);
                 problem_at(origin.line(first.line), "the first row looks like data, not a header", remedy)
             })?,
         };
@@ -170,6 +175,11 @@ impl<'a> Grid<'a> {
         self.sampled.iter().filter_map(|&at| self.read_ahead.as_slice().get(at))
     }
 
+    /// The sample with the rows between that do not look like data.
+    pub(super) fn rows_ahead(&self) -> &[Row] {
+        self.read_ahead.as_slice()
+    }
+
     /// A column's sampled cells that are not empty.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
         self.sample().map(move |row| row.cell(column)).filter(|text| !text.is_empty())
@@ -188,6 +198,13 @@ impl<'a> Grid<'a> {
     /// A column's header, or its letter if it has none.
     pub fn header(&self, column: usize) -> String {
         self.headers.get(column).filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| column_letters(column))
+    }
+
+    /// What to type for a column: its header or, where that would mean another or be cut short, its number.
+    pub fn column_name(&self, column: usize) -> String {
+        let header = self.header(column);
+        let is_first = self.headers.iter().position(|other| *other == header).is_none_or(|first| first == column);
+        if is_first && header.chars().count() <= 60 { header } else { (column + 1).to_string() }
     }
 
     /// The column that the user means by a header or, failing that, a number from 1 or a letter.

@@ -7,7 +7,7 @@ use crate::sheet::{Origin, Row};
 use crate::text::{counted, grouped, quoted, shortened};
 
 /// Past this many for one reason, rows are counted and not named.
-const MOST_NAMED: usize = 100;
+const MOST_NAMED: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
@@ -18,6 +18,8 @@ pub enum Reason {
     Rule,
     Summary,
     Note,
+    Heading,
+    TestStudent,
     Region,
     NoMedal,
 }
@@ -29,11 +31,22 @@ impl Reason {
             Self::Skipped => "by --skip-row",
             Self::RepeatedHeader => "as a copy of the header",
             Self::Units => "as units",
-            Self::Rule => "as weights or maximums (--skip-row N ignores one)",
-            Self::Summary => "as a summary (--keep-row N keeps one)",
-            Self::Note => "as a note (--keep-row N keeps one)",
+            Self::Rule => "as weights or maximums",
+            Self::Summary => "as a summary",
+            Self::Note => "as a note",
+            Self::Heading => "as a heading, not someone with no scores",
+            Self::TestStudent => "as a test student",
             Self::Region => "as a total over countries",
             Self::NoMedal => "for having no medal",
+        }
+    }
+
+    /// The flag that overrules it, and what that does to a row.
+    fn remedy(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Rule => Some(("--skip-row", "ignores")),
+            Self::Summary | Self::Note | Self::Heading | Self::TestStudent => Some(("--keep-row", "keeps")),
+            _ => None,
         }
     }
 }
@@ -55,6 +68,17 @@ impl RowList {
 
     pub fn add_row(&mut self, row: &Row) {
         self.add(row.line, row.filled().next().map_or("", |(_, text)| text));
+    }
+
+    /// Whether a line is among those named.
+    pub fn holds(&self, line: usize) -> bool {
+        self.named.iter().any(|(named, _)| *named == line)
+    }
+
+    /// As `describe`, with a flag for the first row after the phrase: `(--keep-row 9 keeps it)`.
+    pub fn describe_offering(&self, phrase: &str, flag: &str, verb: &str, origin: &Origin) -> Option<String> {
+        let ((line, _), which) = (self.named.first()?, if self.count == 1 { "it" } else { "the first" });
+        self.describe(&format!("{phrase} ({flag} {line} {verb} {which})"), origin)
     }
 
     /// `2 rows {phrase}: line 1 "Title", line 9 "Total"`, unless there are none.
@@ -82,8 +106,16 @@ impl LeftOut {
     }
 
     pub fn describe(&self, origin: &Origin, notes: &mut Notes) {
-        for text in self.0.iter().filter_map(|(reason, rows)| rows.describe(reason.words(), origin)) {
-            notes.info(format!("  left out {text}"));
+        for (reason, rows) in &self.0 {
+            let text = match reason.remedy() {
+                Some((flag, verb)) => rows.describe_offering(reason.words(), flag, verb, origin),
+                None => rows.describe(reason.words(), origin),
+            };
+            match text {
+                Some(text) if *reason == Reason::Heading => notes.warn(format!("left out {text}")),
+                Some(text) => notes.info(format!("  left out {text}")),
+                None => {}
+            }
         }
     }
 }

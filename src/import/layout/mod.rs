@@ -3,8 +3,10 @@
 mod asides;
 pub mod body;
 mod classifier;
+mod doubts;
 mod grid;
 mod header;
+mod headings;
 mod left_out;
 mod rule_rows;
 mod summary_rows;

@@ -44,6 +44,8 @@ pub enum SummaryLabel {
     Doubtful(Statistic),
     /// "Weight", "Points possible".
     Rule(RuleLabel),
+    /// "Student, Test", whom a gradebook adds for the teacher to try things as.
+    TestStudent,
 }
 
 impl SummaryLabel {
@@ -54,6 +56,9 @@ impl SummaryLabel {
         let key = header_key(label);
         if let Some(rule) = RuleLabel::of_key(&key) {
             return Some(Self::Rule(rule));
+        }
+        if Words::TestStudent.has(&key) {
+            return Some(Self::TestStudent);
         }
         let is_filler = |word: &&str| Words::SummaryFiller.has(word) || word.parse::<u64>().is_ok();
         let core = key.split(' ').filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ");
@@ -74,14 +79,17 @@ fn has_summary_word(label: &str) -> bool {
     }
     let words = plain_words(label.split(['(', '[']).next().unwrap_or(label));
     words.split(' ').chain([words.as_str()]).any(|text| Words::any_has(&SUMMARY_WORDS, text))
-        || Words::any_has(&RULE_WORDS, &words)
+        || Words::any_has(&[RULE_WORDS[0], RULE_WORDS[1], RULE_WORDS[2], Words::TestStudent], &words)
 }
 
 /// Whether a row is plainly a summary, before anything is known about the columns.
 pub fn is_obvious(row: &Row) -> bool {
     let label = row.filled().next().and_then(|(_, first)| SummaryLabel::read(first));
-    matches!(label, Some(SummaryLabel::Certain | SummaryLabel::Rule(_)))
+    matches!(label, Some(SummaryLabel::Certain | SummaryLabel::Rule(_) | SummaryLabel::TestStudent))
 }
+
+/// Values that match a statistic more rarely than once in this many rows are no coincidence.
+const LEAST_ODDS: i128 = 300;
 
 /// One column's values so far, in billionths.
 #[derive(Clone, Copy)]
@@ -90,16 +98,21 @@ struct Tally {
     count: i128,
     least: i128,
     most: i128,
+    /// How many values equal the most.
+    at_most: usize,
 }
 
 impl Tally {
-    const EMPTY: Self = Self { sum: 0, count: 0, least: i128::MAX, most: i128::MIN };
+    const EMPTY: Self = Self { sum: 0, count: 0, least: i128::MAX, most: i128::MIN, at_most: 0 };
 
     fn merge(&mut self, other: Self) {
         self.sum = self.sum.saturating_add(other.sum);
         self.count += other.count;
         self.least = self.least.min(other.least);
-        self.most = self.most.max(other.most);
+        if other.most >= self.most {
+            self.at_most = other.at_most + if other.most == self.most { self.at_most } else { 0 };
+            self.most = other.most;
+        }
     }
 
     /// A sum or a mean may be rounded to the decimals that it shows.
@@ -133,7 +146,7 @@ impl Tallies {
         self.rows += 1;
         for (tally, value) in self.section.iter_mut().zip(values) {
             if let Some(value) = value.map(Decimal::billionths) {
-                tally.merge(Tally { sum: value, count: 1, least: value, most: value });
+                tally.merge(Tally { sum: value, count: 1, least: value, most: value, at_most: 1 });
             }
         }
     }
@@ -144,14 +157,48 @@ impl Tallies {
         }
     }
 
-    /// Whether the values are that statistic of this section, or of all the rows so far.
-    pub fn agree_with(&self, statistic: Statistic, values: &[Option<Decimal>]) -> bool {
+    fn all(&self) -> Vec<Tally> {
         let mut all = self.earlier.clone();
         all.iter_mut().zip(&self.section).for_each(|(all, section)| all.merge(*section));
+        all
+    }
+
+    /// The sums and counts without one row's values. The least and the most stay as they were.
+    pub fn without(&self, values: &[Option<Decimal>]) -> Self {
+        let mut section = self.all();
+        for (tally, value) in section.iter_mut().zip(values).filter_map(|(tally, value)| Some((tally, (*value)?))) {
+            tally.sum = tally.sum.saturating_sub(value.billionths());
+            tally.count -= 1;
+        }
+        Self { section, rows: self.rows.saturating_sub(1), ..Self::new(self.section.len()) }
+    }
+
+    /// Whether each of a counted row's values is above all the others of its column.
+    pub fn has_sole_tops(&self, values: &[Option<Decimal>]) -> bool {
+        let is_top = |(tally, value): (&Tally, &Option<Decimal>)| {
+            value.is_some_and(|value| value.billionths() == tally.most && tally.at_most == 1)
+        };
+        self.all().iter().zip(values).all(is_top)
+    }
+
+    /// Whether the values agree with a statistic in more digits than chance explains.
+    pub fn prove(&self, statistic: Statistic, values: &[Option<Decimal>]) -> bool {
+        let choices = |(tally, value): (&Tally, &Option<Decimal>)| {
+            let last_place = i128::from(value.filter(|_| tally.count > 1)?.scale().factor_to(Scale::FINEST));
+            Some((tally.most.saturating_sub(tally.least) / last_place).max(1))
+        };
+        let odds = self.all().iter().zip(values).filter_map(choices).fold(1, i128::saturating_mul);
+        // Between two others, anyone may stand halfway.
+        let least_rows = if statistic == Statistic::Mean { 3 } else { 2 };
+        self.rows >= least_rows && odds >= LEAST_ODDS && self.agree_with(statistic, values)
+    }
+
+    /// Whether the values are that statistic of this section, or of all the rows so far.
+    pub fn agree_with(&self, statistic: Statistic, values: &[Option<Decimal>]) -> bool {
         let gives = |tallies: &[Tally]| {
             let filled = || tallies.iter().zip(values).filter_map(|(tally, value)| Some((tally, (*value)?)));
             filled().any(|(tally, _)| tally.count > 0) && filled().all(|(tally, value)| tally.gives(statistic, value))
         };
-        gives(&self.section) || gives(&all)
+        gives(&self.section) || gives(&self.all())
     }
 }

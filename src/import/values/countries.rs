@@ -75,7 +75,9 @@ pub fn repeated(origin: &Origin, [first, second]: [(usize, &Label); 2]) -> Error
     let spelling =
         if first.1.shown() == second.1.shown() { String::new() } else { format!(", as {}", quoted(first.1.shown())) };
     let what = format!("{} is also on {} {}{spelling}", quoted(second.1.shown()), origin.line_word(), first.0);
-    let remedy =
-        "Remove one, or add --skip-row N. If a column such as a year tells them apart, add --column year=HEADER.";
+    let remedy = format!(
+        "Remove one, or add --skip-row {}. If a column such as a year tells them apart, add --column year=HEADER.",
+        second.0
+    );
     problem_at(origin.line(second.0), what, remedy)
 }

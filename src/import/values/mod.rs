@@ -11,6 +11,7 @@ mod numeral;
 mod percents;
 mod remarks;
 mod spelling;
+mod strays;
 
 pub use durations::is_duration;
 pub use levels::Levels;
@@ -19,3 +20,4 @@ pub use numbers::{Numbers, Quantity};
 pub use numeral::{Numeral, is_missing, is_number};
 pub use percents::PercentWatch;
 pub use spelling::Spellings;
+pub use strays::Strays;

@@ -4,6 +4,7 @@ use super::fractions::bare_fraction;
 use super::marks::split_mark;
 use super::numeral::{Notation, Numeral, is_blank_or_dash, is_grouped_money, is_marked, is_missing, parse_plain};
 use super::remarks::{self, Remarks};
+use super::strays::{Setting, Strays};
 use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
 use crate::import::layout::Grid;
@@ -75,6 +76,8 @@ pub(super) struct Example {
 struct NumberColumn {
     index: usize,
     header: String,
+    /// As `--column` takes it.
+    name: String,
     quantity: Quantity,
     marks_seen: MarksSeen,
     has_fractions: bool,
@@ -109,6 +112,7 @@ impl<'a> Numbers<'a> {
             NumberColumn {
                 index,
                 header: grid.header(index),
+                name: grid.column_name(index),
                 quantity,
                 marks_seen,
                 has_fractions: quantity == Quantity::Score && has_fractions(grid, index),
@@ -139,16 +143,17 @@ impl<'a> Numbers<'a> {
 
     fn read_cell(&mut self, row: &Row, at: usize) -> Result<Option<Decimal>> {
         let NumberColumn { index, quantity, .. } = self.columns[at];
-        let (text, marks) = (row.cell(index), &self.layout.missing_marks);
-        if let Some(score) = self.layout.levels.as_ref().and_then(|levels| levels.score(text)) {
+        let text = row.cell(index);
+        if let Some(score) = self.level(text) {
             self.columns[at].remarks.has_levels = true;
             return Ok(Some(score));
         }
-        // A count that is "not available" is not a count of none.
-        if is_blank_or_dash(text) || is_marked(text, marks) || (quantity != Quantity::Count && is_missing(text, &[])) {
+        if self.is_absent(text, quantity) {
             return Ok(None);
         }
-        let numeral = self.columns[at].numeral(text).ok_or_else(|| self.not_a_number(row, at))?;
+        let numeral = self.columns[at]
+            .numeral(text)
+            .ok_or_else(|| self.fault(row, at, "is not a number", "Correct the cell."))?;
         let value = match if row.is_stored_number(index) { Some(DecimalMark::Point) } else { self.layout.decimal } {
             Some(mark) => numeral.with(mark).ok_or_else(|| {
                 self.fault(
@@ -242,21 +247,36 @@ impl<'a> Numbers<'a> {
         problem_at(self.origin.cell(example.line, &column.header), what, remedy)
     }
 
-    fn not_a_number(&self, row: &Row, at: usize) -> Error {
-        let column = &self.columns[at];
-        let means = if column.quantity == Quantity::Count { "0" } else { "missing" };
-        let mut remedy = format!(
-            "Correct the cell, or add --na {} if it means {means}, or --skip-row {} if the row is not data.",
-            quoted(row.cell(column.index)),
-            row.line
-        );
-        if matches!(column.quantity, Quantity::Score | Quantity::Mark) {
-            remedy += &format!(
-                "\n  If the column holds no scores, add --column {}.",
-                quoted(&format!("attribute={}", column.header))
-            );
+    /// Adds the row's cells that are neither numbers nor missing.
+    pub fn gather_strays(&self, row: &Row, strays: &mut Strays) {
+        for column in &self.columns {
+            let text = row.cell(column.index);
+            let is_read =
+                parse_plain(text).is_some() || self.is_absent(text, column.quantity) || self.level(text).is_some();
+            if !is_read && column.numeral(text).is_none() {
+                strays.add(text, row.line, &column.header, &column.name);
+            }
         }
-        self.fault(row, at, "is not a number", remedy)
+    }
+
+    pub fn refuse(&self, strays: &Strays) -> Option<Error> {
+        strays.error(&Setting {
+            origin: &self.origin,
+            layout: self.layout,
+            score_columns: self.columns.iter().filter(|column| column.quantity.is_score()).count(),
+            are_counts: self.columns.iter().any(|column| column.quantity == Quantity::Count),
+        })
+    }
+
+    fn level(&self, text: &str) -> Option<Decimal> {
+        self.layout.levels.as_ref()?.score(text)
+    }
+
+    /// A count that is "not available" is not a count of none.
+    fn is_absent(&self, text: &str, quantity: Quantity) -> bool {
+        is_blank_or_dash(text)
+            || is_marked(text, &self.layout.missing_marks)
+            || (quantity != Quantity::Count && is_missing(text, &[]))
     }
 
     fn fault(&self, row: &Row, at: usize, what: impl AsRef<str>, remedy: impl AsRef<str>) -> Error {

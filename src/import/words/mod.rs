@@ -18,7 +18,7 @@ macro_rules! sections {
 sections! {
     Id, IdEnd, Name, Person, FirstName, LastName, Attribute, LabelEnd, Project, Score, Unit,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
-    Weight, OutOf, OutOfOrHighest,
+    Weight, OutOf, OutOfOrHighest, Section, TestStudent,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
     Population, Gdp, PerHead, NotASize, Thousands, Millions, Billions, Trillions,
