@@ -19,7 +19,7 @@ use std::path::Path;
 use indicatif::ProgressBar;
 
 use crate::error::{Result, wrong_usage};
-use crate::notes::Notes;
+use crate::notes::{Note, Notes};
 use crate::sheet::Form;
 use crate::store::{Database, Dataset, Kind, NewDataset};
 use crate::text::{listed, quoted};
@@ -69,10 +69,21 @@ impl<'a> Import<'a> {
                 }
             }
         }
-        self.roles.describe(&self.grid, notes);
-        self.grid.left_out.describe(origin, notes);
-        origin.doubts.iter().for_each(|doubt| notes.warn(doubt));
-        notes.append(self.notes);
+        let mut account = Notes::default();
+        self.roles.describe(&self.grid, &mut account);
+        self.grid.left_out.describe(origin, &mut account);
+        origin.doubts.iter().for_each(|doubt| account.warn(doubt));
+        account.append(self.notes);
+        // A score sheet's account can be long, so what may change a rank comes first.
+        if self.kind == Kind::Scores {
+            account.warnings().for_each(|doubt| notes.warn(doubt));
+        }
+        for note in account.iter() {
+            match note {
+                Note::Info(text) => notes.info(text),
+                Note::Warning(text) => notes.warn(text),
+            }
+        }
         Ok(dataset)
     }
 }

@@ -44,7 +44,6 @@ fn the_summary_names_every_role_and_every_row_left_out() {
         "line 1 \"Q3\"",
         "line 5 \"Total\"",
         "1 score missing",
-        "outside 0–100 were kept in \"A\" (1 to 300)",
     ]);
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Roles;
 use crate::import::layout::{Grid, RuleLabel};
-use crate::import::values::{is_missing, is_number};
+use crate::import::values::{Numeral, is_missing, is_number};
 use crate::import::words::{Words, header_key};
 use crate::number::Decimal;
 use crate::text::plain_words;
@@ -50,10 +50,23 @@ pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
     candidates.filter_map(|column| Some(MaximumColumn { column, of: score_of(column)? })).collect()
 }
 
-/// The 20 of `Quiz (out of 20)`. `Defects/100` and `Quality (40%)` have other meanings too, so they say nothing.
+/// The 20 of `Quiz (out of 20)`, or what an export states. `Defects/100` and `Quality (40%)` have other meanings
+/// too, so they say nothing.
 pub fn in_header(header: &str) -> Option<Decimal> {
-    let (_, bracketed) = header.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-    let (words, most) = bracketed.trim().rsplit_once(' ')?;
-    let most: u32 = most.parse().ok()?;
-    Words::OutOf.has(&header_key(words)).then(|| Decimal::whole(most.into()))
+    let number = |text: &str| Numeral::parse(&text.replace(',', "."))?.point.filter(|most| *most >= Decimal::ZERO);
+    let between = |start: &str, end: &str| number(header.rsplit_once(start)?.1.split_once(end)?.0);
+    let blackboard = || between("[Total Pts: ", " Score]");
+    let brightspace = || number(header.split_once("MaxPoints:")?.1.split([' ', '>']).next()?);
+    let gradescope = || between("(", " pts)").filter(|_| header.ends_with(".0 pts)") || header.ends_with(".5 pts)"));
+    let moodle = || {
+        let (_, most) = header.rsplit_once('/')?;
+        most.split_once(['.', ',']).filter(|(_, decimals)| decimals.len() == 2).and_then(|_| number(most))
+    };
+    let in_words = || {
+        let (_, bracketed) = header.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+        let (words, most) = bracketed.trim().rsplit_once(' ')?;
+        let most: u32 = most.parse().ok()?;
+        Words::OutOf.has(&header_key(words)).then(|| Decimal::whole(most.into()))
+    };
+    in_words().or_else(blackboard).or_else(brightspace).or_else(gradescope).or_else(moodle)
 }

@@ -1,5 +1,8 @@
 //! The role of each column of a file: the user's choices first, then what is worked out.
 
+use std::collections::BTreeMap;
+
+use super::verdict::Reason;
 use crate::error::{Result, problem_at, wrong_usage};
 use crate::import::layout::Grid;
 use crate::import::options::ColumnRole;
@@ -8,11 +11,18 @@ use crate::notes::Notes;
 use crate::store::{Kind, Role};
 use crate::text::{joined, listed, quoted};
 
-pub struct Roles(Vec<Option<Role>>);
+/// Past this many, the account of an import counts columns and does not name them.
+const MOST_NAMED: usize = 12;
+
+pub struct Roles {
+    roles: Vec<Option<Role>>,
+    /// Why each attribute that holds numbers is no project.
+    reasons: Vec<Option<Reason>>,
+}
 
 impl Roles {
     pub fn chosen(grid: &Grid, choices: &[ColumnRole], kind: Kind) -> Result<Self> {
-        let mut roles = Self(vec![None; grid.width()]);
+        let mut roles = Self { roles: vec![None; grid.width()], reasons: vec![None; grid.width()] };
         for ColumnRole { role, header } in choices {
             if !roles_of(kind).contains(role) {
                 let known = joined(roles_of(kind), ", ");
@@ -23,7 +33,8 @@ impl Roles {
                 return Err(wrong_usage(format!("--column gives {} two roles", quoted(header))));
             }
             roles.set(column, *role);
-            let may_repeat = matches!(role, Role::Project | Role::Attribute | Role::Name | Role::Year | Role::Period);
+            let may_repeat =
+                matches!(role, Role::Project | Role::Score | Role::Attribute | Role::Name | Role::Year | Role::Period);
             if !may_repeat && roles.all(*role).count() > 1 {
                 return Err(wrong_usage(format!("--column gives the role {role} to two columns")));
             }
@@ -32,19 +43,24 @@ impl Roles {
     }
 
     pub fn of(&self, column: usize) -> Option<Role> {
-        self.0[column]
+        self.roles[column]
     }
 
     pub fn set(&mut self, column: usize, role: Role) {
-        self.0[column] = Some(role);
+        self.roles[column] = Some(role);
+    }
+
+    pub(super) fn set_aside(&mut self, column: usize, reason: Reason) {
+        self.set(column, Role::Attribute);
+        self.reasons[column] = Some(reason);
     }
 
     pub fn unset(&mut self, column: usize) {
-        self.0[column] = None;
+        self.roles[column] = None;
     }
 
     pub fn all(&self, role: Role) -> impl Iterator<Item = usize> {
-        (0..self.0.len()).filter(move |&column| self.0[column] == Some(role))
+        (0..self.roles.len()).filter(move |&column| self.roles[column] == Some(role))
     }
 
     pub fn find(&self, role: Role) -> Option<usize> {
@@ -53,12 +69,14 @@ impl Roles {
 
     /// The columns with a role, in file order.
     pub fn assigned(&self) -> impl Iterator<Item = (usize, Role)> {
-        self.0.iter().enumerate().filter_map(|(column, role)| Some((column, (*role)?)))
+        self.roles.iter().enumerate().filter_map(|(column, role)| Some((column, (*role)?)))
     }
 
     /// The columns that have a header and no role yet.
     pub fn free(&self, grid: &Grid) -> Vec<usize> {
-        (0..self.0.len()).filter(|&column| self.0[column].is_none() && !grid.headers[column].is_empty()).collect()
+        (0..self.roles.len())
+            .filter(|&column| self.roles[column].is_none() && !grid.headers[column].is_empty())
+            .collect()
     }
 
     /// The first free column whose header is one of these words.
@@ -92,19 +110,29 @@ impl Roles {
     }
 
     pub fn describe(&self, grid: &Grid, notes: &mut Notes) {
-        let headers = |columns: Vec<usize>| listed(columns.into_iter().map(|column| quoted(&grid.header(column))), 100);
-        let is_plural = |role: &Role| matches!(role, Role::Project | Role::Attribute) && self.all(*role).count() > 1;
+        let headers =
+            |columns: Vec<usize>| listed(columns.into_iter().map(|column| quoted(&grid.header(column))), MOST_NAMED);
+        let reason = |column: usize| self.reasons[column].filter(|_| self.of(column) == Some(Role::Attribute));
+        let plain = |role: Role| self.all(role).filter(|&column| reason(column).is_none()).collect::<Vec<_>>();
+        let is_plural = |role: &Role| matches!(role, Role::Project | Role::Attribute) && plain(*role).len() > 1;
         let (plural, single): (Vec<Role>, Vec<Role>) =
-            Role::ALL.iter().filter(|&&role| self.find(role).is_some()).partition(|role| is_plural(role));
+            Role::ALL.iter().filter(|&&role| !plain(role).is_empty()).partition(|role| is_plural(role));
         if !single.is_empty() {
-            let single = single.iter().map(|&role| match self.all(role).collect::<Vec<_>>()[..] {
+            let single = single.iter().map(|&role| match plain(role)[..] {
                 [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),
                 ref few => format!("{role}: {}", headers(few.to_vec())),
             });
             notes.info(format!("  {}", joined(single, "; ")));
         }
         for role in plural {
-            notes.info(format!("  {role}s: {}", headers(self.all(role).collect())));
+            notes.info(format!("  {role}s: {}", headers(plain(role))));
+        }
+        let mut aside: BTreeMap<Reason, Vec<usize>> = BTreeMap::new();
+        for (reason, column) in (0..grid.width()).filter_map(|column| Some((reason(column)?, column))) {
+            aside.entry(reason).or_default().push(column);
+        }
+        for (reason, columns) in aside {
+            notes.info(format!("  set aside as {}: {}", reason.words(), headers(columns)));
         }
         if !self.free(grid).is_empty() {
             notes.info(format!("  not stored: {}", headers(self.free(grid))));

@@ -1,121 +1,117 @@
 //! Works out the roles of a score sheet's columns, and with them its shape.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::Roles;
+use super::doubts::{self, flag};
+use super::evidence::{self, Verdicts, has_levels};
+use super::exports::Export;
 use super::maximums::{self, MaximumColumn};
-use crate::error::{Result, problem_at};
+use super::verdict::Reason;
+use super::{Roles, people};
+use crate::error::{Error, Result, problem_at};
 use crate::import::layout::Grid;
-use crate::import::options::Header;
-use crate::import::words::{Words, heads_ids};
+use crate::import::options::{Header, Options};
+use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::store::Role;
-use crate::text::{column_letters, fold, quoted};
+use crate::text::{column_letters, fold, joined, quoted};
 
 /// The sheet has the long shape if a column ends up with the role `score`. Returns the columns of maximums.
-pub fn assign(grid: &Grid, roles: &mut Roles, notes: &mut Notes) -> Result<Vec<MaximumColumn>> {
+pub fn assign(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut Notes) -> Result<Vec<MaximumColumn>> {
     if grid.profiles.iter().all(|profile| profile.is_empty()) {
         return Err(grid.no_rows());
     }
-    assign_employee(grid, roles);
+    let export = Export::recognise(grid);
+    people::assign(grid, roles, &export, options.repeats.is_some());
+    people::refuse_tables_side_by_side(grid, roles)?;
     let maximums = maximums::find(grid, roles);
-    maximums.iter().for_each(|maximum| roles.set(maximum.column, Role::Attribute));
-    assign_long_shape(grid, roles)?;
+    maximums.iter().for_each(|maximum| roles.set_aside(maximum.column, Reason::Maximum));
+    let verdicts = evidence::judge(grid, roles, &export);
+    assign_shape(grid, roles, &verdicts)?;
     let is_long = roles.find(Role::Score).is_some();
+    let mut texts = Vec::new();
     for column in roles.free(grid) {
-        let is_letter_only = grid.layout.header == Header::Absent && grid.profiles[column].is_empty();
-        if !is_letter_only {
-            roles.set(column, if !is_long && may_be_project(grid, column) { Role::Project } else { Role::Attribute });
+        let profile = grid.profiles[column];
+        match verdicts.get(&column).map(|verdict| verdict.reason_aside()) {
+            _ if grid.layout.header == Header::Absent && profile.is_empty() => {}
+            Some(None) if !is_long => roles.set(column, Role::Project),
+            Some(Some(reason)) if profile.is_numeric() => roles.set_aside(column, reason),
+            Some(_) => roles.set(column, Role::Attribute),
+            None => {
+                roles.set(column, Role::Attribute);
+                texts.push(column);
+            }
         }
     }
-    if roles.find(Role::Name).is_none() && roles.find(Role::Id).is_none() && is_long {
-        let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
-        return Err(problem_at(grid.header_place(), "no column says whose score a row is", remedy));
+    if is_long {
+        if roles.find(Role::Name).is_none() && roles.find(Role::Id).is_none() {
+            let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
+            return Err(problem_at(grid.header_place(), "no column says whose score a row is", remedy));
+        }
+        return Ok(maximums);
     }
-    if !is_long {
-        check_projects(grid, roles, notes)?;
-    }
+    let unread = doubts::of_unread_scores(grid, &texts);
+    let Some(last) = roles.all(Role::Project).last() else { return Err(no_scores(grid, roles, &unread)) };
+    check_projects(grid, roles, last)?;
+    doubts::of_direction(grid, roles, notes);
+    doubts::of_nameless_rows(grid, roles, &texts, notes);
+    doubts::of_verdicts(grid, roles, &verdicts, notes);
+    unread.into_iter().for_each(|doubt| notes.warn(doubt));
     Ok(maximums)
 }
 
-fn assign_employee(grid: &Grid, roles: &mut Roles) {
-    // With a bare "ID" beside "Employee ID", the bare one often just numbers the rows.
-    let specific_id =
-        roles.free(grid).into_iter().find(|&column| heads_ids(&grid.keys[column]) && grid.keys[column] != "id");
-    roles.offer(Role::Id, specific_id.or(roles.free_headed(grid, Words::Id)));
-    if roles.find(Role::Name).is_none() {
-        let [name, first, last] =
-            [Words::Name, Words::FirstName, Words::LastName].map(|words| roles.free_headed(grid, words));
-        // "Nom" beside "Prénom", or "Name" beside "Vorname" or "Surname", is half a name.
-        let parts = if first.is_some() && last.is_some() {
-            [name.or(first), last.filter(|_| name.is_none())]
-        } else {
-            [name, first.or(last)]
-        };
-        parts.into_iter().flatten().for_each(|column| roles.set(column, Role::Name));
-    }
-    let person = roles.free_headed(grid, Words::Person);
-    if roles.find(Role::Name).is_some() {
-        roles.offer(
-            Role::Id,
-            person.filter(|&column| grid.mostly(column, |text| text.contains(|c: char| c.is_ascii_digit()))),
-        );
-    }
-    roles.offer(Role::Name, person);
-    let reads_as_names = |&column: &usize| {
-        let (profile, key) = (grid.profiles[column], &grid.keys[column]);
-        roles.of(column).is_none()
-            && profile.is_text()
-            && profile.different_words * 2 > grid.sample().count()
-            && !Words::any_has(&[Words::Attribute, Words::Project], key)
-            && grid.mostly(column, |text| text.starts_with(char::is_alphabetic))
+/// Leaves one `project` and one `score` column in the long shape. In the wide one, a chosen score is a project.
+fn assign_shape(grid: &Grid, roles: &mut Roles, verdicts: &Verdicts) -> Result<()> {
+    let chosen_scores: Vec<usize> = roles.all(Role::Score).collect();
+    let chosen_project = roles.find(Role::Project);
+    let project = chosen_project.or_else(|| roles.free_headed(grid, Words::Project));
+    let is_number = |column: &usize| Some(*column) != project && verdicts.get(column).is_some_and(|v| v.is_score());
+    let numbers: Vec<usize> = roles.free(grid).into_iter().filter(is_number).collect();
+    let is_score_word = |&column: &usize| Words::Score.occurs_in(&grid.keys[column]) || grid.headers[column] == "%";
+    let named_scores: Vec<usize> = numbers.iter().copied().filter(is_score_word).collect();
+    let person = roles.find(Role::Id).or(roles.find(Role::Name));
+    let anyone_repeats = person.is_some_and(|column| people::repeats(grid, column));
+    let score = match (&chosen_scores[..], &numbers[..], &named_scores[..]) {
+        ([chosen], ..) | ([], [chosen], _) => Some(*chosen),
+        ([], _, [only]) if chosen_project.is_some() || employees_repeat(grid, roles) => Some(*only),
+        _ => None,
     };
-    let last_headed = grid.headers.iter().rposition(|header| !header.is_empty()).unwrap_or(0);
-    let first_number = (0..grid.width()).find(|&column| roles.of(column).is_none() && may_be_project(grid, column));
-    let has_id = roles.find(Role::Id).is_some();
-    let unheaded_name = (0..=last_headed)
-        .filter(|&column| !has_id || first_number.is_none_or(|first| column < first))
-        .find(reads_as_names);
-    roles.offer(Role::Name, unheaded_name);
+    let project = match (chosen_project, chosen_scores.len()) {
+        (_, 2..) => None,
+        (Some(column), 1) => (grid.profiles[column].is_text() || anyone_repeats).then_some(column),
+        (Some(column), _) => {
+            let profile = grid.profiles[column];
+            (profile.is_text() && !has_levels(grid, column) && (profile.numbers == 0 || anyone_repeats))
+                .then_some(column)
+        }
+        (None, 1) if anyone_repeats => project.or_else(|| only_text_naming_projects(grid, roles, person?)),
+        (None, chosen) => project.filter(|&column| {
+            score.is_some() && (chosen == 0 || numbers.is_empty()) && holds_project_names(grid, roles, column)
+        }),
+    };
+    let Some(project) = project else {
+        chosen_scores.into_iter().for_each(|column| roles.set(column, Role::Project));
+        return Ok(());
+    };
+    roles.set(project, Role::Project);
+    roles.offer(Role::Score, score);
+    let remedy = match (score, numbers.first()) {
+        _ if roles.all(Role::Project).count() > 1 => "Give only one column of words the role project.".to_owned(),
+        (Some(_), _) => return Ok(()),
+        (None, Some(&first)) => format!("Say which holds the scores, as in {}.", flag(grid, Role::Score, first)),
+        (None, None) => "If the scores are words, add --levels \"WORD=NUMBER,…\".".to_owned(),
+    };
+    let what = "a row per employee and project needs one project column and one score column";
+    Err(problem_at(grid.header_place(), what, remedy))
 }
 
-fn assign_long_shape(grid: &Grid, roles: &mut Roles) -> Result<()> {
-    let is_score_chosen = roles.find(Role::Score).is_some();
-    let chosen_project = roles.find(Role::Project);
-    // `--column project=…` on a column of numbers speaks of the wide shape.
-    if !is_score_chosen && chosen_project.is_some_and(|column| !grid.profiles[column].is_text()) {
-        return Ok(());
-    }
-    let numbers: Vec<usize> = roles.free(grid).into_iter().filter(|&column| may_be_project(grid, column)).collect();
-    let is_score_word = |&column: &usize| Words::Score.occurs_in(&grid.keys[column]) || grid.headers[column] == "%";
-    let project = chosen_project.or_else(|| roles.free_headed(grid, Words::Project));
-    let numbers: Vec<usize> = numbers.into_iter().filter(|&column| Some(column) != project).collect();
-    let named_scores: Vec<usize> = numbers.iter().copied().filter(is_score_word).collect();
-    let score = match (numbers.as_slice(), named_scores.as_slice()) {
-        ([only], _) => Some(*only),
-        (_, [only]) if chosen_project.is_some() || employees_repeat(grid, roles) => Some(*only),
-        _ => None,
-    };
-    let is_long = is_score_chosen
-        || chosen_project.is_some()
-        || (score.is_some() && project.is_some_and(|column| holds_project_names(grid, roles, column)));
-    if !is_long {
-        return Ok(());
-    }
-    let only_text = || match roles.free(grid).into_iter().filter(|&c| grid.profiles[c].is_text()).collect::<Vec<_>>()[..]
-    {
-        [only] => Some(only),
-        _ => None,
-    };
-    roles.offer(Role::Project, project.or_else(only_text));
-    roles.offer(Role::Score, score);
-    match [Role::Project, Role::Score].into_iter().find(|&role| roles.all(role).count() != 1) {
-        Some(role) => {
-            let what = format!("a row per employee and project needs one {role} column");
-            Err(problem_at(grid.header_place(), what, format!("Say which it is with --column {role}=HEADER.")))
-        }
-        None => Ok(()),
-    }
+/// The one column of words that is left, if it differs between a person's rows and is no period.
+fn only_text_naming_projects(grid: &Grid, roles: &Roles, person: usize) -> Option<usize> {
+    let texts: Vec<usize> = roles.free(grid).into_iter().filter(|&column| grid.profiles[column].is_text()).collect();
+    let [only] = texts[..] else { return None };
+    let pairs: HashSet<(&str, &str)> = grid.sample().map(|row| (row.cell(person), row.cell(only))).collect();
+    let people: HashSet<&str> = pairs.iter().map(|&(person, _)| person).collect();
+    (pairs.len() > people.len() && evidence::by_header(grid, only).is_none()).then_some(only)
 }
 
 /// A column of numbers headed "Test" or "Project" holds scores, unless employees repeat.
@@ -127,38 +123,22 @@ fn holds_project_names(grid: &Grid, roles: &Roles, column: usize) -> bool {
 
 pub fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
     roles.find(Role::Id).or(roles.find(Role::Name)).is_some_and(|column| {
-        let different: std::collections::HashSet<&str> = grid.cells(column).collect();
+        let different: HashSet<&str> = grid.cells(column).collect();
         different.len() * 3 <= grid.cells(column).count() * 2
     })
 }
 
-fn may_be_project(grid: &Grid, column: usize) -> bool {
-    let (header, key) = (&grid.headers[column], &grid.keys[column]);
-    // "Manager ID" and "Start date", but not "Completion to date".
-    let ends_as_label =
-        key.rsplit(' ').next().is_some_and(|last| Words::LabelEnd.has(last)) && !key.ends_with("to date");
-    let is_label = Words::Attribute.has(key) || heads_ids(key) || ends_as_label || header == "#";
-    let is_zero_padded =
-        |text: &str| text.len() > 2 && text.starts_with('0') && text.bytes().all(|b| b.is_ascii_digit());
-    !header.is_empty()
-        && !grid.profiles[column].is_text()
-        && !is_label
-        && !is_summary(key)
-        && !grid.mostly(column, is_zero_padded)
-}
-
-/// "Total" or "Average score", but not "Total sales".
-fn is_summary(key: &str) -> bool {
-    let summary = [Words::Sum, Words::Mean, Words::Least, Words::Most];
-    Words::any_has(&summary, key) || Words::any_has(&summary, &Words::SummaryFiller.removed_from(key))
-}
-
-fn check_projects(grid: &Grid, roles: &Roles, notes: &mut Notes) -> Result<()> {
-    let Some(last) = roles.all(Role::Project).last() else {
-        let remedy =
-            "Name one with --column project=HEADER. If the columns were misread, add --delimiter or --header-row.";
-        return Err(problem_at(grid.header_place(), "no column holds scores", remedy));
+fn no_scores(grid: &Grid, roles: &Roles, unread: &[String]) -> Error {
+    let remedy = match roles.all(Role::Attribute).filter(|&column| grid.profiles[column].is_numeric()).last() {
+        _ if !unread.is_empty() => format!("Note that {}", joined(unread, "\n  Also, ")),
+        Some(column) => format!("If {} does, add {}.", quoted(&grid.header(column)), flag(grid, Role::Score, column)),
+        None => "If the scores are words, add --levels \"WORD=NUMBER,…\". If the columns were misread, add --delimiter or --header-row."
+            .to_owned(),
     };
+    problem_at(grid.header_place(), "no column holds scores", remedy)
+}
+
+fn check_projects(grid: &Grid, roles: &Roles, last: usize) -> Result<()> {
     let mut seen = HashMap::new();
     for column in roles.all(Role::Project) {
         if let Some(first) = seen.insert(fold(&grid.header(column)), column) {
@@ -178,7 +158,7 @@ fn check_projects(grid: &Grid, roles: &Roles, notes: &mut Notes) -> Result<()> {
         (first..grid.width().min(last + 2)).find(is_unheaded).filter(|&c| c < last || grid.profiles[c].numbers > 1)
     {
         let remedy = format!(
-            "Give it one, or add --column project={0} or --column attribute={0}. If cells were cut apart, add --delimiter.",
+            "Give it one, or add --column score={0} or --column attribute={0}. If cells were cut apart, add --delimiter.",
             column + 1
         );
         return Err(problem_at(
@@ -187,21 +167,5 @@ fn check_projects(grid: &Grid, roles: &Roles, notes: &mut Notes) -> Result<()> {
             remedy,
         ));
     }
-    for column in roles.all(Role::Attribute).filter(|&column| grid.profiles[column].is_text()) {
-        if !Words::Attribute.has(&grid.keys[column]) && grid.mostly(column, is_number_with_unit) {
-            let (header, example) = (quoted(&grid.header(column)), quoted(grid.cells(column).next().unwrap_or("")));
-            notes.warn(format!(
-                "{header} holds text such as {example}, so it is no project. Remove the units to rank by it."
-            ));
-        }
-    }
     Ok(())
-}
-
-/// `85 pts` or `17/20`, but not a date or an address.
-fn is_number_with_unit(text: &str) -> bool {
-    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
-    let is_word = unit.trim().chars().all(char::is_alphabetic);
-    let is_out_of = unit.trim().strip_prefix('/').is_some_and(|most| most.trim().parse::<u32>().is_ok());
-    unit.len() < text.len() && (is_word || is_out_of)
 }

@@ -6,17 +6,21 @@ mod pivot;
 mod repeats;
 mod wide;
 
+use std::collections::HashSet;
+
+use super::values::Numeral;
 use super::{Import, columns};
 use crate::error::{Error, Result, problem_at};
 use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::sheet::Row;
 use crate::store::{Column, Database, Dataset, NewDataset, Refusal, Role};
-use crate::text::{counted, listed, quoted};
+use crate::text::{counted, listed, quoted, single_spaced};
 
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
-    let maximums = columns::scores::assign(&import.grid, &mut import.roles, &mut import.notes)?;
+    let maximums = columns::scores::assign(&import.grid, &mut import.roles, import.options, &mut import.notes)?;
+    let percentages = mostly_percentages(import);
     let dataset = match import.roles.find(Role::Score) {
         Some(score) => long::import(import, score, database, new)?,
         None => wide::import(import, &maximums, database, new)?,
@@ -33,10 +37,45 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     if missing > 0 {
         import.notes.info(format!("  {} missing", counted(missing, "score")));
     }
-    warn_of_range(&dataset, " If a column is no project, add --column attribute=HEADER.", &mut import.notes);
+    warn_of_slips(&dataset, &percentages, &mut import.notes);
     let contents =
         format!("{} and {}", counted(dataset.rows, "employee"), counted(dataset.projects().count(), "project"));
     Ok((dataset, contents))
+}
+
+/// The headers of the projects whose sampled scores lie in 0–100, but for a few.
+fn mostly_percentages(import: &Import) -> HashSet<String> {
+    let Import { grid, roles, .. } = import;
+    let is_inside = |text| {
+        let value = Numeral::parse(text).and_then(|numeral| numeral.point.or(numeral.comma))?;
+        Some((Decimal::ZERO..=Decimal::whole(100)).contains(&value))
+    };
+    let fits = |&column: &usize| {
+        let cells: Vec<bool> = grid.cells(column).take(100).filter_map(is_inside).collect();
+        let outside = cells.iter().filter(|inside| !**inside).count();
+        cells.len() >= 3 && outside <= (cells.len() / 20).max(1)
+    };
+    match roles.find(Role::Score) {
+        Some(score) if fits(&score) => {
+            roles.all(Role::Project).flat_map(|at| grid.cells(at)).map(single_spaced).collect()
+        }
+        Some(_) => HashSet::new(),
+        None => roles.all(Role::Project).filter(fits).map(|column| grid.header(column)).collect(),
+    }
+}
+
+/// An 850 among percentages may be a mistyped 85. A little over 100 is more often a bonus.
+fn warn_of_slips(dataset: &Dataset, percentages: &HashSet<String>, notes: &mut Notes) {
+    let slip = |project: &Column| {
+        let (minimum, maximum) = (project.value(project.spread.minimum?), project.value(project.spread.maximum?));
+        let is_far_above = maximum > project.out_of.unwrap_or_default().max(Decimal::whole(150));
+        let far = if is_far_above { maximum } else { Some(minimum).filter(|least| *least < Decimal::ZERO)? };
+        Some(format!("{far} in {}", quoted(&project.header)))
+    };
+    let slips = listed(dataset.projects().filter(|project| percentages.contains(&project.header)).filter_map(slip), 6);
+    if !slips.is_empty() {
+        notes.warn(format!("a few scores lie far outside 0–100, unlike the rest. They were kept; check {slips}."));
+    }
 }
 
 pub fn warn_of_range(dataset: &Dataset, remedy: &str, notes: &mut Notes) {

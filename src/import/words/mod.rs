@@ -16,7 +16,9 @@ macro_rules! sections {
 }
 
 sections! {
-    Id, IdEnd, Name, Person, FirstName, LastName, Attribute, LabelEnd, Project, Score, Unit,
+    Id, IdEnd, Name, Person, FirstName, LastName, Attribute, Entrant, Remark, Project, Score, Unit,
+    RowNumber, Position, PositionEnd, Age, NumberEnd, Contact, Moment, MomentStart, MomentEnd, Clock, Duration,
+    Measure, Work, Rating, Result, ResultWord, Worked, MayBeResult,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
     Weight, OutOf, OutOfOrHighest, Section, TestStudent,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,

@@ -1,0 +1,58 @@
+//! Recognises the exports that `words/exports.txt` describes, whose formats say what their columns are.
+
+use super::verdict::{Reason, Verdict};
+use crate::import::layout::Grid;
+use crate::import::values::is_mark;
+
+const FORMATS: &str = include_str!("../words/exports.txt");
+
+/// The lines of a file's format, each a kind of column and the headers of that kind. None for any other file.
+#[derive(Default)]
+pub struct Export(Vec<(&'static str, &'static str)>);
+
+impl Export {
+    pub fn recognise(grid: &Grid) -> Self {
+        let headers: Vec<String> = grid.headers.iter().map(|header| header.to_lowercase()).collect();
+        let is_met = |&(kind, patterns): &(&str, &str)| {
+            let mut columns = (0..grid.width()).filter(|&column| matches_any(patterns, &headers[column]));
+            match kind {
+                "has" => columns.next().is_some(),
+                "marks" => columns.any(|column| grid.mostly(column, is_mark)),
+                _ => true,
+            }
+        };
+        let formats = FORMATS.split("\n[").skip(1);
+        let mut formats = formats.map(|format| Self(format.lines().filter_map(|line| line.split_once(": ")).collect()));
+        formats.find(|format| format.0.iter().all(is_met)).unwrap_or_default()
+    }
+
+    fn kind(&self, grid: &Grid, column: usize) -> Option<&'static str> {
+        let header = grid.headers[column].to_lowercase();
+        let mut lines = self.0.iter().filter(|(kind, _)| !matches!(*kind, "has" | "marks"));
+        lines.find(|(_, patterns)| matches_any(patterns, &header)).map(|(kind, _)| *kind)
+    }
+
+    pub fn id(&self, grid: &Grid) -> Option<usize> {
+        (0..grid.width()).find(|&column| self.kind(grid, column) == Some("id"))
+    }
+
+    pub fn verdict(&self, grid: &Grid, column: usize) -> Option<Verdict> {
+        Some(match self.kind(grid, column)? {
+            "score" => Verdict::Score,
+            "result" => Verdict::Certain(Reason::Result),
+            "part" => Verdict::Certain(Reason::Part),
+            "time" => Verdict::Certain(Reason::Time),
+            _ => Verdict::Certain(Reason::Label),
+        })
+    }
+}
+
+fn matches_any(patterns: &str, header: &str) -> bool {
+    patterns.split(" | ").any(|pattern| matches(pattern, header))
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    text.strip_prefix(start).and_then(|text| text.strip_suffix(end)).is_some_and(|text| text.contains(middle))
+}

@@ -1,0 +1,86 @@
+//! The first numbers of a column, row by row, and the patterns that they show.
+
+use std::collections::HashSet;
+
+use crate::import::values::{Numeral, split_mark};
+use crate::sheet::Row;
+
+/// Floats will do here: these values only hint at a role, within a tolerance, and none is stored or ranked.
+pub struct Series {
+    pub column: usize,
+    pub values: Vec<Option<f64>>,
+    /// The finest place that a value shows: 0.01 for `7.25`.
+    pub step: f64,
+}
+
+impl Series {
+    pub fn of(rows: &[&Row], column: usize) -> Self {
+        let mut decimals = 0;
+        let value = |row: &&Row| {
+            let text = row.cell(column);
+            let numeral = Numeral::parse(text).or_else(|| Numeral::parse(split_mark(text)?.0))?;
+            let value = numeral.point.or(numeral.comma)?;
+            decimals = decimals.max(value.scale().decimals());
+            Some(value.to_f64())
+        };
+        let values = rows.iter().map(value).collect();
+        Self { column, values, step: 0.1_f64.powi(decimals.min(6) as i32) }
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = f64> {
+        self.values.iter().flatten().copied()
+    }
+
+    pub fn count(&self) -> usize {
+        self.present().count()
+    }
+
+    pub fn different(&self) -> usize {
+        self.present().map(f64::to_bits).collect::<HashSet<_>>().len()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.step >= 1.0 && self.present().next().is_some()
+    }
+
+    pub fn is_within(&self, least: f64, most: f64) -> bool {
+        self.present().all(|value| (least..=most).contains(&value))
+    }
+
+    fn rises(&self) -> impl Iterator<Item = f64> {
+        self.present().zip(self.present().skip(1)).map(|(above, below)| below - above)
+    }
+
+    /// 7, 8, 9, …
+    pub fn counts_up(&self) -> bool {
+        self.is_whole() && self.rises().all(|rise| rise == 1.0) && self.count() > 1
+    }
+
+    /// 1, 2, 2, 4 or 1, 2, 2, 3 down the sheet, perhaps with some left out.
+    pub fn climbs_from_one(&self) -> bool {
+        self.is_whole()
+            && self.present().next().is_some_and(|first| first <= 1.0)
+            && self.rises().all(|rise| rise >= 0.0)
+            && self.is_within(0.0, 2.0 * self.values.len() as f64)
+            && self.different() * 2 > self.count()
+    }
+
+    /// 1, 2, 2, 4 in any order.
+    pub fn holds_places(&self) -> bool {
+        if !self.is_whole() || !self.is_within(1.0, self.values.len() as f64) {
+            return false;
+        }
+        let mut sorted: Vec<f64> = self.present().collect();
+        sorted.sort_by(f64::total_cmp);
+        (0..sorted.len()).all(|at| sorted[at] == (at + 1) as f64 || (at > 0 && sorted[at] == sorted[at - 1]))
+    }
+
+    /// Whether the other's values only fall, or only rise, as these rise.
+    pub fn orders(&self, other: &Self) -> bool {
+        let mut pairs: Vec<(f64, f64)> = self.values.iter().zip(&other.values).filter_map(|(a, b)| a.zip(*b)).collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = |moves: fn(f64, f64) -> bool| pairs.windows(2).filter(|two| moves(two[0].1, two[1].1)).count();
+        let (falls, rises) = (count(|a, b| a > b), count(|a, b| a < b));
+        falls.min(rises) == 0 && falls.max(rises) * 2 >= self.count()
+    }
+}

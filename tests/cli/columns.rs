@@ -1,0 +1,154 @@
+//! Which column of a score sheet is what. Every sheet here is invented.
+
+use crate::support::{Folder, Outcome};
+
+const NAMES: [&str; 12] = ["Ada", "Bo", "Cy", "Di", "Ed", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lu"];
+const A: [i32; 12] = [91, 34, 77, 58, 12, 66, 83, 45, 29, 70, 52, 98];
+const B: [i32; 12] = [40, 88, 15, 73, 61, 27, 95, 52, 80, 36, 19, 64];
+
+/// Twelve people with the scores `A` and `B`, and a column `X` whose header says nothing.
+fn with_x(x: impl Fn(usize) -> String) -> String {
+    let rows: String = (0..12).map(|at| format!("{},{},{},{}\n", NAMES[at], A[at], B[at], x(at))).collect();
+    format!("Name,A,B,X\n{rows}")
+}
+
+fn import(content: &str, flags: &str) -> (Folder, Outcome) {
+    let folder = Folder::with(content);
+    let outcome = folder.run(&format!("import scores t.csv {flags}"));
+    (folder, outcome)
+}
+
+/// The columns with a role, each with its maximum if it has one.
+#[track_caller]
+fn columns(content: &str, flags: &str, role: &str) -> String {
+    let (folder, outcome) = import(content, flags);
+    assert_eq!(outcome.status, Some(0), "{content}{}", outcome.err);
+    let rows = folder.ok("show t --format csv").rows("role,column,out_of");
+    let of_role = rows.iter().filter_map(|row| row.strip_prefix(role)?.strip_prefix('|'));
+    of_role.map(|row| row.trim_end_matches('|')).collect::<Vec<_>>().join(",")
+}
+
+#[test]
+fn values_give_away_a_column_whose_header_says_nothing() {
+    let mean = |at: usize| f64::from(A[at] + B[at]) / 2.0;
+    for sheet in [
+        with_x(|at| (A[at] + B[at]).to_string()),
+        with_x(|at| (A[at] - B[at]).to_string()),
+        with_x(|at| mean(at).round().to_string()),
+        with_x(|at| format!("{:.1}", mean(at) / 1.2)),
+        with_x(|at| format!("{:.1}", f64::from(A[at] * 100) / f64::from(B[at]))),
+        with_x(|at| format!("{:.1}", 0.65 * f64::from(A[at]) + 0.35 * f64::from(B[at]))),
+        with_x(|at| (1 + A.iter().filter(|&&other| other > A[at]).count()).to_string()),
+        with_x(|at| (at + 1).to_string()),
+        with_x(|at| (20_240_000 + A[at] * 7).to_string()),
+        with_x(|at| (1_700_000_000 + A[at] * 977).to_string()),
+        with_x(|at| format!("+4479460001{}", B[at])),
+        with_x(|at| (1950 + A[at] / 2).to_string()),
+    ] {
+        assert_eq!(columns(&sheet, "", "project"), "A,B", "{sheet}");
+    }
+    assert_eq!(columns("sija,pelaaja,pisteet\n1,Ada,9\n2,Bo,8\n2,Cy,8\n4,Di,1\n", "", "project"), "pisteet");
+}
+
+#[test]
+fn scores_that_only_resemble_something_else_stay_scores() {
+    for (sheet, projects) in [
+        ("Name,Care,Pace\nAda,1,5\nBo,2,3\nCy,3,4\n", "Care,Pace"),
+        ("Rating,Name,A\n1,Ada,5\n2,Bo,3\n3,Cy,4\n", "Rating,A"),
+        ("Name,North,South\nAda,1250431,88\nBo,3400127,61\nCy,2718281,70\n", "North,South"),
+        ("Name,A,B,C\nAda,1,2,3\nBo,4,5,9\nCy,2,5,7\n", "A,B,C"),
+        ("Name,Final Score\nAda,70\nBo,60\n", "Final Score"),
+        ("Name,Total\nAda,70\nBo,60\n", "Total"),
+        (&with_x(|at| ((A[at] * 7 + B[at] * B[at]) % 100).to_string()), "A,B,X"),
+    ] {
+        assert_eq!(columns(sheet, "", "project"), projects, "{sheet}");
+    }
+}
+
+#[test]
+fn known_exports_need_no_flags() {
+    for (sheet, projects) in [
+        (
+            "Student,ID,SIS User ID,Section,Lab (11),Labs Current Score,Final Score\n\"Lee, Ada\",7,501,x,9,90,45\n",
+            "Lab (11)",
+        ),
+        (
+            "Name,SID,Email,HW,HW - Max Points,HW - Submission Time,HW - Lateness (H:M:S)\nAda,31,a@example.org,4,5,,00:10:00\n",
+            "HW|5",
+        ),
+        (
+            "First name,Last name,ID number,Quiz: One (Real),Quiz: One (Percentage),Course total (Real)\nAda,Lee,,8,80 %,8\n",
+            "Quiz: One (Real)",
+        ),
+        (
+            "Surname,First name,State,Grade/2.00,Q. 1 /1.00,Q. 2 /1.00\nLee,Ada,Finished,1.00,1.00,0.00\n",
+            "Grade/2.00|2",
+        ),
+        (
+            "Last Name,First Name,Student ID,Total [Total Pts: up to 10 Score] |1,HW [Total Pts: 10 Score] |2\nLee,Ada,5,8,8\n",
+            "HW [Total Pts: 10 Score] |2|10",
+        ),
+        (
+            "OrgDefinedId,Last Name,First Name,HW Points Grade <Numeric MaxPoints:20>,Calculated Final Grade Numerator,\
+            End-of-Line Indicator\n#5,Lee,Ada,8,8,#\n",
+            "HW Points Grade <Numeric MaxPoints:20>|20",
+        ),
+        ("Timestamp,Score,Name,What is 6 x 7?\n2025-03-01 10:00,1 / 2,Ada,42\n", "Score|2"),
+    ] {
+        assert_eq!(columns(sheet, "", "project"), projects, "{sheet}");
+    }
+}
+
+#[test]
+fn whatever_tells_rows_apart_is_the_name() {
+    for (sheet, name) in [
+        ("Rank,Team,Pts\n1,Reds,9\n2,Blues,3\n", "Team"),
+        ("email,A\n1a@example.org,9\n2b@example.org,3\n", "email"),
+        ("Ticket,Agent name,A\nT1,Ada,9\nT2,Bo,3\n", "Agent name"),
+        ("A,B,huomautus\n17,8,hyvin tehty\n42,5,tuli myöhässä\n", ""),
+    ] {
+        assert_eq!(columns(sheet, "", "name"), name, "{sheet}");
+    }
+}
+
+#[test]
+fn every_flag_that_is_offered_does_what_it_says() {
+    for (sheet, start, role, expected) in [
+        (with_x(|at| (at + 1).to_string()).as_str(), "--column score", "project", "A,B,X"),
+        ("Sala 2,Name,A\n7,Ada,9\n7,Bo,3\n", "--column \"attribute", "project", "A"),
+        ("Name,Age\nAda,23\nBo,61\n", "--column score", "project", "Age"),
+        ("Name,Care,A\nAda,B+,9\nBo,F,3\n", "--levels", "project", "Care,A"),
+        ("Name,Care\nAda,Good\nBo,Poor\n", "--levels", "project", "Care"),
+        ("Project,Ada,Bo\nAtlas,90,40\nBeacon,80,50\n", "--transpose", "project", "Atlas,Beacon"),
+        ("Name,A,Name,B\nAda,9,Bo,4\nBo,6,Ada,1\n", "--column attribute", "project", "A,B"),
+        ("Myyjä,A\nAda,1\nBo,5\nCy,2\nAda,7\nBo,3\nCy,2\n", "--column name", "name", "Myyjä"),
+        ("Name,A,,D\nAda,1,2,3\n", "--column score", "project", "A,C,D"),
+    ] {
+        let said = import(sheet, "").1.err;
+        let offer = &said[said.find(start).unwrap_or_else(|| panic!("no {start} in {said}"))..];
+        let offer = offer.lines().next().unwrap().split(" or ").next().unwrap().trim_end_matches('.');
+        assert_eq!(columns(sheet, offer, role), expected, "{offer}");
+    }
+}
+
+#[test]
+fn a_chosen_score_is_a_project_unless_rows_are_per_project() {
+    let wide = "Name,Team,Age,Year,A\nAda,x,23,5,80\nBo,y,61,7,70\n";
+    assert_eq!(columns(wide, "--column score=Age", "project"), "Age,A");
+    assert_eq!(columns(wide, "--column score=Age --column score=Year", "project"), "Age,Year,A");
+    let long = "Name,Gizmo,n,m\nAda,x,1,5\nAda,y,2,6\n";
+    assert_eq!(columns(long, "--column score=n", "project"), "x,y");
+}
+
+#[test]
+fn the_account_gives_doubts_first_and_a_reason_for_each_column_set_aside() {
+    let said = import("Pos,Name,Age,Care,A\n1,Ada,23,A,9\n2,Bo,61,C,3\n", "").1;
+    said.said(&["set aside as positions: \"Pos\"", "set aside as ages: \"Age\""]);
+    assert!(said.err.lines().nth(1).unwrap().starts_with("warning: the grades in \"Care\""), "{}", said.err);
+}
+
+#[test]
+fn only_a_stray_score_is_called_out_of_range() {
+    import("Name,A\nAda,85\nBo,70\nCy,850\nDi,64\n", "").1.said(&["850 in \"A\""]);
+    assert!(!import("Name,Sales\nAda,8500\nBo,7000\nCy,850\n", "").1.err.contains("warning"));
+}
