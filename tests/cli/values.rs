@@ -70,6 +70,8 @@ fn levels_mix_with_numbers_and_other_words_are_never_passed_over() {
     rank("Name,A\nAda,Meets\nBo,Below\nCy,Mets\n", levels)
         .failed(1, &["line 4", "\"Mets\" is not a number or a level"]);
     rank("Name,A,B\nAda,1,Meets\nBo,2,Fine\nCy,3,Poor\n", levels).said(&["warning: \"B\" is no project", "\"Fine\""]);
+    assert_eq!(totals("Name,A,B\nAda,A,B\nName,A,B\nBo,b,b\n", "--levels A=4,B=3"), "Ada|7 Bo|6");
+    rank("Ada,Meets,Below\nBo,Meets,Meets\n", levels).failed(1, &["--no-header"]);
     rank("Name,A\nAda,1\n", levels).said(&["warning: --levels did nothing"]);
     rank("Name,A\nAda,1\n", "--levels a=1,A=2").failed(2, &["one number"]);
 }
@@ -114,6 +116,7 @@ fn rows_that_are_no_one_are_left_out() {
         "Name,A,B\nAda,9,8\nBo,4,3\nBenchmark,9,9\n",
         "Name,A,B\nSales team,,\nAda,9,8\nBo,4,3\n",
         "Name,A,B\nAda,9,8\nNORTE,,\nBo,4,3\n",
+        "Name,A,B\nAda,9,8\nFinance,,\nBo,4,3\n",
         "ID,Name,A,B\n1,Ada,9,8\nVertrieb,,,\n2,Bo,4,3\n",
         "Name,Site,A,B\nVentes,,,\nAda,x,9,8\nBo,y,4,3\n",
         "Student,ID,A,B\n,,Manual Posting,Muted\n Points Possible,,10,10\nAda,1,9,8\nBo,2,4,3\n\"Student, Test\",3,10,10\n",
@@ -139,6 +142,7 @@ fn a_row_in_doubt_is_named_with_a_flag_that_drops_it() {
     let people = "Ada,x,19,41,72\nBo,y,12,33,95\nCy,x,8,20,51\n";
     for (above, below, warning) in [
         ("", ",y,17,2,9\n", "no name or ID (--skip-row 5"),
+        ("", "-,y,17,2,9\n", "no name or ID"),
         ("", "Kokku,z,39,94,218\n", "may be a summary"),
         ("Keskmine,z,13,31.33,72.67\n", "", "may be a summary"),
         ("Tavoite,,15,30,60\n", "", "full marks or a target"),

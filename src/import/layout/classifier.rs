@@ -5,7 +5,7 @@ use super::summary_rows::{Statistic, SummaryLabel};
 use super::{Grid, Reason, RuleLabel, asides};
 use crate::country::is_known_name;
 use crate::import::columns::Roles;
-use crate::import::values::{is_missing, is_number};
+use crate::import::values::{is_blank_or_dash, is_missing, is_number};
 use crate::sheet::{Form, Row};
 use crate::store::Role;
 
@@ -110,7 +110,7 @@ impl Classifier {
 
     /// Whether the table says who its rows are about, and this row does not.
     pub fn lacks_label(&self, row: &Row) -> bool {
-        !self.label_columns.is_empty() && self.labels(row).next().is_none()
+        !self.label_columns.is_empty() && self.labels(row).all(is_blank_or_dash)
     }
 
     fn cells<'r>(&self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
@@ -151,7 +151,9 @@ impl Classifier {
         if asides::is_caption(first) {
             return Some(Reason::Note);
         } else if number_cells.clone().any(|text| grid.is_score(text)) {
-            return None;
+            // Projects may be headed A and B where those are levels too.
+            let is_header = grid.layout.levels.is_some() && asides::repeats(row, &grid.header_row);
+            return is_header.then_some(Reason::RepeatedHeader);
         } else if asides::repeats(row, &grid.header_row) {
             return Some(Reason::RepeatedHeader);
         }

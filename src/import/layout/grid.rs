@@ -135,7 +135,7 @@ impl<'a> Grid<'a> {
                 self.headers = (0..width).map(column_letters).collect();
                 return Ok(());
             }
-            (Header::Find, Some(first)) => header::find(rows, &self.layout.missing_marks).ok_or_else(|| {
+            (Header::Find, Some(first)) => header::find(rows, self.layout).ok_or_else(|| {
                 let remedy =
                     format!("Add --no-header if the file has none, or --header-row {} if this is it.", first.line);
                 problem_at(origin.line(first.line), "the first row looks like data, not a header", remedy)

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::RuleLabel;
+use crate::import::options::Layout;
 use crate::import::values::{is_missing, is_number};
 use crate::import::words::{Words, header_key, heads_ids};
 use crate::sheet::Row;
@@ -24,6 +25,10 @@ fn heads_competitors(key: &str) -> bool {
     heads_ids(key) || Words::any_has(&COMPETITOR_WORDS, key)
 }
 
+fn is_value(text: &str, layout: &Layout) -> bool {
+    is_number(text) || layout.levels.as_ref().is_some_and(|levels| levels.score(text).is_some())
+}
+
 /// What a row has for and against being the header.
 struct Signs {
     names_competitors: bool,
@@ -35,13 +40,13 @@ struct Signs {
 }
 
 impl Signs {
-    fn of(row: &Row, next: Option<&Row>, number_columns: &[bool], missing_marks: &[String]) -> Self {
+    fn of(row: &Row, next: Option<&Row>, number_columns: &[bool], layout: &Layout) -> Self {
         let cells: HashSet<&str> = row.filled().map(|(_, text)| text).collect();
         let keys: Vec<String> = cells.iter().filter(|text| !is_number(text)).map(|text| header_key(text)).collect();
         let among_numbers =
-            row.filled().filter(|&(column, text)| number_columns[column] && !is_missing(text, missing_marks));
+            row.filled().filter(|&(column, text)| number_columns[column] && !is_missing(text, &layout.missing_marks));
         let (numbers, words): (Vec<&str>, Vec<&str>) =
-            among_numbers.map(|(_, text)| text).partition(|text| is_number(text));
+            among_numbers.map(|(_, text)| text).partition(|text| is_value(text, layout));
         // In "Ann, Engineer, 10" the word for a person is Ann's job, and heads nothing.
         let first = row.filled().next().map(|(_, text)| header_key(text)).unwrap_or_default();
         let starts_as_data = !numbers.is_empty() && words.is_empty() && !Words::any_has(&OTHER_HEADER_WORDS, &first);
@@ -68,14 +73,14 @@ impl Signs {
 }
 
 /// The header's index among `rows`; `None` if they start with data.
-pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
-    let number_columns = number_columns(rows, missing_marks);
+pub fn find(rows: &[Row], layout: &Layout) -> Option<usize> {
+    let number_columns = number_columns(rows, layout);
     let mut widths: Vec<usize> = rows.iter().map(|row| row.filled().count()).collect();
     widths.sort_unstable();
     let usual_width = *widths.get(widths.len() / 2)?;
 
     let top = &rows[..rows.len().min(TITLE_ROWS)];
-    let signs_of = |at: usize| Signs::of(&rows[at], rows.get(at + 1), &number_columns, missing_marks);
+    let signs_of = |at: usize| Signs::of(&rows[at], rows.get(at + 1), &number_columns, layout);
     let mut signs: Vec<Signs> = Vec::new();
     let mut data_rows = 0;
     while data_rows < 2 && signs.len() < top.len() {
@@ -103,12 +108,12 @@ pub fn find(rows: &[Row], missing_marks: &[String]) -> Option<usize> {
 }
 
 /// The columns that, from their first number down, hold more numbers than words.
-fn number_columns(rows: &[Row], missing_marks: &[String]) -> Vec<bool> {
+fn number_columns(rows: &[Row], layout: &Layout) -> Vec<bool> {
     let mut surpluses = vec![None; rows.iter().map(Row::filled_width).max().unwrap_or(0)];
     for (column, text) in rows.iter().take(2 * TITLE_ROWS).flat_map(Row::filled) {
-        match (&mut surpluses[column], is_number(text)) {
+        match (&mut surpluses[column], is_value(text, layout)) {
             (surplus, true) => *surplus = Some(surplus.unwrap_or(0) + 1),
-            (Some(surplus), false) if !is_missing(text, missing_marks) => *surplus -= 1,
+            (Some(surplus), false) if !is_missing(text, &layout.missing_marks) => *surplus -= 1,
             _ => {}
         }
     }

@@ -15,6 +15,8 @@ pub struct Habits {
     numbered_ids: Option<usize>,
     /// The columns in which none is written in capitals.
     in_mixed_case: Vec<usize>,
+    /// The columns in which each has a name of several words.
+    in_several_words: Vec<usize>,
     /// Whether a lone cell opens the table, and others divide it into blocks.
     has_sections: bool,
     /// The line of the last person, if the sample reaches the end of the file.
@@ -43,6 +45,7 @@ impl Habits {
             always_filled,
             numbered_ids: columns(&[Role::Id], &|text| text.is_empty() || has_digit(text)).first().copied(),
             in_mixed_case: columns(&[Role::Id, Role::Name], &|text| !is_capitals(text)),
+            in_several_words: columns(&[Role::Name], &|text| text.contains(' ')),
             has_sections: starts_with_one && has_no_gaps && openings > 1 && people.len() * 2 >= openings * 3,
             last_line: people.last().map(|row| row.line).filter(|_| grid.is_all_read_ahead),
         }
@@ -62,7 +65,8 @@ impl Habits {
             || self.always_filled.iter().any(|&other| other != column)
             || (self.in_mixed_case.contains(&column) && is_capitals(text))
             || text.starts_with(['-', '=', '[', '–', '—', '#', '>'])
-            || (text.contains(' ') && Words::Section.occurs_in(&plain_words(text)))
+            || (self.in_several_words.contains(&column) && !text.contains(' '))
+            || Words::Section.occurs_in(&plain_words(text))
     }
 }
 

@@ -17,7 +17,7 @@ pub use durations::is_duration;
 pub use levels::Levels;
 pub use marks::{is_mark, split_mark};
 pub use numbers::{Numbers, Quantity};
-pub use numeral::{Numeral, is_missing, is_number};
+pub use numeral::{Numeral, is_blank_or_dash, is_missing, is_number};
 pub use percents::PercentWatch;
 pub use spelling::Spellings;
 pub use strays::Strays;
