@@ -3,15 +3,15 @@
 mod delimited;
 mod delimiter;
 mod dialect;
+mod file_kind;
 mod limits;
 mod lines;
-mod number_format;
 mod open;
 mod origin;
-mod percent_cells;
 mod quotes;
 mod records;
 mod row;
+mod transpose;
 mod workbook;
 
 pub use dialect::{Dialect, decoded};

@@ -8,10 +8,11 @@ use indicatif::ProgressBar;
 
 use super::delimited::{Delimited, Input};
 use super::dialect::Dialect;
+use super::file_kind::{self, FileKind};
 use super::origin::{Form, Origin};
 use super::row::Row;
-use super::workbook;
-use crate::error::{Result, problem_at};
+use super::{transpose, workbook};
+use crate::error::Result;
 use crate::paths::{file_name, is_standard_input, unreadable};
 
 enum Rows {
@@ -37,30 +38,35 @@ impl Sheet {
             Box::new(progress.wrap_read(opened))
         };
         let mut start = Vec::new();
-        input.by_ref().take(8).read_to_end(&mut start).map_err(unreadable)?;
+        input.by_ref().take(file_kind::START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
         if workbook::is_workbook(&start) {
             input.read_to_end(&mut start).map_err(unreadable)?;
-            return Self::from_workbook(file, &start, dialect);
+            let (origin, rows) = workbook::read(&file, &start, dialect)?;
+            return Self::from_rows(origin, rows, dialect);
+        } else if let Some(kind) = FileKind::of_start(&start, dialect) {
+            return Err(kind.refusal(&file));
+        } else if dialect.sheet.is_some() {
+            return Err(workbook::no_sheets(&file));
         }
-        let sheet = Self::from_text(file, Box::new(Cursor::new(start).chain(input)), dialect)?;
-        if let Rows::Streamed(text) = &sheet.rows {
-            text.refuse_too_many_rows(path, dialect, &sheet.origin)?;
+        let mut text = Delimited::open(Box::new(Cursor::new(start).chain(input)), dialect).map_err(unreadable)?;
+        let origin = Origin::new(file, Form::Text(text.delimiter));
+        if dialect.transpose {
+            let (mut rows, mut row) = (Vec::new(), Row::default());
+            while rows.len() <= transpose::MOST_ROWS_READ && text.read(&mut row, &origin)? {
+                rows.push(row.clone());
+            }
+            return Self::from_rows(origin, rows, dialect);
         }
-        Ok(sheet)
-    }
-
-    fn from_workbook(file: String, bytes: &[u8], dialect: &Dialect) -> Result<Self> {
-        let (origin, rows) = workbook::read(file, bytes, dialect.sheet.as_deref())?;
-        Ok(Self { origin, rows: Rows::Loaded(rows.into_iter()) })
-    }
-
-    fn from_text(file: String, input: Input, dialect: &Dialect) -> Result<Self> {
-        if dialect.sheet.is_some() {
-            return Err(problem_at(file, "this is a text file, so it has no sheets", "Leave out --sheet."));
-        }
-        let text = Delimited::open(input, dialect).map_err(|error| unreadable(&file, &error))?;
-        let origin = Origin { file, form: Form::Text(text.delimiter), doubts: Vec::new() };
+        text.refuse_too_many_rows(path, dialect, &origin)?;
         Ok(Self { origin, rows: Rows::Streamed(Box::new(text)) })
+    }
+
+    fn from_rows(mut origin: Origin, mut rows: Vec<Row>, dialect: &Dialect) -> Result<Self> {
+        if dialect.transpose {
+            rows = transpose::turned(&rows, &mut origin)?;
+        }
+        origin.doubts.extend(workbook::format_doubts(&rows, &origin));
+        Ok(Self { origin, rows: Rows::Loaded(rows.into_iter()) })
     }
 
     /// Reads the next row that is not blank into `row`. False at the end.

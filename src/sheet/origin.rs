@@ -6,7 +6,7 @@ use super::limits::MAX_ROWS;
 use crate::delimiter::Delimiter;
 use crate::error::{Error, problem_at};
 use crate::limits::MAX_COLUMNS;
-use crate::text::{grouped, quoted};
+use crate::text::{column_letters, grouped, quoted};
 
 #[derive(Clone, Debug)]
 pub enum Form {
@@ -21,23 +21,38 @@ pub struct Origin {
     pub form: Form,
     /// Warnings about the sheet as a whole.
     pub doubts: Vec<String>,
+    /// Whether each row that is read is a column of the file, and has that column's number.
+    pub transposed: bool,
 }
 
 impl Origin {
+    pub(super) fn new(file: String, form: Form) -> Self {
+        Self { file, form, doubts: Vec::new(), transposed: false }
+    }
+
     /// "line" or "row", whichever the user sees numbered in their editor.
     pub fn line_word(&self) -> &'static str {
         match self.form {
+            _ if self.transposed => "column",
             Form::Text(_) => "line",
             Form::Workbook { .. } => "row",
         }
     }
 
     pub fn line(&self, line: usize) -> String {
-        format!("{self}, {} {line}", self.line_word())
+        match line.checked_sub(1).filter(|_| self.transposed) {
+            Some(column) => format!("{self}, column {line} ({})", column_letters(column)),
+            None => format!("{self}, {} {line}", self.line_word()),
+        }
     }
 
     pub fn cell(&self, line: usize, header: &str) -> String {
-        format!("{}, column {}", self.line(line), quoted(header))
+        format!("{}, {} {}", self.line(line), self.header_word(), quoted(header))
+    }
+
+    /// What a header stands at the start of, in the user's file.
+    pub(super) fn header_word(&self) -> &'static str {
+        if self.transposed { "row" } else { "column" }
     }
 
     pub(super) fn too_many_rows(&self) -> Error {

@@ -2,11 +2,22 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// What a workbook holds behind a cell's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stored {
+    Text,
+    Number,
+    /// Shown, and read, in thousands or millions.
+    ScaledNumber,
+    Date,
+    YearlessDate,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Span {
     start: u32,
     end: u32,
-    stored_number: bool,
+    stored: Stored,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +39,16 @@ impl Row {
 
     /// Whether a workbook holds this cell as a number, so that its decimal mark is a point.
     pub fn is_stored_number(&self, column: usize) -> bool {
-        self.cells.get(column).is_some_and(|span| span.stored_number)
+        matches!(self.stored(column), Stored::Number | Stored::ScaledNumber)
+    }
+
+    pub(super) fn stored(&self, column: usize) -> Stored {
+        self.cells.get(column).map_or(Stored::Text, |span| span.stored)
+    }
+
+    pub(super) fn retain_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut columns = 0..;
+        self.cells.retain(|_| columns.next().is_some_and(&is_kept));
     }
 
     /// The number of cells, empty ones included.
@@ -65,15 +85,15 @@ impl Row {
             let end = start + length;
             let cell = &text.as_bytes()[start..end];
             if has_plain_edges(cell) && (all_ascii || cell.is_ascii()) {
-                self.cells.push(Span { start: start as u32, end: end as u32, stored_number: false });
+                self.cells.push(Span { start: start as u32, end: end as u32, stored: Stored::Text });
             } else {
-                self.set(self.width(), &text[start..end], false);
+                self.set(self.width(), &text[start..end], Stored::Text);
             }
             start = end;
         }
     }
 
-    pub(super) fn set(&mut self, column: usize, text: &str, stored_number: bool) {
+    pub(super) fn set(&mut self, column: usize, text: &str, stored: Stored) {
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}');
         let start = self.text.len() as u32;
         let text = text.trim_matches(is_padding);
@@ -82,9 +102,9 @@ impl Row {
         self.text
             .extend(digits.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text).nfc());
         if column >= self.width() {
-            self.cells.resize(column + 1, Span { start: 0, end: 0, stored_number: false });
+            self.cells.resize(column + 1, Span { start: 0, end: 0, stored: Stored::Text });
         }
-        self.cells[column] = Span { start, end: self.text.len() as u32, stored_number };
+        self.cells[column] = Span { start, end: self.text.len() as u32, stored };
     }
 }
 

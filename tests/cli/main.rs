@@ -7,6 +7,7 @@ mod compare;
 mod datasets;
 mod docs;
 mod export;
+mod file_kinds;
 mod import_medals;
 mod import_scores;
 mod import_sizes;

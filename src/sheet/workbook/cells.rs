@@ -1,0 +1,133 @@
+//! Gathers one sheet's cells into rows, in the same way for every kind of workbook.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use calamine::Data;
+
+use super::hidden::Hidden;
+use super::number_format::NumberFormat;
+use crate::error::{Result, problem_at};
+use crate::limits::MAX_COLUMNS;
+use crate::sheet::limits::{MAX_REPEATED_CELLS, MAX_ROW_BYTES, MAX_WORKBOOK_ROWS};
+use crate::sheet::origin::Origin;
+use crate::sheet::row::{Row, Stored};
+use crate::text::{column_letters, grouped, listed};
+
+/// A row and a column, from 0.
+pub type Position = (u32, u32);
+
+const RECALCULATE: &str = "Open the workbook in a spreadsheet program, recalculate it and save it.";
+
+/// A limit that a sheet passes. It matters only if that sheet is the one to be read.
+#[derive(Clone, Copy)]
+pub enum Excess {
+    Columns { line: usize },
+    RowBytes { line: usize },
+    Rows,
+    Repeats,
+}
+
+#[derive(Default)]
+pub struct Cells {
+    rows: BTreeMap<u32, Row>,
+    pub hidden: Hidden,
+    /// Cells that are merged down one column: their rows, and that column.
+    pub merged: Vec<(Range<u32>, u32)>,
+    pub unsaved_formulas: Vec<Position>,
+    /// Whether the formulas hold the zeros that a program writes when it cannot calculate.
+    pub has_placeholder_results: bool,
+    pub excess: Option<Excess>,
+}
+
+impl Cells {
+    pub fn put(&mut self, at: Position, value: &Data, format: &NumberFormat) {
+        let (text, stored) = match value {
+            Data::Empty => return,
+            Data::Int(number) => format.number(*number as f64),
+            Data::Float(number) => format.number(*number),
+            Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
+            Data::DateTime(moment) => format.moment(moment),
+            Data::DateTimeIso(iso) => format.date(iso),
+            other => (other.to_string(), Stored::Text),
+        };
+        self.set(at, &text, stored);
+    }
+
+    pub fn set(&mut self, (row, column): Position, text: &str, stored: Stored) {
+        let line = row as usize + 1;
+        let excess = if text.trim().is_empty() {
+            None
+        } else if column as usize >= MAX_COLUMNS {
+            Some(Excess::Columns { line })
+        } else if line > MAX_WORKBOOK_ROWS {
+            Some(Excess::Rows)
+        } else {
+            let row = self.rows.entry(row).or_default();
+            row.line = line;
+            let fits = row.text_bytes() + text.len() <= MAX_ROW_BYTES;
+            if fits {
+                row.set(column as usize, text, stored);
+            }
+            (!fits).then_some(Excess::RowBytes { line })
+        };
+        self.excess = self.excess.or(excess);
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows.values()
+    }
+
+    pub fn finish(mut self, origin: &mut Origin, only_visible: bool) -> Result<Vec<Row>> {
+        self.fill_merged();
+        self.refuse_excess(origin)?;
+        self.hidden.sort();
+        self.unsaved_formulas.retain(|&at| !(only_visible && self.hidden.holds(at)));
+        if let Some(&(row, _)) = self.unsaved_formulas.first() {
+            let name = |&(row, column): &Position| format!("{}{}", column_letters(column as usize), row as usize + 1);
+            let what =
+                format!("no value is saved for the formula in {}", listed(self.unsaved_formulas.iter().map(name), 10));
+            return Err(problem_at(origin.line(row as usize + 1), what, RECALCULATE));
+        } else if self.has_placeholder_results {
+            let doubt = format!("Every formula in {origin} is saved as 0, and may never have been calculated.");
+            origin.doubts.push(format!("{doubt} {RECALCULATE}"));
+        }
+        let mut rows: Vec<Row> = self.rows.into_values().filter(|row| row.filled_width() > 0).collect();
+        let mut above = 0;
+        for row in &mut rows {
+            row.after_gap = row.line > above + 1;
+            above = row.line;
+        }
+        if only_visible {
+            self.hidden.leave_out(&mut rows);
+        } else {
+            origin.doubts.extend(self.hidden.warning(&rows, origin));
+        }
+        Ok(rows)
+    }
+
+    /// A cell merged down one column, such as a department beside its members, is each row's.
+    fn fill_merged(&mut self) {
+        for (rows, column) in std::mem::take(&mut self.merged).into_iter().filter(|(rows, _)| rows.len() > 1) {
+            let Some(top) = self.rows.get(&rows.start) else { continue };
+            let (text, stored) = (top.cell(column as usize).to_owned(), top.stored(column as usize));
+            let below: Vec<u32> = self.rows.range(rows).skip(1).map(|(&row, _)| row).collect();
+            below.into_iter().for_each(|row| self.set((row, column), &text, stored));
+        }
+    }
+
+    fn refuse_excess(&self, origin: &Origin) -> Result<()> {
+        let too_many = |what: String| problem_at(origin, what, "Save it as CSV.");
+        Err(match self.excess {
+            None => return Ok(()),
+            Some(Excess::Columns { line }) => origin.too_many_columns(line),
+            Some(Excess::RowBytes { line }) => origin.row_too_long(line),
+            Some(Excess::Rows) => {
+                too_many(format!("more rows than a workbook's limit of {}", grouped(MAX_WORKBOOK_ROWS)))
+            }
+            Some(Excess::Repeats) => {
+                too_many(format!("more repeated cells than the limit of {}", grouped(MAX_REPEATED_CELLS)))
+            }
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Warns of columns whose number formats may have changed what was typed.
+
+use crate::sheet::origin::Origin;
+use crate::sheet::row::{Row, Stored};
+use crate::text::{column_letters, listed, quoted};
+
+pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<String> {
+    let has_values = |row: &Row| (0..row.width()).any(|column| row.stored(column) != Stored::Text);
+    let Some(first) = rows.iter().position(has_values) else { return Vec::new() };
+    // Dates or years may head the columns.
+    let is_header = |row: &Row| row.filled().count() > 1;
+    let dates = |row: &Row| (0..row.width()).filter(|&column| is_date(row.stored(column))).count();
+    let are_headers = |row: &Row| dates(row) > 1 && dates(row) * 2 >= row.filled().count();
+    let top = match rows.iter().position(is_header) {
+        Some(header) if header >= first => header + 1,
+        _ => first + usize::from(are_headers(&rows[first])),
+    };
+    let (above, body) = rows.split_at(top);
+    let (mut turned, mut scaled) = (Vec::new(), Vec::new());
+    for column in 0..body.iter().map(Row::width).max().unwrap_or(0) {
+        let find = |wanted| body.iter().find(|row| row.stored(column) == wanted);
+        let name = || {
+            let header = above.iter().rev().map(|row| row.cell(column)).find(|text| !text.is_empty());
+            format!("{} {}", origin.header_word(), header.map_or_else(|| column_letters(column), quoted))
+        };
+        let among_numbers = || find(Stored::Date).filter(|_| find(Stored::Number).is_some());
+        if let Some(row) = find(Stored::YearlessDate).or_else(among_numbers) {
+            turned.push(format!("{} ({} in {} {})", name(), row.cell(column), origin.line_word(), row.line));
+        }
+        scaled.extend(find(Stored::ScaledNumber).map(|_| name()));
+    }
+    let turned = (!turned.is_empty()).then(|| {
+        format!(
+            "A spreadsheet may have turned scores such as 8/10 into dates in {}. \
+             If so, format those cells as text and type them again.",
+            listed(turned, 5)
+        )
+    });
+    let scaled = (!scaled.is_empty()).then(|| {
+        format!("Read {} as shown, in thousands or millions; the cells hold larger numbers.", listed(scaled, 5))
+    });
+    turned.into_iter().chain(scaled).collect()
+}
+
+fn is_date(stored: Stored) -> bool {
+    matches!(stored, Stored::Date | Stored::YearlessDate)
+}

@@ -1,0 +1,147 @@
+//! Writes a workbook's numbers and dates as the text that their cells show.
+
+use calamine::ExcelDateTime;
+use ssfmt::Section;
+use ssfmt::ast::{DatePart, DigitPlaceholder, FormatPart};
+
+use crate::sheet::row::Stored;
+
+/// What one section of a format does to a cell's meaning. Signs and words around a number do nothing.
+#[derive(Clone, Debug, PartialEq)]
+enum Look {
+    Plain,
+    Percent,
+    /// With leading zeros, as IDs are, and perhaps letters before them.
+    Padded {
+        prefix: String,
+        width: usize,
+    },
+    /// Divided by 1,000 this many times.
+    Scaled(i32),
+    Time,
+    YearlessDate,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct NumberFormat(Vec<(Option<ssfmt::ast::Condition>, Look)>);
+
+impl NumberFormat {
+    pub fn from_code(code: &str) -> Self {
+        let Ok(format) = ssfmt::NumberFormat::parse(code) else { return Self::default() };
+        let sections = format.sections().iter().take(3).enumerate();
+        let for_numbers = sections.filter(|(at, section)| *at == 0 || !section.has_text_placeholder());
+        let mut looks: Vec<_> = for_numbers.map(|(_, section)| (section.condition, look(section))).collect();
+        // A scale that depends on the number's size would put thousands and millions in one column.
+        let has_conditions = looks.iter().any(|(condition, _)| condition.is_some());
+        if has_conditions && looks.iter().any(|(_, look)| *look != looks[0].1) {
+            looks.iter_mut().filter(|(_, look)| matches!(look, Look::Scaled(_))).for_each(|s| s.1 = Look::Plain);
+        }
+        Self(looks)
+    }
+
+    pub fn built_in(id: u32) -> Self {
+        ssfmt::format_code_from_id(id).map(Self::from_code).unwrap_or_default()
+    }
+
+    pub fn has_percent(&self) -> bool {
+        self.0.iter().any(|(_, look)| *look == Look::Percent)
+    }
+
+    /// Without conditions of their own, sections are for positive numbers, negative ones and zero.
+    fn look(&self, number: f64) -> &Look {
+        let applies = |at: usize| match (self.0[at].0, at, self.0.len()) {
+            (Some(condition), ..) => condition.evaluate(number),
+            (None, 0, 2) => number >= 0.0,
+            (None, 0, 3) => number > 0.0,
+            (None, 1, 3) => number < 0.0,
+            (None, ..) => true,
+        };
+        (0..self.0.len()).find(|&at| applies(at)).map_or(&Look::Plain, |at| &self.0[at].1)
+    }
+
+    pub fn number(&self, number: f64) -> (String, Stored) {
+        // Spreadsheets show 15 digits: a cell that reads 58 may hold 57.99999999999999.
+        let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
+        let is_whole = number.fract() == 0.0;
+        match self.look(number) {
+            Look::Percent => (format!("{}%", rounded(number * 100.0)), Stored::Number),
+            Look::Scaled(times) => (rounded(number / 1000_f64.powi(*times)).to_string(), Stored::ScaledNumber),
+            Look::Padded { prefix, width } if is_whole => {
+                (format!("{prefix}{number:0width$}"), if prefix.is_empty() { Stored::Number } else { Stored::Text })
+            }
+            _ if is_whole => (number.to_string(), Stored::Number),
+            _ => (rounded(number).to_string(), Stored::Number),
+        }
+    }
+
+    pub fn moment(&self, moment: &ExcelDateTime) -> (String, Stored) {
+        let days = moment.as_f64();
+        // A time's format on a far larger number hides the day of a timestamp.
+        let is_time = *self.look(days) == Look::Time && days < 366.0;
+        // The serial number of the last day of 9999.
+        if is_time || moment.is_duration() || !(1.0..2_958_466.0).contains(&days) {
+            return (duration_text(days * 86_400.0), Stored::Text);
+        }
+        let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+        self.date(&format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}"))
+    }
+
+    pub fn date(&self, iso: &str) -> (String, Stored) {
+        let to_the_second = iso.split('.').next().unwrap_or(iso);
+        let stored = if *self.look(1.0) == Look::YearlessDate { Stored::YearlessDate } else { Stored::Date };
+        (to_the_second.trim_end_matches("T00:00:00").replace('T', " "), stored)
+    }
+}
+
+/// As `h:mm:ss`, with the thousandths that can decide a race.
+pub fn duration_text(seconds: f64) -> String {
+    let thousandths = (seconds.abs() * 1000.0).round() as u64;
+    let (sign, whole) = (if seconds < 0.0 && thousandths > 0 { "-" } else { "" }, thousandths / 1000);
+    let fraction = format!(".{:03}", thousandths % 1000);
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    format!("{sign}{}:{:02}:{:02}{fraction}", whole / 3600, whole / 60 % 60, whole % 60)
+}
+
+fn look(section: &Section) -> Look {
+    let parts = &section.parts[..];
+    let is_digit = |part: &FormatPart| matches!(part, FormatPart::Digit(_));
+    if section.has_date_parts() {
+        return date_look(parts);
+    } else if section.has_percent() {
+        return Look::Percent;
+    }
+    let (Some(first), Some(last)) = (parts.iter().position(is_digit), parts.iter().rposition(is_digit)) else {
+        return Look::Plain;
+    };
+    let (before, digits, after) = (literals(&parts[..first]), &parts[first..=last], &parts[last + 1..]);
+    let has_letters = |text: &str| text.chars().any(char::is_alphabetic);
+    let commas = after.iter().take_while(|part| **part == FormatPart::ThousandsSeparator).count();
+    let only_zeros = digits.iter().all(|part| *part == FormatPart::Digit(DigitPlaceholder::Zero));
+    // 68.0M says its own unit, so it shows the number that is stored.
+    if (1..=4).contains(&commas) && !has_letters(&literals(after)) {
+        Look::Scaled(commas as i32)
+    } else if only_zeros && (2..=30).contains(&digits.len()) && !parts.contains(&FormatPart::DecimalPoint) {
+        Look::Padded { prefix: if has_letters(&before) { before } else { String::new() }, width: digits.len() }
+    } else {
+        Look::Plain
+    }
+}
+
+fn date_look(parts: &[FormatPart]) -> Look {
+    use DatePart::*;
+    let has = |wanted: &[DatePart]| wanted.iter().any(|&part| parts.contains(&FormatPart::DatePart(part)));
+    let has_time = has(&[Hour, Hour2, Minute, Minute2, Second, Second2]);
+    match (has(&[Day, Day2]), has(&[Year2, Year3, Year4, BuddhistYear2, BuddhistYear4]), has_time) {
+        (false, false, true) => Look::Time,
+        (true, false, false) if !has(&[DayAbbr, DayFull]) => Look::YearlessDate,
+        _ => Look::Plain,
+    }
+}
+
+fn literals(parts: &[FormatPart]) -> String {
+    let texts = parts.iter().filter_map(|part| match part {
+        FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) => Some(text.as_str()),
+        _ => None,
+    });
+    texts.collect()
+}

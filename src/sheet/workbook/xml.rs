@@ -1,0 +1,61 @@
+//! Streams the XML parts of a zipped workbook.
+
+use std::io::{BufReader, Cursor};
+use std::str::FromStr;
+
+use anyhow::Context;
+use quick_xml::XmlVersion;
+use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::error::Result;
+
+pub type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
+
+/// Elements are named without their prefix.
+pub enum Node<'a> {
+    Open(&'a str, &'a BytesStart<'a>),
+    Close(&'a str),
+    Text(&'a str),
+}
+
+/// The part whose path ends so. Programs differ in letter case and in the slash they write.
+pub fn find_part(archive: &Archive, ending: &str) -> Option<usize> {
+    let ending = ending.to_lowercase();
+    let paths = archive.file_names().enumerate();
+    let paths = paths.filter_map(|(at, path)| Some((at, path.ok()?.replace('\\', "/").to_lowercase())));
+    paths.filter(|(_, path)| path.ends_with(&ending)).min_by_key(|(_, path)| path.len()).map(|(at, _)| at)
+}
+
+pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
+    let index = find_part(archive, part).with_context(|| format!("{part} is missing"))?;
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(archive.by_index(index)?));
+    xml.config_mut().expand_empty_elements = true;
+    let mut buffer = Vec::new();
+    loop {
+        buffer.clear();
+        match xml.read_event_into(&mut buffer)? {
+            Event::Start(tag) => visit(Node::Open(tag.local_name().into_inner(), &tag))?,
+            Event::End(tag) => visit(Node::Close(tag.local_name().into_inner()))?,
+            Event::Text(text) => visit(Node::Text(&text.xml10_content()))?,
+            Event::CData(text) => visit(Node::Text(&text))?,
+            Event::GeneralRef(name) => match name.resolve_char_ref()? {
+                Some(character) => visit(Node::Text(character.encode_utf8(&mut [0; 4])))?,
+                None => visit(Node::Text(resolve_predefined_entity(&name).context("an unknown entity")?))?,
+            },
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
+}
+
+/// The first attribute of this name, whatever its prefix.
+pub fn attribute<T: FromStr>(tag: &BytesStart, name: &str) -> Option<T> {
+    let mut attributes = tag.attributes();
+    let found = attributes.with_checks(false).flatten().find(|found| found.key.local_name().into_inner() == name)?;
+    found.normalized_value(XmlVersion::Implicit1_0).ok()?.parse().ok()
+}
+
+pub fn attribute_is(tag: &BytesStart, name: &str, values: &[&str]) -> bool {
+    attribute::<String>(tag, name).is_some_and(|value| values.contains(&value.as_str()))
+}
