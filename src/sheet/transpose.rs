@@ -2,7 +2,7 @@
 
 use super::limits::MAX_ROW_BYTES;
 use super::origin::Origin;
-use super::row::Row;
+use super::row::{Row, Stored};
 use crate::error::{Result, problem_at};
 use crate::limits::MAX_COLUMNS;
 use crate::text::{grouped, listed, quoted};
@@ -36,7 +36,20 @@ pub fn turned(rows: &[Row], origin: &mut Origin) -> Result<Vec<Row>> {
         after_gap = new.filled_width() == 0;
         turned.extend((!after_gap).then_some(new));
     }
+    if let Some(header) = turned.first_mut().filter(|header| corner_heads_the_labels(table, header.line - 1)) {
+        header.set(0, "", Stored::Text);
+    }
     Ok(turned)
+}
+
+/// Where only the top row holds words, they are the names, whatever stands in the corner. That
+/// is often "Project" or "Month", which describes the cells below it and would mislead as their header.
+fn corner_heads_the_labels(table: &[Row], left: usize) -> bool {
+    let is_words = |row: &Row| {
+        let cells = || row.filled().filter(|&(column, _)| column > left);
+        cells().filter(|(_, text)| text.starts_with(char::is_alphabetic)).count() * 2 > cells().count()
+    };
+    table.split_first().is_some_and(|(top, rest)| is_words(top) && !rest.iter().any(is_words))
 }
 
 /// The titles, the table, and the notes that a blank row sets apart below it.

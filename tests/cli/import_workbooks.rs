@@ -1,3 +1,5 @@
+use std::io::{Cursor, Write, read_to_string};
+
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 
 use crate::file_kinds::zipped;
@@ -98,7 +100,7 @@ fn shown_workbook() -> Vec<u8> {
         }
     }
     sheet.set_row_hidden(3).unwrap().set_column_hidden(6).unwrap();
-    let sheet = book.add_worksheet().set_name("Formula").unwrap().set_formula_result_default("");
+    let sheet = book.add_worksheet().set_name("Formula").unwrap();
     sheet.write_column(0, 0, ["Name", "Ann", "Bob"]).unwrap().write(0, 1, "A").unwrap();
     sheet.write(1, 1, Formula::new("4+5")).unwrap().write(2, 1, 2).unwrap();
     let sheet = book.add_worksheet().set_name("Times").unwrap();
@@ -110,7 +112,19 @@ fn shown_workbook() -> Vec<u8> {
         sheet.write_with_format(row, 1, seconds / 86_400.0, &format(code)).unwrap();
         sheet.write_with_format(row, 2, day, &format("d-mmm")).unwrap();
     }
-    book.save_to_buffer().unwrap()
+    without_results(&book.save_to_buffer().unwrap())
+}
+
+/// Removes the 0 that the library saves for each formula.
+fn without_results(xlsx: &[u8]) -> Vec<u8> {
+    let mut old = zip::ZipArchive::new(Cursor::new(xlsx)).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        new.start_file(part.name().unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
+        new.write_all(read_to_string(part).unwrap().replace("</f><v>0</v>", "</f><v/>").as_bytes()).unwrap();
+    }
+    new.finish().unwrap().into_inner()
 }
 
 const SHOWN_ODS: &str = include_str!("../fixtures/shown-ods.xml");
@@ -178,7 +192,7 @@ fn durations_are_hours_minutes_and_seconds_and_yearless_dates_are_doubted() {
 
 #[test]
 fn a_date_among_numbers_is_doubted_and_a_column_of_dates_is_not() {
-    let line = "import scores t.csv --ignore B";
+    let line = "import scores t.csv --column ignore=B";
     with_column([(7.0, "0"), (45879.0, "dd/mm/yyyy")]).ok(line).said(&["into dates in column \"B\""]);
     let dates = with_column([(45726.0, "dd/mm/yyyy"), (45879.0, "dd/mm/yyyy")]).ok(line);
     assert!(!dates.err.contains("into dates"));
@@ -211,7 +225,7 @@ fn cells_repeated_past_the_limit_are_refused() {
 
 #[test]
 fn transpose_makes_people_of_columns_and_leaves_titles_out() {
-    let folder = Folder::with("Spring review\n\nName,Ann,Bob\nAtlas,90,40\nBeacon,80,50\n\nInvented data\n");
+    let folder = Folder::with("Spring review\n\nProject,Ann,Bob\nAtlas,90,40\nBeacon,80,50\n\nInvented data\n");
     let outcome = folder.report("leaderboard --from t.csv --transpose");
     outcome.said(&["line 1 \"Spring review\"", "line 7 \"Invented data\""]);
     assert_eq!(outcome.rows("employee,Atlas,Beacon"), ["Ann|90|80", "Bob|40|50"]);

@@ -89,7 +89,8 @@ impl Cells {
                 format!("no value is saved for the formula in {}", listed(self.unsaved_formulas.iter().map(name), 10));
             return Err(problem_at(origin.line(row as usize + 1), what, RECALCULATE));
         } else if self.has_placeholder_results {
-            let doubt = format!("Every formula in {origin} is saved as 0, and may never have been calculated.");
+            let doubt =
+                format!("Every formula in {origin} is saved as 0 or empty, and may never have been calculated.");
             origin.doubts.push(format!("{doubt} {RECALCULATE}"));
         }
         let mut rows: Vec<Row> = self.rows.into_values().filter(|row| row.filled_width() > 0).collect();

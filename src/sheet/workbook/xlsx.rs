@@ -98,7 +98,9 @@ fn read_layout(archive: &mut Archive, part: &str, cells: &mut Cells) -> Result<(
             Node::Close("c") if is_formula && value.is_empty() && !(is_text && has_value) => {
                 cells.unsaved_formulas.push(at);
             }
-            Node::Close("c") if is_formula => only_zeros = Some(only_zeros.unwrap_or(true) && value == "0"),
+            Node::Close("c") if is_formula => {
+                only_zeros = Some(only_zeros.unwrap_or(true) && matches!(&*value, "0" | ""))
+            }
             Node::Open("mergeCell", tag) => {
                 let area: String = attribute(tag, "ref").unwrap_or_default();
                 let corners = area.split_once(':').and_then(|(first, last)| position(first).zip(position(last)));
