@@ -192,7 +192,7 @@ fn durations_are_hours_minutes_and_seconds_and_yearless_dates_are_doubted() {
 
 #[test]
 fn a_date_among_numbers_is_doubted_and_a_column_of_dates_is_not() {
-    let line = "import scores t.csv --column ignore=B";
+    let line = "import scores t.csv --column attribute=B";
     with_column([(7.0, "0"), (45879.0, "dd/mm/yyyy")]).ok(line).said(&["into dates in column \"B\""]);
     let dates = with_column([(45726.0, "dd/mm/yyyy"), (45879.0, "dd/mm/yyyy")]).ok(line);
     assert!(!dates.err.contains("into dates"));
