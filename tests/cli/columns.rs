@@ -34,6 +34,7 @@ fn values_give_away_a_column_whose_header_says_nothing() {
     for sheet in [
         with_x(|at| (A[at] + B[at]).to_string()),
         with_x(|at| (A[at] - B[at]).to_string()),
+        with_x(|at| (A[at] + B[at]).min(160).to_string()),
         with_x(|at| mean(at).round().to_string()),
         with_x(|at| format!("{:.1}", mean(at) / 1.2)),
         with_x(|at| format!("{:.1}", f64::from(A[at] * 100) / f64::from(B[at]))),
@@ -116,12 +117,13 @@ fn every_flag_that_is_offered_does_what_it_says() {
     for (sheet, start, role, expected) in [
         (with_x(|at| (at + 1).to_string()).as_str(), "--column score", "project", "A,B,X"),
         ("Sala 2,Name,A\n7,Ada,9\n7,Bo,3\n", "--column \"attribute", "project", "A"),
-        ("Name,Age\nAda,23\nBo,61\n", "--column score", "project", "Age"),
+        ("Name,Rank\nAda,2\nBo,1\n", "--column score", "project", "Rank"),
         ("Name,Care,A\nAda,B+,9\nBo,F,3\n", "--levels", "project", "Care,A"),
         ("Name,Care\nAda,Good\nBo,Poor\n", "--levels", "project", "Care"),
         ("Project,Ada,Bo\nAtlas,90,40\nBeacon,80,50\n", "--transpose", "project", "Atlas,Beacon"),
         ("Name,A,Name,B\nAda,9,Bo,4\nBo,6,Ada,1\n", "--column attribute", "project", "A,B"),
         ("Myyjä,A\nAda,1\nBo,5\nCy,2\nAda,7\nBo,3\nCy,2\n", "--column name", "name", "Myyjä"),
+        ("Tunnus,A\n48213,9\n19377,4\n", "--column score", "project", "Tunnus,A"),
         ("Name,A,,D\nAda,1,2,3\n", "--column score", "project", "A,C,D"),
     ] {
         let said = import(sheet, "").1.err;

@@ -43,6 +43,7 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
             (Verdict::Likely(reason), Some(Role::Attribute)) => {
                 (format!("set aside as likely {}", reason.words()), true)
             }
+            (Verdict::Likely(_), Some(Role::Id)) => ("taken as the ID".to_owned(), true),
             (Verdict::DoubtfulScore(reason), Some(Role::Project)) => {
                 (format!("read as scores, but may be {}", reason.words()), false)
             }

@@ -51,9 +51,14 @@ pub fn judge(grid: &Grid, roles: &Roles, export: &Export) -> Verdicts {
         };
         verdicts.iter_mut().rfind(is_result).into_iter().for_each(|(_, verdict)| *verdict = Verdict::Score);
         if !has_scores(&verdicts) {
-            for (&column, verdict) in &mut verdicts {
-                if let (Verdict::Likely(reason), None) = (*verdict, by_header(grid, column)) {
-                    *verdict = Verdict::DoubtfulScore(reason);
+            let is_only_column = roles.free(grid).len() == 1;
+            for verdict in verdicts.values_mut() {
+                match *verdict {
+                    Verdict::Likely(reason) => *verdict = Verdict::DoubtfulScore(reason),
+                    Verdict::Certain(reason @ (Reason::Age | Reason::Label)) if is_only_column => {
+                        *verdict = Verdict::DoubtfulScore(reason)
+                    }
+                    _ => {}
                 }
             }
         }
@@ -169,7 +174,7 @@ impl Evidence<'_> {
         let is_round = cells().all(|text| text.ends_with('0'));
         let is_distinct = series.different() == rows;
         let is_unix_time = matches!(first.len(), 10 | 13) && ("14".."20").contains(&&first[..2]) && shares_start;
-        let is_alone = || self.open.iter().filter(|other| !other.is_within(-999.0, 999.0)).count() == 1;
+        let is_alone = || self.open.iter().filter(|other| !other.is_within(-999.0, 999.0)).take(2).count() == 1;
         let is_year = series.is_within(1940.0, 2040.0) && rows > 2;
         if is_year || (is_unix_time && (!is_round || series.different() == 1)) {
             Some(Verdict::Likely(Reason::Time))
@@ -186,8 +191,13 @@ impl Evidence<'_> {
     }
 
     fn as_label(&self, series: &Series) -> Option<Verdict> {
-        if self.name.is_none() || !self.leads(series.column) {
+        if !self.leads(series.column) {
             return None;
+        } else if self.name.is_none() {
+            // With no one named, numbers that tell the rows apart, before a column headed as scores, may be the people.
+            let has_scores = self.open.iter().any(|other| Words::Score.occurs_in(&self.grid.keys[other.column]));
+            return (has_scores && series.different() == series.count())
+                .then_some(Verdict::DoubtfulScore(Reason::Identifier));
         }
         let is_distinct = series.different() == series.count() && series.count() > 3;
         Some(if is_distinct { Verdict::Likely(Reason::Identifier) } else { Verdict::DoubtfulScore(Reason::Label) })

@@ -68,7 +68,9 @@ fn telling_rows_apart(grid: &Grid, roles: &Roles) -> Option<usize> {
     let first_score = (0..grid.width()).find(is_score).unwrap_or(usize::MAX);
     let claim = |column: usize| {
         let (profile, key) = (grid.profiles[column], grid.keys[column].as_str());
-        if roles.of(column).is_some() || !profile.is_text() || (has_id && column > first_score) {
+        if roles.of(column).is_none() && profile.is_numeric() && Words::Entrant.has(key) {
+            return (!has_id && rows > 1 && !repeats(grid, column)).then_some(Claim::Code);
+        } else if roles.of(column).is_some() || !profile.is_text() || (has_id && column > first_score) {
             return None;
         }
         let is_prose = |text: &str| {

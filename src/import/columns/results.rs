@@ -14,10 +14,14 @@ const DIGITS_TO_SET_ASIDE: f64 = 5.0;
 const DIGITS_TO_BE_SURE: f64 = 9.0;
 
 pub fn find(grid: &Grid, columns: &[Series]) -> Vec<(usize, Verdict)> {
+    let is_headed = |series: &Series| {
+        let mut words = grid.keys[series.column].split(' ');
+        grid.headers[series.column].contains('%')
+            || words.any(|word| Words::any_has(&[Words::Sum, Words::Mean, Words::ResultWord], word))
+    };
+    let headers_tell = columns.iter().filter(|series| is_headed(series)).count() <= WIDEST_TRIED_WHOLE;
     let target = |at: usize| {
-        let (series, key) = (&columns[at], &grid.keys[columns[at].column]);
-        let is_headed = grid.headers[series.column].contains('%')
-            || key.split(' ').any(|word| Words::any_has(&[Words::Sum, Words::Mean, Words::ResultWord], word));
+        let (series, is_headed) = (&columns[at], headers_tell && is_headed(&columns[at]));
         let is_tried = is_headed || columns.len() <= WIDEST_TRIED_WHOLE || at < 3 || at + 5 > columns.len();
         is_tried.then(|| Target::new(series, is_headed))
     };
@@ -78,7 +82,7 @@ impl Target {
     }
 
     /// Whether a formula with so many fitted numbers gives the column, in enough rows to rule out chance.
-    /// One row in twenty may have been changed by hand.
+    /// Some rows may have been changed by hand, or by a rule such as dropping the worst score.
     fn follows(&self, fitted: usize, slack: f64, formula: impl Fn(usize) -> f64) -> Option<Verdict> {
         let spare_rows = self.rows.len().checked_sub(fitted)?;
         let digits = spare_rows as f64 * self.digits_a_row / slack;
@@ -87,10 +91,15 @@ impl Target {
             false => spare_rows >= 4 && self.different > 3 && digits >= DIGITS_TO_SET_ASIDE,
         };
         let agrees = |row: usize, value: f64| (formula(row) - value).abs() <= self.step * slack * 0.501;
-        let mut misses = self.rows.iter().filter(|&&(row, value)| !agrees(row, value));
-        let allowed = if self.digits_a_row >= 1.0 { self.rows.len() / 20 } else { 0 };
+        let misses = self.rows.iter().filter(|&&(row, value)| !agrees(row, value));
+        let allowed = match self.digits_a_row >= 1.0 && self.different >= 8 {
+            true if fitted == 0 => self.different / 4,
+            true => self.different / 20,
+            false => 0,
+        };
+        let misses = if is_enough { misses.take(allowed + 1).count() } else { return None };
         let needed = if self.is_headed { 3.0 } else { DIGITS_TO_BE_SURE };
-        (is_enough && misses.nth(allowed).is_none()).then(|| Verdict::aside(Reason::Result, digits >= needed))
+        (misses <= allowed).then(|| Verdict::aside(Reason::Result, digits >= needed && misses * 20 <= self.rows.len()))
     }
 
     /// The sum of the nearest columns, their mean with gaps skipped or as zeros, or their sum as a percentage.
@@ -138,7 +147,8 @@ impl Target {
         let weights = best_weights(&self.rows, parts.len(), value);
         let largest = |part: usize| parts[part].present().fold(0.0, |most, value| value.abs().max(most));
         let counting = (0..parts.len()).filter(|&part| weights[part].abs() * largest(part) > 2.0 * self.step);
-        if counting.count() < 2 {
+        // A negative weight more often means that this column is a part, and another is the result.
+        if counting.clone().count() < 2 || (!self.is_headed && counting.clone().any(|part| weights[part] < 0.0)) {
             return None;
         }
         // The parts are often shown rounded too, so the fit may be off by a whole step.

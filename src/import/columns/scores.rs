@@ -27,6 +27,12 @@ pub fn assign(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut Not
     let maximums = maximums::find(grid, roles);
     maximums.iter().for_each(|maximum| roles.set_aside(maximum.column, Reason::Maximum));
     let verdicts = evidence::judge(grid, roles, &export);
+    if roles.find(Role::Name).is_none() {
+        let is_id = verdicts.get(&0).is_some_and(|verdict| verdict.reason_aside() == Some(Reason::Identifier));
+        let tells_apart = is_id && grid.profiles[0].is_numeric() && !people::repeats(grid, 0);
+        // The header of a ticket's or an order's number has ruled out a person's.
+        roles.offer(Role::Id, Some(0).filter(|_| tells_apart && evidence::by_header(grid, 0).is_none()));
+    }
     assign_shape(grid, roles, &verdicts)?;
     let is_long = roles.find(Role::Score).is_some();
     let mut texts = Vec::new();

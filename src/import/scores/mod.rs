@@ -69,7 +69,7 @@ fn warn_of_slips(dataset: &Dataset, percentages: &HashSet<String>, notes: &mut N
     let slip = |project: &Column| {
         let (minimum, maximum) = (project.value(project.spread.minimum?), project.value(project.spread.maximum?));
         let is_far_above = maximum > project.out_of.unwrap_or_default().max(Decimal::whole(150));
-        let far = if is_far_above { maximum } else { Some(minimum).filter(|least| *least < Decimal::ZERO)? };
+        let far = if is_far_above { maximum } else { Some(minimum).filter(|least| *least <= Decimal::whole(-5))? };
         Some(format!("{far} in {}", quoted(&project.header)))
     };
     let slips = listed(dataset.projects().filter(|project| percentages.contains(&project.header)).filter_map(slip), 6);
