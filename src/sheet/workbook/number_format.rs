@@ -27,6 +27,10 @@ pub struct NumberFormat(Vec<(Option<ssfmt::ast::Condition>, Look)>);
 
 impl NumberFormat {
     pub fn from_code(code: &str) -> Self {
+        // The parser panics on a bracket that closes before any has opened.
+        if code.find(']').is_some_and(|close| !code[..close].contains('[')) && code.to_lowercase().contains("general") {
+            return Self::default();
+        }
         let Ok(format) = ssfmt::NumberFormat::parse(code) else { return Self::default() };
         let sections = format.sections().iter().take(3).enumerate();
         let for_numbers = sections.filter(|(at, section)| *at == 0 || !section.has_text_placeholder());
