@@ -208,7 +208,7 @@ fn a_format_that_writes_its_own_unit_keeps_the_stored_number() {
 
 #[test]
 fn a_broken_format_leaves_the_number_as_it_is() {
-    let outcome = with_column([(7.0, "]General"), (5.0, "[0")]).report("leaderboard B --from t.csv");
+    let outcome = with_column([(7.0, "]General"), (5.0, "é[Red]General")]).report("leaderboard B --from t.csv");
     assert_eq!(outcome.rows("B"), ["7", "5"]);
 }
 

@@ -27,8 +27,9 @@ pub struct NumberFormat(Vec<(Option<ssfmt::ast::Condition>, Look)>);
 
 impl NumberFormat {
     pub fn from_code(code: &str) -> Self {
-        // The parser panics on a bracket that closes before any has opened.
-        if code.find(']').is_some_and(|close| !code[..close].contains('[')) && code.to_lowercase().contains("general") {
+        // The parser takes "General" after a bracket to mean that the code starts with one, and can panic.
+        let after_bracket = code.split_once(']').map_or("", |(_, rest)| rest.trim());
+        if after_bracket.eq_ignore_ascii_case("general") && !code.starts_with('[') {
             return Self::default();
         }
         let Ok(format) = ssfmt::NumberFormat::parse(code) else { return Self::default() };
