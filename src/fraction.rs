@@ -59,6 +59,10 @@ impl Fraction {
         Some(Self::of_big(format!("{whole}{decimals}").parse().ok()?, ten_to(decimals.len())))
     }
 
+    pub fn of_float(float: f64) -> Option<Self> {
+        BigRational::from_float(float).map(Self::of_rational)
+    }
+
     pub fn last_place(decimals: usize) -> Self {
         Self::of_big(1.into(), ten_to(decimals))
     }

@@ -74,12 +74,14 @@ pub enum Style {
     Large,
     /// A quotient, rounded no further than keeps different values different.
     Derived,
+    /// A value that is not exact, to 2 decimals.
+    Rounded,
 }
 
 impl Style {
     /// The most that formats for programs give.
     pub fn decimals(self) -> usize {
-        if self == Self::Derived { Scale::DERIVED } else { Scale::FINEST }.decimals()
+        if matches!(self, Self::Derived | Self::Rounded) { Scale::DERIVED } else { Scale::FINEST }.decimals()
     }
 }
 
@@ -139,6 +141,7 @@ impl Column {
         let holds = |values: &[Fraction], decimals| values.iter().all(|value| value.rounded(decimals) == *value);
         match self.style {
             Style::Text | Style::Exact => None,
+            Style::Rounded => Some(2),
             Style::Large => {
                 let small: Vec<Fraction> = numbers.filter(|number| *number < Fraction::whole(1_000_000)).collect();
                 (0..self.style.decimals()).find(|&decimals| holds(&small, decimals)).or(Some(self.style.decimals()))

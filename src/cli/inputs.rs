@@ -8,9 +8,9 @@ use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at};
 use crate::import::{Import, Options, roles_of};
 use crate::notes::Notes;
-use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeTable, choose};
+use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
 use crate::sheet::{Dialect, Row, Sheet};
-use crate::store::{Database, Dataset, NewDataset, countries};
+use crate::store::{Database, Dataset, NewDataset, sizes};
 use crate::text::quoted;
 
 pub struct Files<'a> {
@@ -26,27 +26,25 @@ pub enum Stored<'a> {
 }
 
 impl Inputs for Files<'_> {
-    fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Option<SizeTable>> {
-        let table = |database: &Database, dataset: Dataset| {
-            Ok(SizeTable { countries: countries::read(database, &dataset)?, dataset })
-        };
-        if let Some(path) = args.file(size) {
-            let (database, options) = (Database::in_memory()?, options_for(size, self.size_options));
-            let import = Import::open(size.kind(), path, &options, &ProgressBar::hidden())?;
-            return table(&database, import.store(&database, NewDataset::scratch(path), notes)?).map(Some);
+    fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Vec<SizeTable>> {
+        if !args.is_given(size) {
+            return Ok(self.stored_sizes(size, None)?.into_iter().collect());
         }
-        let chosen = |database: &Database| {
-            let dataset = choose(database, size.kind(), args.name(size), &format!("--{}", size.kind()))?;
-            dataset.map(|dataset| table(database, dataset)).transpose()
+        let read = |source: &SizeSource| match source {
+            SizeSource::File(path) => {
+                let (database, options) = (Database::in_memory()?, options_for(size, self.size_options));
+                let import = Import::open(&[size.kind()], path, &options, &ProgressBar::hidden())?;
+                table(&database, import.store(&database, NewDataset::scratch(path), notes)?)
+            }
+            SizeSource::Named(name) => match self.stored_sizes(size, Some(name)) {
+                Ok(Some(stored)) => Ok(stored),
+                // A stored dataset of that name comes first.
+                _ if size == Size::Population && name.eq_ignore_ascii_case("builtin") => Ok(SizeTable::builtin()),
+                Ok(None) => Err(problem(format!("no dataset is named {}", quoted(name)), size.how_to_add())),
+                Err(error) => Err(error),
+            },
         };
-        let found = match self.stored {
-            Stored::Open(database) => chosen(database)?,
-            Stored::At(path) => Database::read(path)?.as_ref().map(chosen).transpose()?.flatten(),
-        };
-        match (found, args.name(size)) {
-            (None, Some(name)) => Err(problem(format!("no dataset is named {}", quoted(name)), size.how_to_add())),
-            (found, _) => Ok(found),
-        }
+        args.sources(size).map(read).collect()
     }
 
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>> {
@@ -66,6 +64,23 @@ impl Inputs for Files<'_> {
         }
         Ok(queries)
     }
+}
+
+impl Files<'_> {
+    fn stored_sizes(&self, size: Size, name: Option<&str>) -> Result<Option<SizeTable>> {
+        let chosen = |database: &Database| {
+            let dataset = choose(database, &[size.kind()], name, &format!("--{}", size.kind()))?;
+            dataset.map(|dataset| table(database, dataset)).transpose()
+        };
+        match self.stored {
+            Stored::Open(database) => chosen(database),
+            Stored::At(path) => Ok(Database::read(path)?.as_ref().map(chosen).transpose()?.flatten()),
+        }
+    }
+}
+
+fn table(database: &Database, dataset: Dataset) -> Result<SizeTable> {
+    Ok(SizeTable { name: quoted(&dataset.name), series: sizes::read(database, &dataset)?, dataset: Some(dataset) })
 }
 
 /// One command line serves both the population file and the GDP file.

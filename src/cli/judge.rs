@@ -43,6 +43,7 @@ impl Judge {
             conditions: &[],
             aliases: &[],
             repeats: None,
+            year: None,
             audience: Audience::Programs,
             notes: Notes::default(),
             used: Vec::new(),

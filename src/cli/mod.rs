@@ -4,6 +4,7 @@ mod destination;
 mod drop;
 mod import;
 mod inputs;
+mod job;
 mod judge;
 mod list;
 mod reading;
@@ -58,7 +59,7 @@ enum Command {
     ///   standings import scores sample_data/team.csv --replace
     ///   standings import medals sample_data/games.csv --as summer
     #[command(subcommand, verbatim_doc_comment)]
-    Import(import::Import),
+    Import(Box<import::Import>),
     /// Answer a question about a dataset or a file
     ///
     /// Examples:

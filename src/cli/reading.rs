@@ -57,7 +57,7 @@ pub struct Reading {
     /// What counts when someone has several rows; latest goes by the date column. It works on a stored dataset too
     #[arg(long, value_name = "RULE", value_parser = repeats(), ignore_case = true)]
     repeats: Option<Repeats>,
-    /// The year of population or GDP figures (default: each country's latest)
+    /// The year of population or GDP figures (default: the Games' own, else the latest)
     #[arg(long, value_name = "YEAR")]
     year: Option<u16>,
     /// The unit of populations (default: as the header says, else people)

@@ -1,5 +1,6 @@
 //! Names and codes of countries, turned into one identity. Near spellings never match.
 
+mod facts;
 mod label;
 mod registry;
 
@@ -8,6 +9,7 @@ use std::str::FromStr;
 
 use crate::notes::Notes;
 use crate::text::{fold, quoted};
+pub use facts::{BUILTIN_SOURCE, BUILTIN_YEAR, builtin_populations, current_name};
 pub use label::Label;
 use registry::REGISTRY;
 

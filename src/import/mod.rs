@@ -27,6 +27,7 @@ use columns::Roles;
 pub use columns::roles_of;
 use layout::Grid;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Unit};
+pub use scores::repeats::heads_periods;
 pub use scores::warn_of_range;
 pub use several::Sources;
 pub use values::{Levels, Numeral, is_missing};
@@ -42,9 +43,15 @@ pub struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    pub fn open(kind: Kind, path: &Path, options: &'a Options, progress: &ProgressBar) -> Result<Self> {
-        refuse_idle_options(kind, options)?;
+    /// `kinds` is one kind, or scores and medals, between which the file's columns decide.
+    pub fn open(kinds: &[Kind], path: &Path, options: &'a Options, progress: &ProgressBar) -> Result<Self> {
         let grid = Grid::open(path, &options.layout, progress)?;
+        let kind = match kinds {
+            [only] => *only,
+            _ if columns::medals::are_in(&grid, &options.columns) => Kind::Medals,
+            _ => Kind::Scores,
+        };
+        refuse_idle_options(kind, options)?;
         let roles = Roles::chosen(&grid, &options.columns, kind)?;
         Ok(Self { kind, options, grid, roles, notes: Notes::default() })
     }

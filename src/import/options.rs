@@ -112,7 +112,6 @@ impl Options {
     pub fn split_between_files(mut self, has_data_file: bool, size_files: &[Role]) -> Result<(Self, Self)> {
         let mut sizes = Self { aliases: self.aliases.clone(), ..Self::default() };
         if !size_files.is_empty() {
-            sizes.year = self.year.take();
             sizes.population_unit = self.population_unit.take_if(|_| size_files.contains(&Role::Population));
             sizes.gdp_unit = self.gdp_unit.take_if(|_| size_files.contains(&Role::Gdp));
             sizes.columns =
@@ -122,7 +121,7 @@ impl Options {
             }
         }
         let has_unit = self.population_unit.or(self.gdp_unit).is_some();
-        let is_used = self.layout != Layout::default() || !self.columns.is_empty() || self.year.is_some();
+        let is_used = self.layout != Layout::default() || !self.columns.is_empty();
         if !has_data_file && (is_used || has_unit) {
             return Err(wrong_usage(
                 "options for reading a file need --from FILE; a stored dataset took its own when it was imported",

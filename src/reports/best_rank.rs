@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
-use crate::query::spec::{Constant, Cut, Expr, Key, Rank, Ranking};
-use crate::resolve::{Context, Countries, Method, MethodArgs, Size, SizeArgs, Valuation};
+use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Rank, Ranking};
+use crate::resolve::{Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Style, Table};
 
@@ -18,15 +18,25 @@ pub struct BestRank {
     /// The methods to try; on equal ranks the earlier wins (default: the first four)
     #[arg(long, value_enum, value_delimiter = ',', value_name = "METHOD,…", ignore_case = true)]
     methods: Vec<Method>,
-    /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
-    #[arg(long)]
-    dense: bool,
+    #[command(flatten)]
+    cut: CutArgs,
+    /// The order of the rows (default: file; rank with --top)
+    #[arg(long, value_enum, value_name = "ORDER")]
+    sort: Option<Sort>,
     #[command(flatten)]
     method: MethodArgs,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Sort {
+    /// As in the file, or as asked for
+    File,
+    /// The best rank first
+    Rank,
+}
+
 impl Report for BestRank {
-    const KIND: Kind = Kind::Medals;
+    const KINDS: &[Kind] = &[Kind::Medals];
 
     fn size_args(&self) -> Option<&SizeArgs> {
         Some(&self.method.sizes)
@@ -37,7 +47,11 @@ impl Report for BestRank {
         if let Some(at) = (0..methods.len()).find(|&at| methods[..at].contains(&methods[at])) {
             return Err(wrong_usage(format!("--methods names {} twice", methods[at])));
         }
-        let mut countries = Countries::of(context, dataset, self.method.games.all_time, context.conditions)?;
+        let mut countries = Countries::of(
+            context,
+            Entry { dataset, conditions: context.conditions, group: None },
+            &self.method.countries,
+        )?;
         if methods.is_empty() {
             methods = Method::CLASSIC.into();
             if !countries.find_size(context, &self.method.sizes, Size::Population)? {
@@ -52,12 +66,26 @@ impl Report for BestRank {
         let valuations = self.method.valuations(context, &mut countries, &methods)?;
         countries.warn_of_idle_aliases(context);
         let mut ranking = countries.ranking.clone();
-        let best = Best::of(&mut ranking, valuations, self.dense);
-        let order = asked.map(|asked| Key::lowest(keep_in_turn(&mut ranking, &asked)));
+        let best = Best::of(&mut ranking, valuations, self.cut.dense);
+        if self.cut.top.is_some() {
+            let size = ranking.across("size", &[], Aggregate::Count(best.rank.clone().present()));
+            ranking.keep(self.cut.admits(&best.rank, &size));
+        }
+        let is_by_rank = self.sort.map_or(self.cut.top.is_some(), |sort| sort == Sort::Rank);
+        let order = is_by_rank
+            .then(|| best.rank.clone())
+            .into_iter()
+            .chain(asked.map(|asked| keep_in_turn(&mut ranking, &asked)))
+            .map(Key::lowest)
+            .collect();
+        let sizes = Size::BOTH.map(|size| countries.size_words(size)).concat();
 
-        let (dense, tried) = (if self.dense { " dense" } else { "" }, methods.iter().join(", "));
-        let rule =
-            format!("{}: each one's best{dense} rank by {tried}; the earlier method wins a tie.", countries.words);
+        let (dense, tried) = (if self.cut.dense { " dense" } else { "" }, methods.iter().join(", "));
+        let rule = format!(
+            "{}: each one's best{dense} rank by {tried}{sizes}; the earlier method wins a tie{}.",
+            countries.words,
+            self.cut.top_words()
+        );
         let mut layout = Layout::new("Best rank", rule);
         layout.add("country", Style::Text, countries.name);
         layout.add("rank", Style::Exact, best.rank.clone());
@@ -65,7 +93,8 @@ impl Report for BestRank {
         for (method, rank) in methods.iter().zip(best.ranks) {
             layout.add(&format!("{method}_rank").replace('-', "_"), Style::Exact, rank);
         }
-        layout.fill(context, ranking, order.into_iter().collect())
+        layout.add_code(countries.code);
+        layout.fill(context, ranking, order)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Result, problem};
 use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
 use crate::query::weights::{self, MAX_COUNTRIES, MAX_MEDALS};
 use crate::query::{self};
-use crate::resolve::{AllTimeArg, Context, Countries, Method, MethodArgs};
+use crate::resolve::{Context, Countries, CountryArgs, Entry, Method, MethodArgs};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Cell, Style, Table};
 use crate::text::grouped;
@@ -17,14 +17,15 @@ pub struct BestWeights {
     #[arg(value_name = "COUNTRY")]
     countries: Vec<String>,
     #[command(flatten)]
-    games: AllTimeArg,
+    entrants: CountryArgs,
 }
 
 impl Report for BestWeights {
-    const KIND: Kind = Kind::Medals;
+    const KINDS: &[Kind] = &[Kind::Medals];
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let countries = Countries::of(context, dataset, self.games.all_time, context.conditions)?;
+        let mut countries =
+            Countries::of(context, Entry { dataset, conditions: context.conditions, group: None }, &self.entrants)?;
         countries.need_colours("best-weights")?;
         countries.warn_of_idle_aliases(context);
         let asked = countries.asked(&self.countries)?;
@@ -33,7 +34,7 @@ impl Report for BestWeights {
         let found: Vec<(Position, (usize, [i64; 3]))> = asked.iter().filter_map(search).collect();
 
         let mut ranking = countries.ranking.clone();
-        let official = ranking.rank(MethodArgs::default().valuation(&countries, Method::Official).rank);
+        let official = ranking.rank(MethodArgs::default().valuation(&mut countries, Method::Official).rank);
         let schemes = found.iter().map(|&(row, (_, [gold, silver, bronze]))| {
             [row.0.into(), gold, silver, bronze].map(|n| Constant::Number(n.into()))
         });
@@ -52,6 +53,7 @@ impl Report for BestWeights {
             layout.add(name, Style::Exact, weight);
         }
         layout.add("official_rank", Style::Exact, official);
+        layout.add_code(countries.code);
         let table = layout.fill(context, ranking, vec![Key::lowest(turn)])?;
         let searched = found.iter().map(|&(_, (rank, _))| Cell::from(rank));
         if !table[rank].iter().eq(searched) {

@@ -1,17 +1,12 @@
 //! Who went up and who went down between two stored datasets.
 
-use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::layout::Layout;
-use crate::country::Alias;
-use crate::error::{Result, problem, wrong_usage};
+use crate::error::{Result, problem};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
-use crate::resolve::{
-    Condition, Context, Countries, Entry, Measure, Method, MethodArgs, Recipe, RuleArgs, Scoring, Size, SizeArgs,
-    respellings,
-};
-use crate::store::{Dataset, Kind, Role};
+use crate::resolve::{Condition, Contest, ContestArgs, Context, Entry};
+use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{fold, listed, quoted};
 
@@ -24,9 +19,6 @@ pub struct Compare {
     /// For score sheets, the projects that count (default: all of each sheet's)
     #[arg(value_name = "PROJECT")]
     projects: Vec<String>,
-    /// A method of medal-table, or a measure of leaderboard (default: as in those)
-    #[arg(long, value_name = "METHOD")]
-    by: Option<String>,
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
     #[arg(long)]
     dense: bool,
@@ -37,20 +29,7 @@ pub struct Compare {
     #[arg(long, value_name = "COLUMN=VALUE")]
     new_where: Vec<Condition>,
     #[command(flatten)]
-    pub rule: RuleArgs,
-    #[command(flatten)]
-    method: MethodArgs,
-}
-
-/// One of the two rankings.
-struct Side {
-    ranking: Ranking,
-    rank: Rank,
-    /// What makes a row the same entrant on both sides. An empty one matches no one.
-    key: Expr,
-    id: Expr,
-    name: Expr,
-    words: String,
+    pub contest: ContestArgs,
 }
 
 /// A row for each entrant. Of each pair, the old value is first.
@@ -60,159 +39,59 @@ struct Pairs {
     ids: [Expr; 2],
     names: [Expr; 2],
     ranks: [Expr; 2],
+    values: [Expr; 2],
+    code: Expr,
 }
 
 impl Compare {
-    pub fn size_args(&self) -> &SizeArgs {
-        &self.method.sizes
-    }
-
     pub fn run(&self, context: &mut Context) -> Result<Table> {
         let datasets = [context.database.dataset(&self.old)?, context.database.dataset(&self.new)?];
         let conditions = [&self.old_where, &self.new_where].map(|own| [context.conditions, own].concat());
-        let ([old, new], kind) = (&datasets, datasets[1].kind);
-        let (sides, rule) = match (old.kind, kind) {
-            (Kind::Medals, Kind::Medals) => self.medals(context, &datasets, &conditions)?,
-            (Kind::Scores, Kind::Scores) => self.scores(context, &datasets, &conditions)?,
-            _ => {
-                let what = format!("{} holds {} and {} holds {kind}", quoted(&old.name), old.kind, quoted(&new.name));
-                return Err(problem(what, "Compare two medal tables, or two score sheets."));
-            }
-        };
+        let entries = [0, 1].map(|side| Entry { dataset: &datasets[side], conditions: &conditions[side], group: None });
+        let (sides, rule) = self.contest.contests(context, &entries, &self.projects)?;
         let mut layout = Layout::new(
             "Comparison",
             format!("From {} to {}: {rule}; a positive change is up.", sides[0].words, sides[1].words),
         );
-        let pairs = Pairs::of(sides, self.dense);
+        let (has_codes, pairs) = (sides[0].code.is_some(), Pairs::of(sides, self.dense));
         pairs.check(context, &datasets)?;
 
         let is_new = pairs.rows[1].clone().exceeds(Expr::whole(0));
         let latest = |[old, new]: [Expr; 2]| is_new.clone().then_else(new, old);
-        if kind == Kind::Scores {
-            layout.add("id", Style::Text, latest(pairs.ids));
-        }
-        layout.add(if kind == Kind::Scores { "employee" } else { "country" }, Style::Text, latest(pairs.names));
-        let [old_rank, new_rank] = pairs.ranks.clone();
+        layout.add_entrant(datasets[0].kind, latest(pairs.ids), latest(pairs.names));
+        let ([old_rank, new_rank], [old_value, new_value]) = (pairs.ranks.clone(), pairs.values);
         layout.add("old_rank", Style::Exact, old_rank.clone());
         layout.add("new_rank", Style::Exact, new_rank.clone());
         layout.add("change", Style::Exact, old_rank - new_rank);
+        layout.add("old_value", Style::Derived, old_value);
+        layout.add("new_value", Style::Derived, new_value);
+        layout.add_code(has_codes.then_some(pairs.code));
         layout.fill(context, pairs.ranking, vec![Key::highest(pairs.rows[1].clone()), Key::lowest(latest(pairs.ranks))])
     }
-
-    fn by<T: ValueEnum + std::fmt::Display>(&self) -> Result<Option<T>> {
-        let unknown = |by: &str| {
-            wrong_usage(format!(
-                "--by {}: these datasets rank by {}",
-                quoted(by),
-                T::value_variants().iter().join(", ")
-            ))
-        };
-        self.by.as_deref().map(|by| T::from_str(by, true).map_err(|_| unknown(by))).transpose()
-    }
-
-    fn medals(
-        &self,
-        context: &mut Context,
-        datasets: &[Dataset; 2],
-        conditions: &[Vec<Condition>; 2],
-    ) -> Result<([Side; 2], String)> {
-        if let Some(what) = self.rule.any_given().or(self.projects.first().map(|_| "a project")) {
-            return Err(wrong_usage(format!("{what} is for score sheets, not medal tables")));
-        }
-        let mut countries =
-            |at: usize| Countries::of(context, &datasets[at], self.method.games.all_time, &conditions[at]);
-        let (mut old, mut new) = (countries(0)?, countries(1)?);
-        let method: Method =
-            self.by()?.unwrap_or(self.method.usual_method(if old.have_colours() { &new } else { &old }));
-        let mut side = |countries: &mut Countries| -> Result<_> {
-            let valuation = self.method.valuations(context, countries, &[method])?.swap_remove(0);
-            let (ranking, key, name, words) = (
-                countries.ranking.clone(),
-                countries.identity.clone(),
-                countries.name.clone(),
-                countries.words.clone(),
-            );
-            Ok((Side { ranking, rank: valuation.rank, key, id: Expr::text(""), name, words }, valuation.words))
-        };
-        let ((old_side, _), (new_side, rule)) = (side(&mut old)?, side(&mut new)?);
-        Alias::warn_if_idle(context.aliases, old.labels().chain(new.labels()), &mut context.notes);
-        Ok(([old_side, new_side], rule))
-    }
-
-    fn scores(
-        &self,
-        context: &mut Context,
-        datasets: &[Dataset; 2],
-        conditions: &[Vec<Condition>; 2],
-    ) -> Result<([Side; 2], String)> {
-        let sizes_given = Size::BOTH.iter().any(|&size| self.method.sizes.is_given(size));
-        if self.method.weights.is_some() || self.method.games.all_time || sizes_given || !context.aliases.is_empty() {
-            return Err(wrong_usage(
-                "--weights, --all-time, --alias, population and GDP are for medal tables, not score sheets",
-            ));
-        }
-        let ([old, new], by) = (datasets, self.by()?);
-        let (keys, matched_by) = employee_keys(context, datasets)?;
-        // A position or a priority order is the new sheet's, whatever the old one's column order.
-        let new_recipe = Recipe::of(new, &self.projects, by, &self.rule, &mut context.notes)?;
-        let headers = |recipe: &Recipe| recipe.parts.iter().map(|part| part.project.header.clone()).collect_vec();
-        let is_chosen = !self.projects.is_empty() || !self.rule.project.is_empty() || by == Some(Measure::Priority);
-        let (named, rule) = (
-            if is_chosen { headers(&new_recipe) } else { Vec::new() },
-            RuleArgs { project: Vec::new(), ..self.rule.clone() },
-        );
-        let old_recipe = Recipe::of(old, &named, by, &rule, &mut context.notes)?;
-        let folded = |recipe: &Recipe| headers(recipe).iter().map(|header| fold(header)).sorted().collect_vec();
-        let weights = |recipe: &Recipe| {
-            recipe.parts.iter().map(|part| (fold(&part.project.header), part.weight.clone())).sorted().collect_vec()
-        };
-        if folded(&old_recipe) != folded(&new_recipe) {
-            context.notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
-        } else if old_recipe.measure != new_recipe.measure || weights(&old_recipe) != weights(&new_recipe) {
-            context.notes.warn("the sheets have different rules of their own, and each was ranked by its own. --by average ranks both alike.");
-        }
-        let mut side = |at: usize, recipe| -> Result<_> {
-            let Scoring { employees, rank, words, .. } = Scoring::of(
-                context,
-                Entry { dataset: &datasets[at], conditions: &conditions[at], group: None },
-                recipe,
-                &self.rule,
-            )?;
-            let (key, id, name) = (keys[at].clone(), employees.id(), employees.name());
-            Ok((Side { ranking: employees.ranking, rank, key, id, name, words: employees.words }, words))
-        };
-        let ((old, _), (new, rule)) = (side(0, old_recipe)?, side(1, new_recipe)?);
-        Ok(([old, new], format!("{rule}; matched by {matched_by}")))
-    }
-}
-
-/// IDs as typed if both sheets have them, and otherwise names in any letter case and spacing.
-fn employee_keys(context: &Context, [old, new]: &[Dataset; 2]) -> Result<([Expr; 2], &'static str)> {
-    if let Some((old, new)) = old.column(Role::Id).zip(new.column(Role::Id)) {
-        return Ok(([old, new].map(Expr::stored), "ID"));
-    }
-    let Some((old_names, new_names)) = old.column(Role::Name).zip(new.column(Role::Name)) else {
-        return Err(problem(
-            "the two sheets share neither IDs nor names",
-            "Import them with --column id=HEADER or --column name=HEADER.",
-        ));
-    };
-    let respelled =
-        respellings(&[context.database.labels(old, old_names)?, context.database.labels(new, new_names)?].concat());
-    Ok(([old_names, new_names].map(|names| Expr::stored(names).replacing(respelled.clone())), "name"))
 }
 
 impl Pairs {
-    fn of(sides: [Side; 2], dense: bool) -> Self {
+    fn of(sides: Vec<Contest>, dense: bool) -> Self {
         // The new side comes first, so that file order is its order.
         let parts = sides.into_iter().zip([0, 1]).rev().map(|(mut side, is_new)| {
             let rank = side.ranking.rank(Rank { cut: Cut { dense, top: None }, ..side.rank });
-            (side.ranking, [Expr::whole(is_new), side.key, side.id, side.name, rank])
+            (
+                side.ranking,
+                [
+                    Expr::whole(is_new),
+                    side.key,
+                    side.id,
+                    side.name,
+                    rank,
+                    side.value,
+                    side.code.unwrap_or(Expr::text("")),
+                ],
+            )
         });
-        let (mut ranking, [is_new, key, id, name, rank]) =
-            Ranking::stack(["is_new", "who", "id", "name", "rank"], parts.collect());
+        let (mut ranking, [is_new, key, id, name, rank, value, code]) =
+            Ranking::stack(["is_new", "who", "id", "name", "rank", "value", "code"], parts.collect());
         let on = [0, 1].map(|side| is_new.clone().is(Expr::whole(side)));
-        let (rows, ids, names, ranks) = ranking.combine(|entrant| {
+        let (rows, ids, names, ranks, values, code) = ranking.combine(|entrant| {
             entrant.by("who", key.clone());
             entrant.by("unknown", key.present().then_else(Expr::whole(0), Expr::Position));
             let mut pair = |words: [&'static str; 2], value: &Expr, otherwise: Expr| {
@@ -228,9 +107,12 @@ impl Pairs {
             let ranks = pair(["old_rank", "new_rank"], &rank, Expr::Missing);
             let rows =
                 [0, 1].map(|side| entrant.add(["old_rows", "new_rows"][side], Aggregate::Count(on[side].clone())));
-            (rows, ids, names, ranks)
+            let only =
+                |side: usize| Aggregate::Last { value: on[side].clone().then(value.clone()), order: Expr::Position };
+            let values = [0, 1].map(|side| entrant.add(["old_value", "new_value"][side], only(side)));
+            (rows, ids, names, ranks, values, entrant.add("code", Aggregate::Most(code)))
         });
-        Self { ranking, rows, ids, names, ranks }
+        Self { ranking, rows, ids, names, ranks, values, code }
     }
 
     /// Refuses a name that two share, and warns of pairs that look wrong.

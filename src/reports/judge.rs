@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::best_rank::Best;
 use crate::error::Result;
 use crate::query::spec::{Detail, Elimination, Expr, Key, Query, Ranking, Step};
-use crate::resolve::{Context, Countries, Method, MethodArgs, ZeroPopulation};
+use crate::resolve::{Context, Countries, CountryArgs, Entry, Method, MethodArgs, ZeroPopulation};
 use crate::store::{Dataset, Position};
 
 /// A line for each query, which is the slots of its projects.
@@ -21,10 +21,12 @@ pub fn team(context: &mut Context, dataset: &Dataset, queries: Vec<Vec<usize>>) 
 }
 
 pub fn olympics(context: &mut Context, dataset: &Dataset, asked: &[Position]) -> Result<String> {
-    let countries = Countries::of(context, dataset, false, &[])?;
+    let mut countries =
+        Countries::of(context, Entry { dataset, conditions: &[], group: None }, &CountryArgs::default())?;
     let args = MethodArgs { zero_population: ZeroPopulation::First, ..MethodArgs::default() };
     let mut ranking = countries.ranking.clone();
-    let best = Best::of(&mut ranking, Method::CLASSIC.map(|method| args.valuation(&countries, method)).into(), false);
+    let best =
+        Best::of(&mut ranking, Method::CLASSIC.map(|method| args.valuation(&mut countries, method)).into(), false);
     let method = best.method((1..).map(|number: usize| Expr::text(format!(":{number}"))));
     let answer = context.ask(&Query::of(ranking, [Expr::Joined(vec![best.rank.spelled(), method])]))?;
     Ok(asked.iter().map(|country| answer.columns[0].text(country.index())).join(" ") + "\n")

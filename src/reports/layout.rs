@@ -1,9 +1,9 @@
 //! A report's columns, each defined once: its name, its style and its value.
 
 use crate::error::Result;
-use crate::query::spec::{Expr, Key, Output, Query, Ranking};
+use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
 use crate::resolve::{Audience, Context, Employees};
-use crate::store::Role;
+use crate::store::{Kind, Role};
 use crate::table::{Cells, Chart, ColumnId, Style, Table};
 use crate::text::made_distinct;
 
@@ -33,6 +33,24 @@ impl Layout {
         let (id, name) =
             (self.add("id", Style::Text, employees.id()), self.add("employee", Style::Text, employees.name()));
         if employees.dataset.column(Role::Name).is_some() { name } else { id }
+    }
+
+    /// Adds `id` and `employee`, or `country`, and returns the last.
+    pub fn add_entrant(&mut self, kind: Kind, id: Expr, name: Expr) -> ColumnId {
+        if kind == Kind::Scores {
+            self.add("id", Style::Text, id);
+        }
+        self.add(if kind == Kind::Scores { "employee" } else { "country" }, Style::Text, name)
+    }
+
+    pub fn add_code(&mut self, code: Option<Expr>) {
+        code.into_iter().for_each(|code| _ = self.add("code", Style::Text, code));
+    }
+
+    /// Adds `group`, and returns the order that lists groups as they first appear.
+    pub fn add_group(&mut self, ranking: &mut Ranking, group: &Expr) -> Key {
+        self.add("group", Style::Text, group.clone());
+        Key::lowest(ranking.across("first_member", std::slice::from_ref(group), Aggregate::Least(Expr::Position)))
     }
 
     pub fn chart(&mut self, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {

@@ -29,7 +29,7 @@ pub struct Leaderboard {
 }
 
 impl Report for Leaderboard {
-    const KIND: Kind = Kind::Scores;
+    const KINDS: &[Kind] = &[Kind::Scores];
 
     fn rule_args(&self) -> Option<&RuleArgs> {
         Some(&self.rule)
@@ -58,7 +58,7 @@ impl Report for Leaderboard {
 impl Leaderboard {
     fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Option<Grouping>) -> Result<Table> {
         let Scoring { employees, recipe, .. } = &scoring;
-        let grouped = per.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
+        let grouped = per.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let mut layout = Layout::new(
             "Leaderboard",
             format!("{}{grouped}: {}; {}", employees.words, scoring.words, self.cut.words()),
@@ -68,8 +68,7 @@ impl Leaderboard {
         let within: Vec<Expr> = per.into_iter().map(|group| ranking.define("team", group.label)).collect();
         if let [group] = within.as_slice() {
             own_names.push("group");
-            layout.add("group", Style::Text, group.clone());
-            order.push(Key::lowest(ranking.across("first_member", &within, Aggregate::Least(Expr::Position))));
+            order.push(layout.add_group(&mut ranking, group));
         }
         let (lower, size) = (Name::new("lower"), Name::new("size"));
         let (ahead, behind) =
@@ -131,7 +130,7 @@ impl Leaderboard {
         let rule = format!(
             "{}, as teams by {}: {}{of_members}; {}",
             employees.words,
-            teams.column.header,
+            teams.header,
             scoring.words,
             self.cut.words()
         );

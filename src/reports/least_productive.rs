@@ -49,7 +49,7 @@ enum Ties {
 }
 
 impl Report for LeastProductive {
-    const KIND: Kind = Kind::Scores;
+    const KINDS: &[Kind] = &[Kind::Scores];
 
     fn queries_file(&self) -> Option<&Path> {
         self.queries.as_deref()
@@ -73,7 +73,7 @@ impl Report for LeastProductive {
             [only] => in_words(only.iter().map(|&project| &projects[project])),
             _ => "each query's projects".into(),
         };
-        let per = group.as_ref().map(|group| format!(" per {}", group.column.header)).unwrap_or_default();
+        let per = group.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let mut layout = Layout::new(
             "Least productive",
             format!("{}{per}: lowest on {order} in turn, {on_a_tie}{turned}.", employees.words),

@@ -4,7 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Key, Rank};
-use crate::resolve::{Context, Countries, CutArgs, Method, MethodArgs, SizeArgs};
+use crate::resolve::{Context, Countries, CutArgs, Entry, Grouping, Method, MethodArgs, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 
@@ -15,27 +15,40 @@ pub struct MedalTable {
     by: Option<Method>,
     #[command(flatten)]
     cut: CutArgs,
+    /// Rank within each value of a column, such as a sport or a year
+    #[arg(long, value_name = "COLUMN")]
+    per: Option<String>,
     #[command(flatten)]
     method: MethodArgs,
 }
 
 impl Report for MedalTable {
-    const KIND: Kind = Kind::Medals;
+    const KINDS: &[Kind] = &[Kind::Medals];
 
     fn size_args(&self) -> Option<&SizeArgs> {
         Some(&self.method.sizes)
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let mut countries = Countries::of(context, dataset, self.method.games.all_time, context.conditions)?;
-        let method = self.by.unwrap_or(self.method.usual_method(&countries));
+        let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let entry = Entry { dataset, conditions: context.conditions, group: per.as_ref() };
+        let mut countries = Countries::of(context, entry, &self.method.countries)?;
+        let method = self.by.unwrap_or(self.method.usual_method(countries.have_colours()));
         let valuation = self.method.valuations(context, &mut countries, &[method])?.swap_remove(0);
         countries.warn_of_idle_aliases(context);
-        let mut ranking = countries.ranking.clone();
+        let (per, sizes) =
+            (per.map(|group| format!(" per {}", group.header)), method.size().map(|size| countries.size_words(size)));
+        let rule = format!(
+            "{}{}: {}{}; {}",
+            countries.words,
+            per.unwrap_or_default(),
+            valuation.words,
+            sizes.unwrap_or_default(),
+            self.cut.words()
+        );
+        let (mut layout, mut ranking) = (Layout::new("Medal table", rule), countries.ranking.clone());
+        let by_group = countries.group.as_ref().map(|group| layout.add_group(&mut ranking, group));
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..valuation.rank });
-
-        let mut layout =
-            Layout::new("Medal table", format!("{}: {}; {}", countries.words, valuation.words, self.cut.words()));
         layout.add("rank", Style::Exact, rank.clone());
         let country = layout.add("country", Style::Text, countries.name.clone());
         let colours = ["gold", "silver", "bronze"].into_iter().zip(&countries.colours);
@@ -50,6 +63,7 @@ impl Report for MedalTable {
                 layout.chart(valuation.heading, country, &[if method == Method::Gold { colours[0] } else { total }])
             }
         }
-        layout.fill(context, ranking, vec![Key::lowest(rank)])
+        layout.add_code(countries.code);
+        layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
     }
 }

@@ -10,19 +10,28 @@ pub mod leaderboard;
 pub mod least_productive;
 pub mod medal_table;
 pub mod sensitivity;
+pub mod trend;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Result, wrong_usage};
 use crate::resolve::{Context, RuleArgs, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::Table;
 
-/// A report on one dataset.
+/// A report on a dataset.
 pub trait Report: clap::Args {
-    const KIND: Kind;
+    /// The kinds of dataset that it takes.
+    const KINDS: &[Kind];
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table>;
+
+    fn run_on(&self, context: &mut Context, datasets: &[Dataset]) -> Result<Table> {
+        match datasets {
+            [only] => self.run(context, only),
+            _ => Err(wrong_usage("this report takes one --data; compare and trend take several")),
+        }
+    }
 
     fn size_args(&self) -> Option<&SizeArgs> {
         None

@@ -23,7 +23,7 @@ pub struct Sensitivity {
 }
 
 impl Report for Sensitivity {
-    const KIND: Kind = Kind::Scores;
+    const KINDS: &[Kind] = &[Kind::Scores];
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let projects = Projects::of(dataset).named(&self.projects)?;

@@ -2,7 +2,7 @@
 
 use super::ordered::typed_number;
 use crate::fraction::Fraction;
-use crate::query::spec::{Cut, Top};
+use crate::query::spec::{Cut, Expr, Test, Top};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct CutArgs {
@@ -29,13 +29,26 @@ impl CutArgs {
         Cut { dense: self.dense, top: self.top.clone() }
     }
 
-    /// The end of a rule's sentence.
-    pub fn words(&self) -> String {
-        let top = match &self.top {
+    /// Whether a rank, among `size` who are ranked, is shown. For a report that cuts after it has ranked.
+    pub fn admits(&self, rank: &Expr, size: &Expr) -> Test {
+        let ahead = rank.clone() - Expr::whole(1);
+        match &self.top {
+            None => Test::ALWAYS,
+            Some(Top::Rank(top)) => Expr::whole((*top).into()).exceeds(ahead),
+            Some(Top::Percent(share)) => (Expr::number(share.clone()) * size.clone()).exceeds(ahead * Expr::whole(100)),
+        }
+    }
+
+    pub fn top_words(&self) -> String {
+        match &self.top {
             None => String::new(),
             Some(Top::Rank(rank)) => format!("; down to rank {rank}"),
             Some(Top::Percent(share)) => format!("; the first {share}%, rounded up"),
-        };
-        format!("ties share a rank{}{top}.", if self.dense { " and skip none" } else { "" })
+        }
+    }
+
+    /// The end of a rule's sentence.
+    pub fn words(&self) -> String {
+        format!("ties share a rank{}{}.", if self.dense { " and skip none" } else { "" }, self.top_words())
     }
 }

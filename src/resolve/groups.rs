@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::{Context, columns};
 use crate::error::Result;
 use crate::query::spec::Expr;
-use crate::store::{Column, Dataset};
+use crate::store::Dataset;
 use crate::text::{fold, listed, plain_words, quoted};
 
 pub struct Grouping {
-    pub column: Column,
+    pub header: String,
     /// A row's group, under its first spelling.
     pub label: Expr,
 }
@@ -30,7 +30,7 @@ impl Grouping {
         if !alike.is_empty() {
             notes.warn(format!("these look alike, but were ranked as different groups: {alike}."));
         }
-        Ok(Self { label: columns::as_text(&column).replacing(respelled), column })
+        Ok(Self { label: columns::as_text(&column).replacing(respelled), header: column.header })
     }
 }
 

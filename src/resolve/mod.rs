@@ -2,16 +2,17 @@
 
 mod columns;
 mod conditions;
+mod contest;
 mod countries;
 mod cut;
 mod employees;
 mod groups;
-mod methods;
 mod ordered;
+mod periods;
 mod projects;
 mod repeats;
 mod rule;
-mod sizes;
+mod who;
 
 use std::path::Path;
 
@@ -23,22 +24,24 @@ use crate::query::{self, Answer, Engine};
 use crate::store::{Database, Dataset, Kind, Repeats};
 use crate::text::{flag, listed, quoted};
 pub use conditions::Condition;
-pub use countries::{AllTimeArg, Countries};
+pub use contest::{Contest, ContestArgs, Entrants};
+pub use countries::{
+    Countries, CountryArgs, Method, MethodArgs, Size, SizeArgs, SizeSource, SizeTable, Valuation, ZeroPopulation,
+};
 pub use cut::CutArgs;
 pub use employees::{Employees, Entry, Missing, MissingArg};
 pub use groups::{Grouping, respellings};
-pub use methods::{Method, MethodArgs, Valuation, ZeroPopulation};
+pub use periods::Periods;
 pub use projects::{Projects, in_words};
 pub use rule::{DirectionArg, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
-pub use sizes::{Size, SizeArgs, SizeTable};
 
 /// Gives the slots of the projects that a line's cells name.
 pub type FindProjects<'a> = dyn Fn(&[&str]) -> Result<Vec<usize>> + 'a;
 
 /// What a report reads beside its dataset. The command line opens these, and only when they are needed.
 pub trait Inputs {
-    /// The file or dataset asked for, or else the only one stored.
-    fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Option<SizeTable>>;
+    /// The files and datasets asked for, or else the only one stored.
+    fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Vec<SizeTable>>;
 
     /// What `find` makes of each line of a file of queries.
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>>;
@@ -62,6 +65,8 @@ pub struct Context<'a> {
     pub aliases: &'a [Alias],
     /// How one person's rows combine, in place of the dataset's own rule.
     pub repeats: Option<Repeats>,
+    /// The year of population and GDP figures, in place of the Games' own.
+    pub year: Option<i32>,
     pub audience: Audience,
     pub notes: Notes,
     /// The datasets that the answer rests on, each with the part that it plays.
@@ -75,11 +80,13 @@ impl Context<'_> {
 }
 
 /// The dataset of this name, or else the only one of its kind; `flag` is how to name one.
-pub fn choose(database: &Database, kind: Kind, name: Option<&str>, flag: &str) -> Result<Option<Dataset>> {
-    let mut of_kind: Vec<Dataset> = database.datasets()?.into_iter().filter(|dataset| dataset.kind == kind).collect();
+pub fn choose(database: &Database, kinds: &[Kind], name: Option<&str>, flag: &str) -> Result<Option<Dataset>> {
+    let kind = crate::text::joined(kinds, " or ");
+    let mut of_kind: Vec<Dataset> =
+        database.datasets()?.into_iter().filter(|dataset| kinds.contains(&dataset.kind)).collect();
     let names = listed(of_kind.iter().map(|dataset| quoted(&dataset.name)), 30);
     match name.map(|name| database.dataset(name)).transpose()? {
-        Some(named) if named.kind != kind => {
+        Some(named) if !kinds.contains(&named.kind) => {
             let remedy =
                 if of_kind.is_empty() { format!("Import {kind} first.") } else { format!("Choose from {names}.") };
             Err(problem(format!("{} holds {}, not {kind}", quoted(&named.name), named.kind), remedy))

@@ -174,6 +174,10 @@ impl Database {
         ))?)
     }
 
+    pub fn this_year(&self) -> Result<i32> {
+        Ok(self.connection.query_row("SELECT CAST(strftime('%Y') AS INTEGER)", [], |row| row.get(0))?)
+    }
+
     pub fn filled_cells(&self, dataset: &Dataset, column: &Column) -> Result<usize> {
         let rows = dataset.rows_where([format!("{} <> ''", column.field(dataset.kind))]);
         Ok(self.connection.query_row(&format!("SELECT COUNT(*) FROM {rows}"), [], |row| count(row, 0))?)

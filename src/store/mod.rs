@@ -10,6 +10,7 @@ mod open;
 pub mod packed;
 pub mod quote;
 pub mod scores;
+pub mod sizes;
 mod user_sql;
 mod view;
 

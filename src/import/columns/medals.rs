@@ -2,11 +2,13 @@
 
 use super::sizes::{SIZES, is_header_of, is_per_head};
 use super::{Roles, countries};
+use crate::country::Identity;
 use crate::error::{Result, problem_at};
+use crate::import::ColumnRole;
 use crate::import::layout::Grid;
 use crate::import::values::medal::{colour, is_no_medal};
 use crate::import::words::Words;
-use crate::store::Role;
+use crate::store::{Kind, Role};
 
 /// The file is a list of medals if a column ends up with the role `medal`.
 pub fn assign(grid: &Grid, roles: &mut Roles) -> Result<()> {
@@ -16,6 +18,18 @@ pub fn assign(grid: &Grid, roles: &mut Roles) -> Result<()> {
         roles.set(column, Role::Year);
     }
     if roles.find(Role::Medal).is_some() { Ok(()) } else { assign_rest_of_table(grid, roles) }
+}
+
+/// Whether a file that may hold scores or medals holds medals: it names countries, and counts golds.
+pub fn are_in(grid: &Grid, choices: &[ColumnRole]) -> bool {
+    let Ok(mut roles) = Roles::chosen(grid, choices, Kind::Medals) else { return false };
+    let holds_countries = |column| grid.mostly(column, |text| Identity::meanings(text).iter().any(Identity::is_known));
+    let has_countries =
+        (0..grid.width()).any(|column| Words::Country.has(&grid.keys[column]) || holds_countries(column));
+    // Several columns that could count golds are a medal table's trouble, and no sign of scores.
+    let has_golds =
+        assign_medals(grid, &mut roles).is_ok() || grid.headers.iter().any(|header| colour(header) == Some(Role::Gold));
+    has_countries && has_golds
 }
 
 /// "Year", but not "Birth year" or "GDP year".

@@ -3,7 +3,7 @@
 mod long;
 mod own_rule;
 mod pivot;
-mod repeats;
+pub(super) mod repeats;
 mod wide;
 
 use std::collections::HashSet;

@@ -34,7 +34,7 @@ pub enum Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn open(
-        kind: Kind,
+        kinds: &[Kind],
         files: &[PathBuf],
         options: &'a Options,
         progress: impl Fn(&Path) -> ProgressBar,
@@ -51,10 +51,11 @@ impl<'a> Sources<'a> {
             }
         }
         match sheets.as_slice() {
-            [(file, None)] => return Ok(Self::One(Box::new(Import::open(kind, file, options, &progress(file))?))),
-            _ if !matches!(kind, Kind::Scores | Kind::Medals) => {
+            [(file, None)] => return Ok(Self::One(Box::new(Import::open(kinds, file, options, &progress(file))?))),
+            _ if !matches!(kinds[0], Kind::Scores | Kind::Medals) => {
                 return Err(wrong_usage(format!(
-                    "a dataset of {kind} comes from one file or tab; import each on its own"
+                    "a dataset of {} comes from one file or tab; import each on its own",
+                    kinds[0]
                 )));
             }
             _ if !files.iter().all_unique() => return Err(wrong_usage("a file is given twice")),
@@ -71,15 +72,17 @@ impl<'a> Sources<'a> {
         let (mut parts, mut account) = (Vec::new(), Notes::default());
         for ((file, tab), label) in sheets.into_iter().zip(made_distinct(labels.iter().map(String::as_str))) {
             let (mut options, database) = (options.clone(), Database::in_memory()?);
+            let first_kind = parts.first().map(|first: &Part| [first.dataset.kind]);
             options.layout.dialect.sheet = tab.or(options.layout.dialect.sheet);
-            let dataset = Import::open(kind, file, &options, &progress(file))?.store(
-                &database,
-                NewDataset::scratch(file),
-                &mut account,
-            )?;
+            let dataset =
+                Import::open(first_kind.as_ref().map_or(kinds, |kind| kind), file, &options, &progress(file))?.store(
+                    &database,
+                    NewDataset::scratch(file),
+                    &mut account,
+                )?;
             parts.push(Part { label, database, dataset });
         }
-        Ok(Self::Several { kind, parts, account })
+        Ok(Self::Several { kind: parts.first().map_or(kinds[0], |first| first.dataset.kind), parts, account })
     }
 
     pub fn store(self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {

@@ -25,6 +25,16 @@ impl Rows<'_> {
         Ok(())
     }
 
+    pub fn previous(&mut self, name: Name, within: &[Expr], order: &Expr, value: &Expr) -> Result<()> {
+        let (order, values, mut earlier) = (self.values(order)?, self.values(value)?, vec![None; self.len()]);
+        for mut members in self.groups(within)?.members() {
+            members.sort_by(|&a, &b| order.compare(a as usize, b as usize));
+            members.array_windows().for_each(|&[before, row]| earlier[row as usize] = values.number(before as usize));
+        }
+        self.named.push((name, compacted(earlier).into()));
+        Ok(())
+    }
+
     fn aggregate(&self, aggregate: &Aggregate, groups: &[Vec<u32>]) -> Result<Values> {
         Ok(match aggregate {
             Aggregate::Count(test) => {

@@ -7,6 +7,7 @@ use anyhow::{Context, bail};
 use itertools::Itertools;
 
 use super::arithmetic::{self, Sum};
+use super::binomial;
 use super::rows::Rows;
 use crate::error::Result;
 use crate::fraction::Fraction;
@@ -52,6 +53,25 @@ impl Rows<'_> {
             Expr::Rounded(value, decimals) => {
                 self.numbers(value)?.iter().map(|value| Some(value?.rounded(*decimals))).collect::<Numbers>().into()
             }
+            Expr::LogOddsOfFewer(question) => {
+                let (hits, trials) = (self.values(&question.hits)?, self.values(&question.trials)?);
+                let (chance, against) = (self.numbers(&question.chances[0])?, self.numbers(&question.chances[1])?);
+                let odds = |row| {
+                    binomial::log_odds_of_fewer(
+                        hits.count(row),
+                        trials.count(row),
+                        chance.get(row)?.to_f64(),
+                        against.get(row)?.to_f64(),
+                    )
+                };
+                rows.map(|row| Fraction::of_float(odds(row)?)).collect::<Numbers>().into()
+            }
+            Expr::Improbability(odds) => self
+                .numbers(odds)?
+                .iter()
+                .map(|odds| Fraction::of_float(binomial::improbability(odds?.to_f64())))
+                .collect::<Numbers>()
+                .into(),
             Expr::Least(options) => {
                 let options: Vec<_> = options.iter().map(|option| self.values(option)).try_collect()?;
                 rows.map(|row| options.iter().filter_map(|option| option.number(row)).min()).collect::<Numbers>().into()

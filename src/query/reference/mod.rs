@@ -3,6 +3,7 @@
 
 mod aggregate;
 mod arithmetic;
+mod binomial;
 mod elimination;
 mod expression;
 mod rank;

@@ -53,6 +53,10 @@ pub enum Expr {
     Scaled(Arc<Expr>, [Fraction; 2]),
     /// To so many decimals, half away from zero.
     Rounded(Arc<Expr>, usize),
+    /// ln(P(X < hits) / P(X ≥ hits)), in floating point; missing where fewer hits cannot happen.
+    LogOddsOfFewer(Arc<Binomial>),
+    /// −log₁₀ of the probability that has these log odds against it, in floating point.
+    Improbability(Arc<Expr>),
     /// The least of those that are present.
     Least(Vec<Expr>),
     /// How many are present.
@@ -79,6 +83,18 @@ pub enum Keep {
     Highest(u16),
     /// But never none.
     AllButLowest(u16),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binomial {
+    pub hits: Expr,
+    pub trials: Expr,
+    /// Of a hit and of a miss, in any unit.
+    pub chances: [Expr; 2],
+}
+
+impl Binomial {
+    pub const MOST_TRIALS: usize = 100_000;
 }
 
 #[derive(Clone, Debug, PartialEq)]

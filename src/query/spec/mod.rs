@@ -4,7 +4,7 @@ mod expr;
 mod ranking;
 mod search;
 
-pub use expr::{Comparison, Constant, Expr, Keep, Name, Operator, Term, Test};
+pub use expr::{Binomial, Comparison, Constant, Expr, Keep, Name, Operator, Term, Test};
 pub use ranking::{Aggregate, Combination, Cut, Direction, Key, Rank, Ranking, Source, Step, Top};
 pub use search::{Detail, Elimination, Sensitivity};
 

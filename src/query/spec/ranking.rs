@@ -36,6 +36,13 @@ pub enum Step {
         aggregate: Aggregate,
     },
     Rank(Rank),
+    /// Gives each row the value of the one before it by `order`, among those equal to it on `within`.
+    Previous {
+        name: Name,
+        within: Vec<Expr>,
+        order: Expr,
+        value: Expr,
+    },
     /// Repeats every row once for each of `rows`, whose number from 1 is `turn`.
     Repeat {
         turn: Name,
@@ -162,6 +169,12 @@ impl Ranking {
     pub fn across(&mut self, word: &'static str, within: &[Expr], aggregate: Aggregate) -> Expr {
         let name = Name::new(word);
         self.steps.push(Step::Across { name, within: within.into(), aggregate });
+        name.into()
+    }
+
+    pub fn previous(&mut self, word: &'static str, within: &[Expr], order: Expr, value: Expr) -> Expr {
+        let name = Name::new(word);
+        self.steps.push(Step::Previous { name, within: within.into(), order, value });
         name.into()
     }
 

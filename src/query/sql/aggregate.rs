@@ -46,6 +46,15 @@ impl Rows<'_> {
         self.add_window("across", vec![(name, value)], None, "")
     }
 
+    pub fn previous(&mut self, name: Name, within: &[Expr], order: &Expr, value: &Expr) -> Result<(), Declined> {
+        let (value, window) = (
+            self.number(value)?.whole()?,
+            format!("{}ORDER BY {}, position", self.partition(within, None)?, self.text(order)?),
+        );
+        let earlier = Whole { sql: format!("LAG({}) OVER ({window})", value.sql), may_be_null: true, ..value };
+        self.add_window("lagged", vec![(name, Number::from(earlier).into())], None, "")
+    }
+
     /// `PARTITION BY …` and a space, or nothing.
     pub fn partition(&mut self, within: &[Expr], also: Option<String>) -> Result<String, Declined> {
         let labels: Vec<String> = within.iter().map(|value| self.text(value)).chain(also.map(Ok)).try_collect()?;
@@ -92,11 +101,20 @@ impl Rows<'_> {
             Aggregate::Last { value, order } => {
                 // Behind its order, at a fixed width, the last value is the greatest text. NULL stays NULL.
                 let (value, order) = (self.number(value)?, self.text(order)?);
-                let last = |sql: &str| {
-                    format!("CAST(substr(MAX(printf('%019d', {order}) || {}){window}, 20) AS INTEGER)", operand(sql))
+                let last = |text: String, kind| {
+                    format!("CAST(substr(MAX(printf('%019d', {order}) || {text}){window}, 20) AS {kind})")
                 };
-                value.exact().filter(|exact| exact.bottom.is_none()).ok_or(Declined::Overflow)?;
-                Ok(value.rewritten(|sql, _| last(sql)).into())
+                let presence = value.presence();
+                Ok(Value::Number(match value {
+                    Number::Exact(Exact { bottom: None, .. }) => {
+                        value.rewritten(|sql, _| last(operand(sql), "INTEGER"))
+                    }
+                    Number::Exact(_) => value.rewritten(|sql, _| last(operand(&presence.guarding(sql)), "INTEGER")),
+                    Number::Rough(Rough { sql, most, error }) => {
+                        let sql = last(presence.guarding(&format!("printf('%!.20e', {sql})")), "REAL");
+                        Number::Rough(Rough { sql, most, error: error + 2.0 * ROUNDING * most })
+                    }
+                }))
             }
             Aggregate::Count(test) => {
                 let (sql, least) = match self.test(test)? {

@@ -45,6 +45,8 @@ impl Rows<'_> {
             Expr::Weighted(terms) => self.weighted(terms)?.into(),
             Expr::Scaled(value, ends) => self.scaled(value, ends)?.into(),
             Expr::Rounded(value, decimals) => self.rounded(value, *decimals)?.into(),
+            Expr::LogOddsOfFewer(binomial) => self.log_odds_of_fewer(binomial)?.into(),
+            Expr::Improbability(log_odds) => self.improbability(log_odds)?.into(),
             Expr::Least(options) => self.least(options)?.into(),
             Expr::Present(values) => self.present(values)?.into(),
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,

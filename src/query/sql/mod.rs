@@ -2,6 +2,7 @@
 //! large each number can be, and works in whole numbers wherever they fit.
 
 mod aggregate;
+mod binomial;
 mod competitors;
 mod elimination;
 mod expression;

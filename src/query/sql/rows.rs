@@ -112,6 +112,7 @@ impl<'a> Rows<'a> {
             }
             Step::Combine(combination) => self.combine(combination)?,
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
+            Step::Previous { name, within, order, value } => self.previous(*name, within, order, value)?,
             Step::Rank(rank) => self.rank(rank)?,
             Step::Repeat { turn, names, rows } => self.repeat(*turn, names, rows)?,
             Step::Eliminate(elimination) => self.eliminate(elimination)?,

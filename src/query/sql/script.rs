@@ -110,6 +110,8 @@ pub struct Script {
     pub select: String,
     pub precisions: Vec<Precision>,
     pub close_calls: Vec<CloseCalls>,
+    /// Whether it calls `ln` and `exp`.
+    pub(super) uses_maths: bool,
     uses: HashMap<String, usize>,
 }
 
@@ -169,6 +171,9 @@ impl Script {
     /// Runs all but the final `SELECT`. The parts are shared with a second connection where there can be one.
     pub fn prepare(&self, database: &Database) -> Result<()> {
         let (first, next) = (self.first_statements(), AtomicUsize::new(0));
+        if self.uses_maths {
+            database.add_maths()?;
+        }
         execute(database, &first)?;
         let work = |database: &Database| -> Result<()> {
             while let Some(part) = self.parts.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -20,6 +20,11 @@ use mistakes::refused;
 const DESCRIBING_PRAGMAS: [&str; 3] = ["table_info", "table_xinfo", "table_list"];
 
 impl Database {
+    /// The mathematics of the stock shell, which the bundled SQLite lacks.
+    pub fn add_maths(&self) -> Result<()> {
+        Ok(maths::register(&self.connection)?)
+    }
+
     /// The result's column names, and its rows with each value passed through `cell`.
     pub fn select<C>(
         mut self,
@@ -31,7 +36,7 @@ impl Database {
         let worded = |error| mistakes::worded(error, sql, &datasets);
         // By default SQLite reads a misspelt "column" as a string, and answers.
         self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        maths::register(&self.connection)?;
+        self.add_maths()?;
         median::register(&self.connection)?;
         // A read-only connection still runs ATTACH and VACUUM INTO.
         self.connection.authorizer(Some(only_reads))?;

@@ -2,12 +2,13 @@
 
 use clap::ValueEnum;
 
-use super::{AllTimeArg, Context, Countries, Size, SizeArgs};
+use super::{Countries, CountryArgs, Size, SizeArgs};
 use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::import::Numeral;
 use crate::number::{Decimal, STORED_UNITS};
-use crate::query::spec::{Expr, Key, Rank, Test};
+use crate::query::spec::{Aggregate, Binomial, Expr, Key, Query, Rank, Test};
+use crate::resolve::Context;
 use crate::table::Style;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -32,6 +33,12 @@ pub enum Method {
     GoldPerGdp,
     /// All medals over GDP
     TotalPerGdp,
+    /// Points over population
+    PointsPerCapita,
+    /// Points over GDP
+    PointsPerGdp,
+    /// How unlikely so many medals are, if they fell on people at random
+    Probability,
 }
 
 crate::flag_value::display_as_value!(Method);
@@ -43,6 +50,7 @@ enum Count {
     Medals,
     Points,
     EachColour,
+    Luck,
 }
 
 impl Method {
@@ -59,6 +67,9 @@ impl Method {
             Self::Points => (Count::Points, None),
             Self::GoldPerGdp => (Count::Golds, Some(Size::Gdp)),
             Self::TotalPerGdp => (Count::Medals, Some(Size::Gdp)),
+            Self::PointsPerCapita => (Count::Points, Some(Size::Population)),
+            Self::PointsPerGdp => (Count::Points, Some(Size::Gdp)),
+            Self::Probability => (Count::Luck, Some(Size::Population)),
         }
     }
 
@@ -77,7 +88,7 @@ pub struct MethodArgs {
     #[arg(long, value_enum, default_value_t, value_name = "RULE")]
     pub zero_population: ZeroPopulation,
     #[command(flatten)]
-    pub games: AllTimeArg,
+    pub countries: CountryArgs,
     #[command(flatten)]
     pub sizes: SizeArgs,
 }
@@ -119,8 +130,10 @@ fn parse_weights(text: &str) -> Result<Weights, &'static str> {
 
 /// A method, applied to some countries.
 pub struct Valuation {
-    /// Among everyone, with no cut.
+    /// Within each contest, with no cut.
     pub rank: Rank,
+    /// What is ranked on, or the first of several such.
+    pub value: Expr,
     /// The columns that a medal table gains. The last is what is ranked on.
     pub shown: Vec<(&'static str, Style, Expr)>,
     /// `Medals per million people`.
@@ -130,8 +143,8 @@ pub struct Valuation {
 
 impl MethodArgs {
     /// The method of `medal-table` and `compare` when none is given.
-    pub fn usual_method(&self, countries: &Countries) -> Method {
-        match (&self.weights, countries.have_colours()) {
+    pub fn usual_method(&self, has_colours: bool) -> Method {
+        match (&self.weights, has_colours) {
             (Some(_), _) => Method::Points,
             (None, true) => Method::Official,
             (None, false) => Method::Gold,
@@ -146,7 +159,7 @@ impl MethodArgs {
         methods: &[Method],
     ) -> Result<Vec<Valuation>> {
         if self.weights.is_some() && !methods.iter().any(|method| method.recipe().0 == Count::Points) {
-            return Err(wrong_usage("--weights is for the method `points`, which is not in use here"));
+            return Err(wrong_usage("--weights is for the methods that count points, and none is in use here"));
         }
         if let Some(method) =
             methods.iter().find(|method| matches!(method.recipe().0, Count::EachColour | Count::Points))
@@ -155,9 +168,11 @@ impl MethodArgs {
         }
         for size in Size::BOTH {
             match methods.iter().find(|method| method.size() == Some(size)) {
-                Some(_) if countries.find_size(context, &self.sizes, size)? => {
-                    countries.warn_of_unranked(context, size, self.ranks_zero(size))?
-                }
+                Some(_) if countries.find_size(context, &self.sizes, size)? => countries.warn_of_unranked(
+                    context,
+                    size,
+                    self.ranks_zero(size) && !methods.contains(&Method::Probability),
+                )?,
                 Some(method) => {
                     return Err(problem(format!("the method {method} needs each country's {size}"), size.how_to_add()));
                 }
@@ -167,6 +182,13 @@ impl MethodArgs {
                 None => {}
             }
         }
+        if context.year.is_some() && !countries.has_joined_sizes() {
+            return Err(wrong_usage(
+                "--year chooses among the years of a population or GDP dataset, and none is in use; to choose Games, add --where COLUMN=VALUE",
+            ));
+        } else if methods.contains(&Method::Probability) {
+            refuse_too_many_medals(context, countries)?;
+        }
         Ok(methods.iter().map(|&method| self.valuation(countries, method)).collect())
     }
 
@@ -174,16 +196,21 @@ impl MethodArgs {
         size == Size::Population && self.zero_population == ZeroPopulation::First
     }
 
-    pub fn valuation(&self, countries: &Countries, method: Method) -> Valuation {
-        let by = |values: Vec<Expr>, eligible| Rank::by(values.into_iter().map(Key::highest).collect(), eligible);
+    pub fn valuation(&self, countries: &mut Countries, method: Method) -> Valuation {
+        let within: Vec<Expr> = countries.group.iter().cloned().collect();
+        let by = |values: Vec<Expr>, eligible| Rank {
+            within: within.clone(),
+            ..Rank::by(values.into_iter().map(Key::highest).collect(), eligible)
+        };
         let ((count, size), weights) = (method.recipe(), self.weights.clone().unwrap_or_default().0);
         let (mut shown, mut ending) = (Vec::new(), String::new());
         let (value, noun) = match count {
             Count::EachColour => {
                 let (rank, words) =
                     (by(countries.colours.to_vec(), Test::ALWAYS), "by gold, then silver, then bronze".into());
-                return Valuation { rank, shown, heading: "Medals".into(), words };
+                return Valuation { rank, value: countries.colours[0].clone(), shown, heading: "Medals".into(), words };
             }
+            Count::Luck => return probability(countries),
             Count::Golds => (countries.colours[0].clone(), "Golds"),
             Count::Medals => (countries.total.clone(), "Medals"),
             Count::Points => {
@@ -195,7 +222,7 @@ impl MethodArgs {
             }
         };
         let (rank, heading) = match size {
-            None => (by(vec![value], Test::ALWAYS), noun.to_owned()),
+            None => (by(vec![value.clone()], Test::ALWAYS), noun.to_owned()),
             Some(size) => {
                 let (of_country, (name, base, unit)) = (countries.size(size), size.rate());
                 let rate = value.clone() * Expr::whole(base) / of_country.clone();
@@ -205,7 +232,7 @@ impl MethodArgs {
                 ]);
                 let rank = if self.ranks_zero(size) {
                     let is_infinite =
-                        Test::All(vec![of_country.clone().is(Expr::whole(0)), value.exceeds(Expr::whole(0))]);
+                        Test::All(vec![of_country.clone().is(Expr::whole(0)), value.clone().exceeds(Expr::whole(0))]);
                     by(
                         vec![is_infinite.then_else(Expr::whole(1), Expr::whole(0)), rate.or_zero()],
                         of_country.present(),
@@ -217,6 +244,37 @@ impl MethodArgs {
             }
         };
         let words = format!("most {}{} first{ending}", noun.to_lowercase(), &heading[noun.len()..]);
-        Valuation { rank, shown, heading, words }
+        Valuation { rank, value: shown.last().map_or(value, |(_, _, last)| last.clone()), shown, heading, words }
     }
+}
+
+fn probability(countries: &mut Countries) -> Valuation {
+    let (people, within): (_, Vec<Expr>) =
+        (countries.size(Size::Population), countries.group.iter().cloned().collect());
+    let (has_people, ranking) = (people.clone().exceeds(Expr::whole(0)), &mut countries.ranking);
+    let trials =
+        ranking.across("all_medals", &within, Aggregate::Sum(has_people.clone().then(countries.total.clone())));
+    let everyone = ranking.across("all_people", &within, Aggregate::Sum(people.clone()));
+    let binomial =
+        Binomial { hits: countries.total.clone(), trials, chances: [people.clone(), everyone - people.clone()] };
+    // The odds order countries as the probability does, and keep their digits where it is all but 1.
+    let odds = ranking.define("log_odds", Expr::LogOddsOfFewer(binomial.into()));
+    let value = has_people.clone().then(Expr::Improbability(odds.clone().into()).or_zero());
+    Valuation {
+        rank: Rank { within, ..Rank::by(vec![Key::highest(odds)], has_people) },
+        shown: vec![("population", Style::Large, people), ("improbability", Style::Rounded, value.clone())],
+        value,
+        heading: "Improbability".into(),
+        words: "the least likely haul first, if medals fell on people at random".into(),
+    }
+}
+
+fn refuse_too_many_medals(context: &mut Context, countries: &Countries) -> Result<()> {
+    let mut ranking = countries.ranking.clone();
+    let medals = ranking.combine(|all| all.add("medals", Aggregate::Sum(countries.total.clone())));
+    if context.ask(&Query::of(ranking, [medals]))?.columns[0].count(0) > Binomial::MOST_TRIALS {
+        let what = format!("the method probability takes up to {} medals", crate::text::grouped(Binomial::MOST_TRIALS));
+        return Err(problem(what, "Narrow the table with --where, or rank per capita."));
+    }
+    Ok(())
 }

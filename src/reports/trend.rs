@@ -1,0 +1,176 @@
+//! Each one's rank in each period.
+
+use itertools::Itertools;
+
+use super::Report;
+use super::layout::Layout;
+use crate::error::{Result, problem, wrong_usage};
+use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
+use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, SizeArgs};
+use crate::store::{Dataset, Kind};
+use crate::table::{Style, Table};
+use crate::text::{listed, made_distinct, quoted};
+
+#[derive(clap::Args, Debug)]
+pub struct Trend {
+    /// Who to show: an employee's ID or name, or a country (default: all). Everyone still competes
+    #[arg(value_name = "WHO")]
+    who: Vec<String>,
+    /// The column of periods (default: the dataset's period, or its Games)
+    #[arg(long, value_name = "COLUMN")]
+    period: Option<String>,
+    #[command(flatten)]
+    cut: CutArgs,
+    #[command(flatten)]
+    contest: ContestArgs,
+}
+
+impl Report for Trend {
+    const KINDS: &[Kind] = &[Kind::Scores, Kind::Medals];
+
+    fn size_args(&self) -> Option<&SizeArgs> {
+        Some(&self.contest.method.sizes)
+    }
+
+    fn rule_args(&self) -> Option<&RuleArgs> {
+        Some(&self.contest.rule)
+    }
+
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        self.run_on(context, std::slice::from_ref(dataset))
+    }
+
+    /// Several datasets are a period each.
+    fn run_on(&self, context: &mut Context, datasets: &[Dataset]) -> Result<Table> {
+        let periods = match datasets {
+            _ if self.contest.method.countries.all_time => {
+                return Err(wrong_usage("--all-time would leave one period; use medal-table"));
+            }
+            [only] => Some(Periods::of(context, only, self.period.as_deref())?),
+            _ if self.period.is_some() => {
+                return Err(wrong_usage("with several --data, each is a period: leave out --period"));
+            }
+            _ => None,
+        };
+        let group = periods.as_ref().map(|periods| &periods.grouping);
+        let entries =
+            datasets.iter().map(|dataset| Entry { dataset, conditions: context.conditions, group }).collect_vec();
+        let (contests, rule) = self.contest.contests(context, &entries, &[])?;
+        let is_asked = self.asked(context, &contests)?;
+        let labels = periods.as_ref().map_or_else(
+            || made_distinct(datasets.iter().map(|dataset| dataset.name.as_str())),
+            |periods| periods.in_order.clone(),
+        );
+        let words = match group {
+            Some(group) => format!("{}, in each {}", contests[0].words, group.header),
+            None => listed(contests.iter().map(|contest| &contest.words), 6),
+        };
+        let has_codes = contests[0].code.is_some();
+
+        let parts = contests.into_iter().zip(is_asked).zip(&labels).map(|((contest, is_asked), label)| {
+            let (mut ranking, size) = (contest.ranking, Name::new("size"));
+            let rank =
+                ranking.rank(Rank { cut: Cut { dense: self.cut.dense, top: None }, size: Some(size), ..contest.rank });
+            let (period, is_asked) = (
+                group.map_or(Expr::text(label), |group| group.label.clone()),
+                is_asked.then_else(Expr::whole(1), Expr::whole(0)),
+            );
+            (
+                ranking,
+                [
+                    period,
+                    contest.key,
+                    contest.id,
+                    contest.name,
+                    contest.code.unwrap_or(Expr::text("")),
+                    rank,
+                    size.into(),
+                    contest.value,
+                    is_asked,
+                ],
+            )
+        });
+        let (mut ranking, [period, key, id, name, code, rank, size, value, is_asked]) = Ranking::stack(
+            ["period", "who", "id", "name", "code", "rank", "size", "value", "is_asked"],
+            parts.collect(),
+        );
+        let entrant = [key.clone(), key.present().then_else(Expr::whole(0), Expr::Position)];
+        if datasets[0].kind == Kind::Scores {
+            refuse_two_rows_in_a_period(context, &ranking, &entrant, [&period, &name])?;
+        }
+        let turn = period
+            .clone()
+            .looked_up(labels.into_iter().zip((1..).map(|turn: i64| Constant::Number(turn.into()))), Expr::Missing);
+        let turn = ranking.define("period_number", turn);
+        let before = ranking.previous("earlier_rank", &entrant, turn.clone(), rank.clone());
+        if !self.who.is_empty() {
+            // Someone who is asked for by name in one period is shown in all, under any name.
+            let is_shown = ranking.across("is_shown", &entrant, Aggregate::Most(is_asked));
+            ranking.keep(is_shown.is(Expr::whole(1)));
+        }
+        ranking.keep(self.cut.admits(&rank, &size));
+
+        let mut layout =
+            Layout::new("Ranks over time", format!("{words}: {rule}; a positive change is up; {}", self.cut.words()));
+        layout.add("period", Style::Text, period);
+        layout.add_entrant(datasets[0].kind, id, name);
+        layout.add("rank", Style::Exact, rank.clone());
+        layout.add("of", Style::Exact, size);
+        layout.add("value", Style::Derived, value);
+        layout.add("change", Style::Exact, before - rank.clone());
+        layout.add_code(has_codes.then_some(code));
+        layout.fill(context, ranking, vec![Key::lowest(turn), Key::lowest(rank)])
+    }
+}
+
+impl Trend {
+    /// For each contest, a test for those who were asked about. Each must be in one at least.
+    fn asked(&self, context: &mut Context, contests: &[Contest]) -> Result<Vec<Test>> {
+        let mut tests = vec![Vec::new(); contests.len()];
+        for who in &self.who {
+            let (mut refusal, mut is_found) = (None, false);
+            for (Contest { entrants, key, .. }, tests) in contests.iter().zip(&mut tests) {
+                let found = match entrants {
+                    Entrants::Countries(countries) => {
+                        countries.entrant_named(who).map(|entrant| key.clone().is(Expr::text(entrant)))
+                    }
+                    Entrants::Employees(employees) => {
+                        employees.find(context, who)?.ok_or_else(|| employees.not_found(context, who))
+                    }
+                };
+                is_found |= found.is_ok();
+                match found {
+                    Ok(test) => tests.push(test),
+                    Err(error) => refusal = Some(error),
+                }
+            }
+            refusal.filter(|_| !is_found).map_or(Ok(()), Err)?;
+        }
+        Ok(tests.into_iter().map(Test::Any).collect())
+    }
+}
+
+fn refuse_two_rows_in_a_period(
+    context: &mut Context,
+    stacked: &Ranking,
+    entrant: &[Expr],
+    [period, name]: [&Expr; 2],
+) -> Result<()> {
+    let mut ranking = stacked.clone();
+    let (period, name, rows) = ranking.combine(|own| {
+        entrant.iter().for_each(|value| _ = own.by("who", value.clone()));
+        (
+            own.by("period", period.clone()),
+            own.add("name", Aggregate::Most(name.clone())),
+            own.add("repeats", Aggregate::Count(Test::ALWAYS)),
+        )
+    });
+    ranking.keep(rows.exceeds(Expr::whole(1)));
+    let repeated = context.ask(&Query::of(ranking, [name, period]))?;
+    let Some(row) = repeated.rows().next() else { return Ok(()) };
+    let [name, period] = [0, 1].map(|at| quoted(repeated.columns[at].text(row)));
+    Err(problem(
+        format!("{name} has several rows in {period}"),
+        "Combine them with --repeats average (or sum, best, last, latest). If they are namesakes, give the file an ID column.",
+    ))
+}

@@ -1,0 +1,252 @@
+//! Gives each entrant a population or a GDP from other datasets, and says which were used.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use itertools::Itertools;
+
+use super::figures::{self, Figure, NEAR, Wanted};
+use super::roll::{Roll, Row, alias_of};
+use super::{Countries, Size, SizeArgs, SizeTable};
+use crate::country::{Alias, Identity, Label};
+use crate::error::Result;
+use crate::fraction::Fraction;
+use crate::notes::Notes;
+use crate::query::spec::{Constant, Expr, Query};
+use crate::resolve::Context;
+use crate::text::{flag, listed, quoted};
+
+pub struct Joined {
+    /// The names in the sources.
+    pub labels: Vec<Label>,
+    /// `population of 1964`.
+    pub words: String,
+}
+
+type Figures = [(Option<i32>, Fraction)];
+
+/// Each source's figures by country. An alias never displaces a row that is that country already.
+fn by_identity<'a>(table: &'a SizeTable, aliases: &[Alias]) -> HashMap<Identity, &'a Figures> {
+    let series = || table.series.iter().filter(|series| !series.figures.is_empty());
+    let aliased =
+        series().filter_map(|series| Some((alias_of(aliases, &series.label)?.target(), series.figures.as_slice())));
+    aliased.chain(series().map(|series| (series.identity.clone(), series.figures.as_slice()))).collect()
+}
+
+/// The countries whose sizes add up to an entrant's, each with its name. `rows` are the entrant's in one contest.
+fn members(
+    roll: &Roll,
+    rows: &[&Row],
+    aliases: &[Alias],
+    has_size: impl Fn(&Identity) -> bool,
+) -> Vec<(Identity, String)> {
+    if let Some(bloc) = roll.blocs.iter().find(|bloc| bloc.key == rows[0].entrant) {
+        return bloc.members.clone();
+    }
+    let original = |row: &&Row| {
+        let label = roll.label(row);
+        let identity =
+            alias_of(aliases, label).map_or(row.identity.clone(), |_| Identity::meanings(label.shown()).swap_remove(0));
+        (identity, label.shown().to_owned())
+    };
+    // Two countries of today that an alias makes one have both their peoples; a former state's are its successor's.
+    let merged = rows
+        .iter()
+        .map(original)
+        .filter(|(identity, _)| identity.is_current())
+        .unique_by(|(identity, _)| identity.clone())
+        .collect_vec();
+    let own = &rows[0].identity;
+    let is_union = merged.len() > 1 && (merged.iter().any(|(identity, _)| identity == own) || !has_size(own));
+    if is_union { merged } else { vec![(own.clone(), roll.label(rows[0]).shown().to_owned())] }
+}
+
+/// What was chosen, for the notes.
+#[derive(Default)]
+struct Account<'a> {
+    used: Vec<(String, Wanted, Figure<'a>)>,
+    /// Members that leave their bloc without a size.
+    lacking: BTreeSet<String>,
+}
+
+impl Countries {
+    /// Makes a population or a GDP available. False if there is none anywhere.
+    pub fn find_size(&mut self, context: &mut Context, args: &SizeArgs, size: Size) -> Result<bool> {
+        if self.joined.contains_key(&size) || (self.sizes.contains_key(&size) && !args.is_given(size)) {
+            return Ok(true);
+        }
+        let tables = context.inputs.sizes(size, args, &mut context.notes)?;
+        match tables.first() {
+            None => return Ok(false),
+            Some(only) if !args.is_given(size) => context.notes.info(format!("The {size} is from {}.", only.name)),
+            Some(_) => {}
+        }
+        let sources = tables.iter().map(|table| by_identity(table, context.aliases)).collect_vec();
+        let (roll, this_year, mut account) = (&self.roll, context.database.this_year()?, Account::default());
+        let (mut single, mut sums) = (Vec::new(), Vec::new());
+        let key = self
+            .group
+            .clone()
+            .map_or(self.entrant.clone(), |group| Expr::Joined(vec![self.entrant.clone(), Expr::text("|"), group]));
+        for (group, rows) in
+            roll.rows.iter().into_group_map_by(|row| &row.group).into_iter().sorted_by_key(|(_, rows)| rows[0].position)
+        {
+            let games =
+                rows.iter().map(|row| roll.year(&roll.stored[row.position.index()])).all_equal_value().ok().flatten();
+            let wanted = context.year.map(Wanted::Chosen).or(games.map(Wanted::OfGames)).unwrap_or(Wanted::Latest);
+            for (entrant, rows) in rows
+                .into_iter()
+                .into_group_map_by(|row| &row.entrant)
+                .into_iter()
+                .sorted_by_key(|(_, rows)| rows[0].position)
+            {
+                let has_size = |who: &Identity| {
+                    tables.iter().flat_map(|table| &table.series).any(|series| series.identity == *who)
+                };
+                let members = members(roll, &rows, context.aliases, has_size);
+                let mut parts = Vec::new();
+                for (identity, name) in &members {
+                    let series =
+                        sources.iter().map(|source| source.get(identity).copied().unwrap_or_default()).collect_vec();
+                    match figures::choose(&series, wanted, this_year) {
+                        Some(figure) => {
+                            parts.push(figure.value.clone());
+                            account.used.push((name.clone(), wanted, figure));
+                        }
+                        None => account.lacking.extend((members.len() > 1).then(|| name.clone())),
+                    }
+                }
+                let given = if self.group.is_some() { format!("{entrant}|{group}") } else { entrant.clone() };
+                match parts.len() {
+                    count if count < members.len() => {}
+                    1 => single.extend(parts.pop().map(|only| (given, Constant::Number(only)))),
+                    _ => sums.push((
+                        key.clone().is(Expr::text(given)),
+                        Expr::Sum(parts.into_iter().map(Expr::number).collect()),
+                    )),
+                }
+            }
+        }
+        let words = account.tell(size, &tables, &mut context.notes);
+        let value = Expr::When(sums, key.looked_up(single, Expr::Missing).into());
+        self.sizes.insert(size, self.ranking.define(size.role().name(), value));
+        let labels = tables.iter().flat_map(|table| &table.series).map(|series| series.label.clone()).collect();
+        self.joined.insert(size, Joined { labels, words });
+        context.used.extend(tables.into_iter().filter_map(|table| Some((size.heading(), table.dataset?))));
+        Ok(true)
+    }
+
+    /// `; population of 1964`, for a size that was joined.
+    pub fn size_words(&self, size: Size) -> String {
+        self.joined
+            .get(&size)
+            .filter(|joined| !joined.words.is_empty())
+            .map(|joined| format!("; {}", joined.words))
+            .unwrap_or_default()
+    }
+
+    pub fn has_joined_sizes(&self) -> bool {
+        !self.joined.is_empty()
+    }
+
+    pub fn warn_of_unranked(&self, context: &mut Context, size: Size, ranks_zero: bool) -> Result<()> {
+        let (roll, is_joined) = (&self.roll, self.joined.contains_key(&size));
+        let own = roll.rows.iter().filter_map(|row| {
+            Some(((roll.label(row), &row.group), roll.stored[row.position.index()].figures.of(size.role())?))
+        });
+        if !is_joined && !own.unique().map(|(who, _)| who).all_unique() {
+            context.notes.warn(format!(
+                "a country's {size} differs between its rows, so its largest is used. {}",
+                size.how_to_add()
+            ));
+        }
+        let mut unranked = self.ranking.clone();
+        unranked.keep(!self.size(size).exceeds(Expr::whole(0)));
+        let unranked = context.ask(&Query::of(unranked, [self.name.clone(), self.size(size)]))?;
+        let (zero, none): (Vec<usize>, Vec<usize>) =
+            unranked.rows().partition(|&row| unranked.columns[1].is_present(row));
+        let names = |rows: Vec<usize>| listed(rows.into_iter().map(|row| unranked.columns[0].text(row)).unique(), 300);
+        let per = if size == Size::Gdp { "per GDP" } else { "per capita" };
+        if !none.is_empty() {
+            let remedy = if is_joined {
+                format!(" --alias \"FROM=TO\" matches a name, and a further --{}-from FILE fills gaps.", size.kind())
+            } else {
+                String::new()
+            };
+            context.notes.warn(format!("unranked {per}, with no {size}: {}.{remedy}", names(none)));
+        }
+        if !zero.is_empty() && !ranks_zero {
+            context.notes.warn(format!("unranked {per}, with a {size} of 0: {}.", names(zero)));
+        }
+        Ok(())
+    }
+}
+
+impl Account<'_> {
+    /// Writes the notes, and returns the clause for the rule's sentence.
+    fn tell(&self, size: Size, tables: &[SizeTable], notes: &mut Notes) -> String {
+        let dated =
+            || self.used.iter().filter_map(|(name, wanted, figure)| Some((name, *wanted, figure.year?, figure)));
+        let games = dated()
+            .filter_map(|(_, wanted, ..)| if let Wanted::OfGames(year) = wanted { Some(year) } else { None })
+            .collect::<BTreeSet<_>>();
+        let usual = dated()
+            .map(|(_, _, year, _)| year)
+            .counts()
+            .into_iter()
+            .max_by_key(|&(year, count)| (count, year))
+            .map(|(year, _)| year);
+        let is_usual =
+            |wanted, year| if games.len() > 1 { wanted == Wanted::OfGames(year) } else { Some(year) == usual };
+        let named = |name: &str, wanted, year| match wanted {
+            Wanted::OfGames(games_year) if games.len() > 1 => format!("{name} in {games_year} ({year})"),
+            _ => format!("{name} ({year})"),
+        };
+        let others = dated().filter(|&(_, wanted, year, figure)| !figure.is_far && !is_usual(wanted, year));
+        let others = listed(others.map(|(name, wanted, year, _)| named(name, wanted, year)).unique(), 12);
+        if !others.is_empty() {
+            notes.info(format!("The {size} is of another year for {others}."));
+        }
+        let far = dated().filter(|(.., figure)| figure.is_far).collect_vec();
+        if let Some((_, _, year, _)) = far.first() {
+            let names = listed(far.iter().map(|&(name, wanted, year, _)| named(name, wanted, year)).unique(), 6);
+            let settled = if games.len() > 1 {
+                String::new()
+            } else {
+                format!(", or choose with {}", flag("--year", &year.to_string()))
+            };
+            notes.warn(format!("no {size} is of the Games' year or the {NEAR} before it, so the nearest is used for {names}. Add a --{}-from FILE that has it{settled}.", size.kind()));
+        }
+        let later = self.used.iter().filter(|(_, _, figure)| figure.source > 0).fold(
+            BTreeMap::<usize, Vec<&str>>::new(),
+            |mut by_source, (name, _, figure)| {
+                by_source.entry(figure.source).or_default().push(name);
+                by_source
+            },
+        );
+        for (source, names) in later {
+            notes.info(format!(
+                "The {size} of {} is from {}.",
+                listed(names.into_iter().unique(), 12),
+                tables[source].name
+            ));
+        }
+        if !self.lacking.is_empty() {
+            notes.warn(format!(
+                "a group of countries has no {size}, as none is known for {}.",
+                listed(self.lacking.iter().map(|name| quoted(name)), 30)
+            ));
+        }
+        let builtin = tables
+            .iter()
+            .find(|table| table.dataset.is_none())
+            .map(|table| format!(", {} {}", if tables.len() > 1 { "partly from" } else { "from" }, table.name));
+        let mostly = if dated().all(|(_, wanted, year, _)| is_usual(wanted, year)) { "" } else { "mostly " };
+        match usual {
+            None => String::new(),
+            Some(_) if games.len() > 1 => {
+                format!("{size} {mostly}of each Games' own year{}", builtin.unwrap_or_default())
+            }
+            Some(year) => format!("{size} {mostly}of {year}{}", builtin.unwrap_or_default()),
+        }
+    }
+}

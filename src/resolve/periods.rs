@@ -1,0 +1,86 @@
+//! Finds a dataset's periods, and puts them in order.
+
+use itertools::Itertools;
+
+use super::{Context, Grouping, columns, ordered};
+use crate::dates::Moment;
+use crate::error::{Result, problem};
+use crate::import::heads_periods;
+use crate::query::spec::{Expr, Query, Ranking};
+use crate::store::{Column, Dataset, Role};
+use crate::text::{listed, quoted};
+
+pub struct Periods {
+    pub grouping: Grouping,
+    /// Their labels, the earliest first.
+    pub in_order: Vec<String>,
+}
+
+impl Periods {
+    pub fn of(context: &mut Context, dataset: &Dataset, chosen: Option<&str>) -> Result<Self> {
+        let with =
+            |is_meant: &dyn Fn(&Column) -> bool| dataset.columns.iter().filter(|column| is_meant(column)).collect_vec();
+        let mut found = match chosen {
+            Some(name) => vec![columns::find(dataset, name)?],
+            None => with(&|column| matches!(column.role, Role::Period | Role::Year)),
+        };
+        if found.is_empty() {
+            found = with(&|column| {
+                column.role == Role::Attribute && (column.header == "source" || heads_periods(&column.header))
+            });
+        }
+        if found.is_empty() {
+            let others =
+                listed(with(&|column| column.role.describes_a_row()).iter().map(|column| quoted(&column.header)), 8);
+            let choice = if others.is_empty() {
+                "Give".to_owned()
+            } else {
+                format!("Name one of {others} with --period COLUMN, or give")
+            };
+            return Err(problem(
+                format!("{} has no column of periods", quoted(&dataset.name)),
+                format!("{choice} a --data or a --from for each period."),
+            ));
+        }
+        let groupings: Vec<Grouping> =
+            found.iter().map(|column| Grouping::by(context, dataset, &column.header)).try_collect()?;
+        let mut distinct = Ranking::of(dataset);
+        let labels = distinct.combine(|period| {
+            groupings.iter().map(|grouping| period.by("period", grouping.label.clone())).collect_vec()
+        });
+        let distinct = context.ask(&Query::of(distinct, labels))?;
+        let mut labels = distinct
+            .columns
+            .iter()
+            .map(|column| distinct.rows().map(|row| column.text(row)).collect_vec())
+            .zip(groupings)
+            .collect_vec();
+        // "Year" and "Quarter" make a period together; beside "Games", "Year" adds nothing.
+        if let Some(enough) = labels.iter().position(|(labels, _)| labels.iter().all_unique()) {
+            labels = vec![labels.swap_remove(enough)];
+        }
+        let places = labels.iter().map(|(labels, _)| places(labels)).collect_vec();
+        let in_order = distinct.rows().sorted_by_key(|&row| places.iter().map(|places| places[row]).collect_vec());
+        let in_order = in_order.map(|row| labels.iter().map(|(labels, _)| labels[row]).join(" ")).collect();
+        let header = labels.iter().map(|(_, grouping)| &grouping.header).join(" and ");
+        let label = Expr::Joined(
+            Itertools::intersperse(labels.into_iter().map(|(_, grouping)| grouping.label), Expr::text(" ")).collect(),
+        );
+        Ok(Self { grouping: Grouping { header, label }, in_order })
+    }
+}
+
+/// Numbers and ISO dates or months run in order, and anything else as it first appears.
+fn places(labels: &[&str]) -> Vec<usize> {
+    fn of<T: Ord>(values: Vec<T>) -> Vec<usize> {
+        let rising = values.iter().sorted().collect_vec();
+        values.iter().map(|value| rising.partition_point(|other| *other < value)).collect()
+    }
+    let moment = |label: &&str| Moment::iso(label).or_else(|| Moment::iso(&format!("{label}-01"))).map(Moment::start);
+    let first_seen: std::collections::HashMap<&str, usize> =
+        labels.iter().copied().zip(0..labels.len()).rev().collect();
+    let by_date = labels.iter().map(moment).collect::<Option<Vec<_>>>().map(of);
+    by_date
+        .or_else(|| ordered::numbers(labels).ok().map(of))
+        .unwrap_or_else(|| labels.iter().map(|label| first_seen[label]).collect())
+}
