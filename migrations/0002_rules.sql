@@ -14,3 +14,12 @@ CREATE TABLE _facts (
     name    TEXT NOT NULL,
     value   TEXT NOT NULL
 );
+
+-- A country's population or GDP in each year but the one in _countries, as plain decimal text:
+-- `1960:54922 1961:55578.5`. One row a country, because a report reads them all.
+CREATE TABLE _other_years (
+    dataset  INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    figures  TEXT NOT NULL,
+    PRIMARY KEY (dataset, position)
+);

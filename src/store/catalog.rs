@@ -166,6 +166,7 @@ impl Database {
              DELETE FROM _score_blocks WHERE dataset = {id};
              DELETE FROM _lowest WHERE dataset = {id};
              DELETE FROM _countries WHERE dataset = {id};
+             DELETE FROM _other_years WHERE dataset = {id};
              DELETE FROM _rules WHERE dataset = {id};
              DELETE FROM _facts WHERE dataset = {id};
              DELETE FROM _columns WHERE dataset = {id};

@@ -12,7 +12,7 @@ use crate::text::plain_words;
 pub const SIZES: [Role; 2] = [Role::Population, Role::Gdp];
 
 /// A column of values, and the year in its header.
-pub type ValueColumn = (usize, Option<u16>);
+pub type ValueColumn = (usize, Option<i32>);
 
 pub fn words_for(role: Role) -> Words {
     if role == Role::Gdp { Words::Gdp } else { Words::Population }
@@ -27,7 +27,7 @@ pub fn is_per_head(text: &str) -> bool {
     Words::PerHead.occurs_in(&plain_words(text))
 }
 
-pub fn year_in(text: &str) -> Option<u16> {
+pub fn year_in(text: &str) -> Option<i32> {
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() == 4);
     numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
 }

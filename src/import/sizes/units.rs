@@ -1,10 +1,11 @@
 //! Applies the unit of a column of populations or GDPs, and finds a scale that stores it exactly.
 
-use crate::error::{Result, problem_at};
+use crate::error::{Error, Result, problem_at};
 use crate::import::columns::sizes::is_per_head;
 use crate::import::words::Words;
 use crate::import::{Import, Unit};
 use crate::number::{Decimal, STORED_UNITS, Scale};
+use crate::sheet::Origin;
 use crate::store::Role;
 use crate::text::{plain_words, quoted};
 
@@ -21,6 +22,8 @@ fn unit_in(text: &str) -> Option<Unit> {
 
 /// ScaledSizes in people or in money, as whole units of one scale.
 pub struct ScaledSizes {
+    /// What the file's values were multiplied by.
+    pub factor: i64,
     pub scale: Scale,
     pub units: Vec<Option<i64>>,
 }
@@ -34,10 +37,7 @@ pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<
     let in_titles =
         || titles.split(" in ").skip(1).find_map(|rest| unit_in(rest.split(' ').next().filter(|word| word.len() > 4)?));
     let unit = chosen.or_else(|| unit_in(heading)).or_else(in_titles);
-    let too_large = || {
-        let what = format!("a value of {} is past the limit of 18 digits", quoted(heading));
-        problem_at(&grid.origin, what, format!("Check the values, and their unit (--{role}-unit)."))
-    };
+    let too_large = || too_large(&grid.origin, role, heading);
     let factor = unit.map_or(1, Unit::size);
     let values = values.iter().map(|value| value.map(|value| value.times(factor).ok_or_else(too_large)).transpose());
     let values = values.collect::<Result<Vec<_>>>()?;
@@ -66,7 +66,19 @@ pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<
         ));
     }
     Ok(ScaledSizes {
+        factor,
         scale,
         units: values.iter().map(|value| value.map(|value| value.units_at(scale) as i64)).collect(),
     })
+}
+
+/// One more of the values that `convert` found the `factor` of, with all its decimals.
+pub fn scaled(import: &Import, role: Role, heading: &str, value: Decimal, factor: i64) -> Result<Decimal> {
+    let value = value.times(factor).filter(|value| value.units_at(Scale::WHOLE) < STORED_UNITS);
+    value.ok_or_else(|| too_large(&import.grid.origin, role, heading))
+}
+
+fn too_large(origin: &Origin, role: Role, heading: &str) -> Error {
+    let what = format!("a value of {} is past the limit of 18 digits", quoted(heading));
+    problem_at(origin, what, format!("Check the values, and their unit (--{role}-unit)."))
 }
