@@ -1,4 +1,4 @@
-//! Finds the columns of populations or GDPs, and the years that they are of.
+//! Finds the columns of populations or GDPs, and the years that they are of; tells them from other series.
 
 use std::collections::BTreeSet;
 
@@ -7,20 +7,68 @@ use crate::error::{Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::words::Words;
 use crate::store::Role;
-use crate::text::plain_words;
+use crate::text::{listed, plain_words, quoted};
 
 pub const SIZES: [Role; 2] = [Role::Population, Role::Gdp];
 
 /// A column of values, and the year in its header.
 pub type ValueColumn = (usize, Option<i32>);
 
-pub fn words_for(role: Role) -> Words {
-    if role == Role::Gdp { Words::Gdp } else { Words::Population }
+/// Why a series is no total population, or no GDP in a common currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    Unrelated,
+    Rate,
+    LocalCurrency,
+    PerHead,
+    Part,
+}
+
+impl Misfit {
+    /// Whether someone could mean to divide by it, as by a country's women.
+    pub fn is_comparable(self) -> bool {
+        matches!(self, Self::PerHead | Self::Part)
+    }
+
+    pub fn sought(role: Role) -> &'static str {
+        if role == Role::Gdp { "gdp in a common currency" } else { "population in total" }
+    }
+
+    /// The World Bank's name for the right series.
+    pub fn wanted(role: Role) -> &'static str {
+        if role == Role::Gdp { "\"GDP (current US$)\"" } else { "\"Population, total\"" }
+    }
+}
+
+/// Whether a word of the text, or a run of up to three, is in the list.
+pub fn mentions(words: Words, plain: &str) -> bool {
+    let parts: Vec<&str> = plain.split(' ').collect();
+    (1..=3).any(|length| parts.windows(length).any(|run| words.has(&run.join(" "))))
+}
+
+pub fn is_named_in(role: Role, plain: &str) -> bool {
+    mentions(if role == Role::Gdp { Words::Gdp } else { Words::Population }, plain)
+}
+
+pub fn misfit(role: Role, title: &str) -> Option<Misfit> {
+    let plain = plain_words(title);
+    // "Market exchange rates" is how a GDP was converted, and "all ages" is everyone.
+    let plain = ["exchange rate", "all ages", "age all"].iter().fold(plain, |text, harmless| text.replace(harmless, "_"));
+    let (is_gdp, has) = (role == Role::Gdp, |words| mentions(words, &plain));
+    [
+        (title.contains('%') || has(Words::Rate), Misfit::Rate),
+        (is_gdp && has(Words::LocalCurrency), Misfit::LocalCurrency),
+        (!is_named_in(role, &plain), Misfit::Unrelated),
+        (has(Words::PerHead), if is_gdp { Misfit::PerHead } else { Misfit::Rate }),
+        (has(Words::PartOfSize), Misfit::Part),
+    ]
+    .into_iter()
+    .find_map(|(applies, misfit)| applies.then_some(misfit))
 }
 
 /// "Population (2020)" and "total_pop" are; "Urban Pop %" and "gdp_year" are not.
 pub fn is_header_of(role: Role, header: &str, key: &str) -> bool {
-    words_for(role).occurs_in(key) && !header.contains('%') && !Words::NotASize.occurs_in(key)
+    is_named_in(role, key) && !header.contains('%') && !Words::NotASize.occurs_in(key)
 }
 
 pub fn is_per_head(text: &str) -> bool {
@@ -32,6 +80,16 @@ pub fn year_in(text: &str) -> Option<i32> {
     numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
 }
 
+/// In "GDP (constant 2015 US$)" the year is the prices', not the figures'.
+fn year_of_header(header: &str) -> Option<i32> {
+    let plain = plain_words(header);
+    let words: Vec<&str> = plain.split(' ').collect();
+    let is_base = |at: usize| {
+        words[..at].last().is_some_and(|word| ["constant", "chained"].contains(word)) || words.get(at + 1) == Some(&"prices")
+    };
+    (0..words.len()).filter(|&at| !is_base(at)).find_map(|at| year_in(words[at]))
+}
+
 /// Gives `role` to one column, or to one for each year, and returns them.
 pub fn assign(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueColumn>> {
     let is_year = |column: usize| Words::Year.has(&grid.keys[column]) || grid.keys[column] == "time";
@@ -39,28 +97,32 @@ pub fn assign(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueCol
     let numeric: Vec<usize> = roles.free(grid).into_iter().filter(|&column| !grid.profiles[column].is_text()).collect();
     let is_named =
         |column: usize| numeric.contains(&column) && is_header_of(role, &grid.headers[column], &grid.keys[column]);
-    let is_national = |column: usize| is_named(column) && !is_per_head(&grid.headers[column]);
+    let is_national = |column: usize| is_named(column) && misfit(role, &grid.headers[column]).is_none();
+    let is_whole = |column: usize| is_named(column) && !is_per_head(&grid.headers[column]);
     let is_dated = |&&column: &&usize| {
         let is_bare = grid.headers[column].chars().filter(|c| c.is_alphabetic()).count() <= 2;
-        year_in(&grid.headers[column]).is_some() && (is_bare || is_national(column))
+        year_of_header(&grid.headers[column]).is_some() && (is_bare || is_whole(column))
     };
     if roles.find(role).is_none() {
         let dated: Vec<usize> = numeric.iter().filter(is_dated).copied().collect();
-        let years: BTreeSet<_> = dated.iter().map(|&column| year_in(&grid.headers[column])).collect();
+        let years: BTreeSet<_> = dated.iter().map(|&column| year_of_header(&grid.headers[column])).collect();
         if years.len() == dated.len() && !numeric.iter().any(|column| is_national(*column) && !dated.contains(column)) {
             dated.into_iter().for_each(|column| roles.set(column, role));
         }
     }
     roles.offer_to_only(role, grid, is_national)?;
+    roles.offer_to_only(role, grid, is_whole)?;
     roles.offer_to_only(role, grid, is_named)?;
-    let is_other_size =
-        |column: usize| [Words::Population, Words::Gdp].iter().any(|words| words.occurs_in(&grid.keys[column]));
+    let is_other_size = |column: usize| SIZES.iter().any(|&size| is_named_in(size, &grid.keys[column]));
     let filled: Vec<usize> = numeric.iter().copied().filter(|&column| grid.profiles[column].is_numeric()).collect();
-    let is_plain_value = |column: usize| grid.keys[column] == "value" || (filled == [column] && !is_other_size(column));
+    let is_plain_value = |column: usize| ["value", "obs value"].contains(&grid.keys[column].as_str()) || (filled == [column] && !is_other_size(column));
     roles.offer_to_only(role, grid, is_plain_value)?;
     if roles.find(role).is_none() {
         let remedy = format!("Say which it is with --column {role}=HEADER.");
-        return Err(problem_at(grid.header_place(), format!("no column holds the {role}"), remedy));
+        let near = numeric.iter().filter(|&&column| is_named_in(role, &grid.keys[column]));
+        let near = listed(near.map(|&column| quoted(&grid.header(column))), 5);
+        let only = if near.is_empty() { near } else { format!(" itself, only {near}") };
+        return Err(problem_at(grid.header_place(), format!("no column holds the {role}{only}"), remedy));
     }
-    Ok(roles.all(role).map(|column| (column, year_in(&grid.headers[column]))).collect())
+    Ok(roles.all(role).map(|column| (column, year_of_header(&grid.headers[column]))).collect())
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::RuleLabel;
+use crate::import::columns::sizes::{SIZES, is_named_in, year_in};
 use crate::import::options::Layout;
 use crate::import::values::{is_missing, is_number};
 use crate::import::words::{Words, header_key, heads_ids};
@@ -23,6 +24,15 @@ pub fn names_competitors(cell: &str) -> bool {
 
 fn heads_competitors(key: &str) -> bool {
     heads_ids(key) || Words::any_has(&COMPETITOR_WORDS, key)
+}
+
+/// The IMF's header: the name of a series above the countries, then years.
+fn heads_years(row: &Row) -> bool {
+    let mut cells = row.filled().map(|(_, text)| text);
+    let corner = cells.next().unwrap_or_default();
+    row.filled().count() > 2
+        && cells.all(|text| text.len() == 4 && year_in(text).is_some())
+        && SIZES.iter().any(|&size| is_named_in(size, &header_key(corner)))
 }
 
 fn is_value(text: &str, layout: &Layout) -> bool {
@@ -54,7 +64,7 @@ impl Signs {
         let competitor_words = keys.iter().filter(|key| heads_competitors(key) && !is_job(key)).count();
         let other_words = keys.iter().filter(|key| Words::any_has(&OTHER_HEADER_WORDS, key)).count();
         Self {
-            names_competitors: competitor_words > 0,
+            names_competitors: competitor_words > 0 || heads_years(row),
             known_words: competitor_words + other_words,
             different_cells: cells.len(),
             words_over_numbers: words.into_iter().collect::<HashSet<_>>().len(),

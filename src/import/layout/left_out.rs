@@ -8,6 +8,8 @@ use crate::text::{counted, grouped, quoted, shortened};
 
 /// Past this many for one reason, rows are counted and not named.
 const MOST_NAMED: usize = 8;
+/// A download has dozens of regions, whose names would bury the warnings.
+const MOST_REGIONS_NAMED: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
@@ -109,6 +111,9 @@ impl LeftOut {
         for (reason, rows) in &self.0 {
             let text = match reason.remedy() {
                 Some((flag, verb)) => rows.describe_offering(reason.words(), flag, verb, origin),
+                None if *reason == Reason::Region && rows.count > MOST_REGIONS_NAMED => {
+                    Some(format!("{} as totals over countries", counted(rows.count, "row")))
+                }
                 None => rows.describe(reason.words(), origin),
             };
             match text {

@@ -1,7 +1,7 @@
 //! Applies the unit of a column of populations or GDPs, and finds a scale that stores it exactly.
 
 use crate::error::{Error, Result, problem_at};
-use crate::import::columns::sizes::is_per_head;
+use crate::import::columns::sizes::{Misfit, is_named_in, mentions, misfit};
 use crate::import::words::Words;
 use crate::import::{Import, Unit};
 use crate::number::{Decimal, STORED_UNITS, Scale};
@@ -17,10 +17,27 @@ fn unit_in(text: &str) -> Option<Unit> {
         (Words::Millions, Unit::Millions),
         (Words::Thousands, Unit::Thousands),
     ];
-    units.into_iter().find(|(unit_words, _)| unit_words.occurs_in(&words)).map(|(_, unit)| unit)
+    units.into_iter().find(|(unit_words, _)| mentions(*unit_words, &words)).map(|(_, unit)| unit)
 }
 
-/// ScaledSizes in people or in money, as whole units of one scale.
+/// Only a title's "in millions" is trusted; a stray "m" or "1000" there may mean anything.
+fn unit_in_titles(titles: &str) -> Option<Unit> {
+    let plain = plain_words(titles);
+    let words: Vec<&str> = plain.split(' ').collect();
+    (1..words.len()).filter(|&at| ["in", "en"].contains(&words[at - 1])).find_map(|at| {
+        let phrase = &words[at..words.len().min(at + 3)];
+        let starts_with_unit = (phrase[0].len() > 4 || phrase[0] == "mil") && unit_in(phrase[0]).is_some();
+        starts_with_unit.then(|| unit_in(&phrase.join(" ")))?
+    })
+}
+
+/// More people, or more money, than any country has in any currency that is used to compare them.
+fn is_past_belief(role: Role, value: Decimal, unit: Unit) -> bool {
+    let most = if role == Role::Gdp { 10_i128.pow(17) } else { 2 * 10_i128.pow(10) };
+    value.times(unit.size()).is_none_or(|value| value > Decimal::whole(most))
+}
+
+/// Sizes in people or in money, as whole units of one scale.
 pub struct ScaledSizes {
     /// What the file's values were multiplied by.
     pub factor: i64,
@@ -32,11 +49,15 @@ pub struct ScaledSizes {
 pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<Decimal>]) -> Result<ScaledSizes> {
     let Import { grid, notes, options, .. } = import;
     let chosen = if role == Role::Gdp { options.gdp_unit } else { options.population_unit };
-    // Only a title's "in millions" is trusted; a stray "m" or "1000" there may mean anything.
-    let titles = plain_words(&grid.titles);
-    let in_titles =
-        || titles.split(" in ").skip(1).find_map(|rest| unit_in(rest.split(' ').next().filter(|word| word.len() > 4)?));
-    let unit = chosen.or_else(|| unit_in(heading)).or_else(in_titles);
+    let mut stated = unit_in(heading).or_else(|| unit_in_titles(&grid.titles)).filter(|_| chosen.is_none());
+    // A workbook may show "68.0M" under "(millions)" and hold 68000000.
+    if let Some(unit) = stated.take_if(|unit| values.iter().flatten().any(|&value| is_past_belief(role, value, *unit))) {
+        notes.warn(format!(
+            "the values of {} are too large to be in {unit}, so they were read as they are. If they are in {unit}, add --{role}-unit {unit}.",
+            quoted(heading)
+        ));
+    }
+    let unit = chosen.or(stated);
     let too_large = || too_large(&grid.origin, role, heading);
     let factor = unit.map_or(1, Unit::size);
     let values = values.iter().map(|value| value.map(|value| value.times(factor).ok_or_else(too_large)).transpose());
@@ -54,12 +75,26 @@ pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<
         notes.info(format!("  {role} is rounded to {} decimals, to fit 18 digits", scale.decimals()));
     }
     let is_small = present.get(present.len() / 2).is_some_and(|median| *median < Decimal::whole(1_000_000));
+    // Over bare years or "Value", only a title says what the figures are.
+    let title = grid.titles.trim();
+    let is_titled = !is_named_in(role, &plain_words(heading)) && is_named_in(role, &plain_words(title));
+    let series = if is_titled { title } else { heading };
+    let misfit = misfit(role, series);
+    let doubt = match misfit {
+        Some(Misfit::Rate) => Some("a rate or a share, not a country's size"),
+        Some(Misfit::LocalCurrency) => Some("each country's own currency, in which countries cannot be compared"),
+        Some(Misfit::Part) => Some("a part of each country, not the whole"),
+        _ => None,
+    };
+    if let Some(doubt) = doubt {
+        notes.warn(format!("{} looks like {doubt}. The usual series is {}.", quoted(series), Misfit::wanted(role)));
+    }
     if role == Role::Population && unit.is_none() && needed > Scale::WHOLE {
         notes.warn(format!(
             "{} has decimals but no unit. If it is in millions, add --population-unit millions.",
             quoted(heading)
         ));
-    } else if role == Role::Gdp && (is_per_head(heading) || (unit.is_none() && is_small)) {
+    } else if role == Role::Gdp && (misfit == Some(Misfit::PerHead) || (unit.is_none() && is_small)) {
         notes.warn(format!(
             "{} looks like GDP per head, but the per-GDP methods need a country's whole GDP. If it has a unit, add --gdp-unit.",
             quoted(heading)

@@ -23,7 +23,8 @@ sections! {
     Weight, OutOf, OutOfOrHighest, Section, TestStudent,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
-    Population, Gdp, PerHead, NotASize, Thousands, Millions, Billions, Trillions,
+    Population, Gdp, PerHead, NotASize, Rate, LocalCurrency, PartOfSize, Indicator, IndicatorUnit,
+    Thousands, Millions, Billions, Trillions,
 }
 
 const LISTS: [&str; 3] = [include_str!("columns.txt"), include_str!("rows.txt"), include_str!("countries.txt")];

@@ -1,0 +1,103 @@
+//! Gathers a file's rows into each country's figures by year, and says how recent those are.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::country::{Identity, Label};
+use crate::error::Result;
+use crate::import::Import;
+use crate::import::values::countries;
+use crate::number::Decimal;
+use crate::store::Role;
+use crate::text::{counted, listed};
+
+/// Past this many, countries with older or no figures are counted and not named.
+const MOST_NAMED: usize = 5;
+
+pub struct SizeRow {
+    pub line: usize,
+    pub label: Label,
+    pub indicator: usize,
+    /// The year in the row's own year column.
+    pub row_year: Option<i32>,
+    /// The last year that is no estimate, where the file says.
+    pub measured_until: Option<i32>,
+    pub figures: Vec<(Option<i32>, Decimal)>,
+}
+
+/// All that the file has of one country.
+pub struct History {
+    pub label: Label,
+    pub identity: Identity,
+    /// The figure in the dataset's view.
+    pub figure: Option<(Option<i32>, Decimal)>,
+    pub other_years: Vec<(i32, Decimal)>,
+    measured_until: Option<i32>,
+}
+
+impl History {
+    pub fn year(&self) -> Option<i32> {
+        self.figure?.0
+    }
+}
+
+/// Sets apart each country's latest figure up to `last_year`.
+pub fn gather(import: &mut Import, entries: Vec<SizeRow>, last_year: i32) -> Result<Vec<History>> {
+    let identities = countries::identify(import, &entries.iter().map(|entry| &entry.label).collect::<Vec<_>>());
+    let mut seen = HashMap::new();
+    for (entry, identity) in entries.iter().zip(&identities) {
+        if let Some(first) = seen.insert((identity, entry.row_year), entry) {
+            return Err(countries::repeated(
+                &import.grid.origin,
+                [first, entry].map(|entry| (entry.line, &entry.label)),
+            ));
+        }
+    }
+    let (mut kept, mut index) = (Vec::new(), HashMap::new());
+    for (SizeRow { label, figures, measured_until, .. }, identity) in entries.into_iter().zip(identities) {
+        let at = *index.entry(identity.clone()).or_insert_with(|| {
+            kept.push(History { label: label.clone(), identity, figure: None, other_years: Vec::new(), measured_until });
+            kept.len() - 1
+        });
+        let history = &mut kept[at];
+        for figure in figures {
+            let is_latest = figure.0 <= Some(last_year) && history.figure < Some(figure);
+            let other = if is_latest { history.figure.replace(figure) } else { Some(figure) };
+            history.other_years.extend(other.and_then(|(year, value)| Some((year?, value))));
+            if is_latest {
+                history.label.clone_from(&label);
+            }
+        }
+    }
+    Ok(kept)
+}
+
+pub fn describe(import: &mut Import, histories: &[History], role: Role) {
+    let notes = &mut import.notes;
+    let years = histories.iter().flat_map(|history| &history.other_years).map(|&(year, _)| year);
+    let span = years.chain(histories.iter().filter_map(History::year)).minmax().into_option();
+    if let Some((first, last)) = span.filter(|_| histories.iter().any(|history| !history.other_years.is_empty())) {
+        notes.info(format!("  years: {first} to {last}"));
+    }
+    if let Some(latest) = histories.iter().filter_map(History::year).max() {
+        let older = |history: &History| {
+            Some(format!("{} ({})", history.label.shown(), history.year().filter(|&year| year < latest)?))
+        };
+        let older = listed(histories.iter().filter_map(older), MOST_NAMED);
+        let exceptions = if older.is_empty() { older } else { format!(", but for {older}") };
+        let which = if import.options.year.is_some() { "figures" } else { "the latest figures" };
+        let forecasts = if span.is_some_and(|(_, last)| last > latest) { "; later years are forecasts" } else { "" };
+        notes.info(format!("  {which} are of {latest}{exceptions}{forecasts}"));
+    }
+    let is_estimate = |history: &&History| history.measured_until.is_some_and(|until| history.year() > Some(until));
+    match histories.iter().filter(is_estimate).count() {
+        0 => {}
+        count => notes.info(format!("  the file marks those of {} as estimates", counted(count, "country"))),
+    }
+    let without = histories.iter().filter(|history| history.figure.is_none());
+    let without = listed(without.map(|history| history.label.shown()), MOST_NAMED);
+    if !without.is_empty() {
+        notes.info(format!("  no {} for {without}", role.noun()));
+    }
+}
