@@ -108,7 +108,9 @@ const GAMES: &str = "Year,Country,Gold,Total\n1964,Peru,1,1\n1964,Chile,1,2\n200
 fn stored(kind: &str, content: &str, said: &[&str]) -> Vec<String> {
     let folder = Folder::new();
     folder.store(kind, "t", content).said(said);
-    folder.ok("sql 'SELECT * FROM t' --format csv").rows(kind)
+    let view = folder.database();
+    let mut select = view.prepare("SELECT * FROM t").unwrap();
+    select.query_map([], |row| row.get(2)).unwrap().map(|size: Result<f64, _>| size.unwrap().to_string()).collect()
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn every_year_is_stored_and_the_view_has_the_latest_that_is_no_forecast() {
     let people = "Entity,Code,Year,Population\nPeru,PER,-10000,1\nPeru,PER,1964,11\nPeru,PER,2199,99\nPeru,PER,2000,26\n\
                   Chile,CHL,1964,9\nWorld,OWID_WRL,1964,3000\n";
     folder.store("population", "p", people).said(&["-10000 to 2199", "of 2000, but for Chile (1964)"]);
-    assert_eq!(folder.ok("sql 'SELECT * FROM p' --format csv").rows("population,year"), ["26|2000", "9|1964"]);
+    assert_eq!(folder.ok("sql 'SELECT * FROM p' --format csv").rows("Population,Year"), ["26|2000", "9|1964"]);
     let used = |flags: &str| folder.report(&format!("medal-table --by 3 --from t.csv {flags}")).rows("population");
     assert_eq!(used("--where Year=1964"), ["9", "11"]);
     assert_eq!(used("--where Year=2000 --year 2199"), ["99"]);
@@ -161,7 +163,8 @@ fn downloads_are_read_with_their_units_and_marks() {
 
 #[test]
 fn a_thousand_millions_is_a_billion_and_no_unit_is_applied_twice() {
-    for header in ["PIB (miles de millones)", "GDP (thousand million)", "BIP (Mrd. €)", "GDP (constant 2015 US$ bn)"] {
+    for header in ["PIB (miles de millones)", "GDP (thousand million)", "BIP (Mrd. €)", "GDP (constant 2015 US$ bn)"]
+    {
         assert_eq!(stored("gdp", &format!("Country,{header}\nPeru,268\n"), &["billions"]), ["268000000000"]);
     }
     assert_eq!(stored("gdp", "PIB en miles de millones\n\nPaís,2020\nPerú,268\n", &[]), ["268000000000"]);

@@ -53,7 +53,8 @@ pub fn is_named_in(role: Role, plain: &str) -> bool {
 pub fn misfit(role: Role, title: &str) -> Option<Misfit> {
     let plain = plain_words(title);
     // "Market exchange rates" is how a GDP was converted, and "all ages" is everyone.
-    let plain = ["exchange rate", "all ages", "age all"].iter().fold(plain, |text, harmless| text.replace(harmless, "_"));
+    let plain =
+        ["exchange rate", "all ages", "age all"].iter().fold(plain, |text, harmless| text.replace(harmless, "_"));
     let (is_gdp, has) = (role == Role::Gdp, |words| mentions(words, &plain));
     [
         (title.contains('%') || has(Words::Rate), Misfit::Rate),
@@ -85,7 +86,8 @@ fn year_of_header(header: &str) -> Option<i32> {
     let plain = plain_words(header);
     let words: Vec<&str> = plain.split(' ').collect();
     let is_base = |at: usize| {
-        words[..at].last().is_some_and(|word| ["constant", "chained"].contains(word)) || words.get(at + 1) == Some(&"prices")
+        words[..at].last().is_some_and(|word| ["constant", "chained"].contains(word))
+            || words.get(at + 1) == Some(&"prices")
     };
     (0..words.len()).filter(|&at| !is_base(at)).find_map(|at| year_in(words[at]))
 }
@@ -115,7 +117,9 @@ pub fn assign(grid: &Grid, roles: &mut Roles, role: Role) -> Result<Vec<ValueCol
     roles.offer_to_only(role, grid, is_named)?;
     let is_other_size = |column: usize| SIZES.iter().any(|&size| is_named_in(size, &grid.keys[column]));
     let filled: Vec<usize> = numeric.iter().copied().filter(|&column| grid.profiles[column].is_numeric()).collect();
-    let is_plain_value = |column: usize| ["value", "obs value"].contains(&grid.keys[column].as_str()) || (filled == [column] && !is_other_size(column));
+    let is_plain_value = |column: usize| {
+        ["value", "obs value"].contains(&grid.keys[column].as_str()) || (filled == [column] && !is_other_size(column))
+    };
     roles.offer_to_only(role, grid, is_plain_value)?;
     if roles.find(role).is_none() {
         let remedy = format!("Say which it is with --column {role}=HEADER.");

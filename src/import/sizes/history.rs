@@ -57,7 +57,13 @@ pub fn gather(import: &mut Import, entries: Vec<SizeRow>, last_year: i32) -> Res
     let (mut kept, mut index) = (Vec::new(), HashMap::new());
     for (SizeRow { label, figures, measured_until, .. }, identity) in entries.into_iter().zip(identities) {
         let at = *index.entry(identity.clone()).or_insert_with(|| {
-            kept.push(History { label: label.clone(), identity, figure: None, other_years: Vec::new(), measured_until });
+            kept.push(History {
+                label: label.clone(),
+                identity,
+                figure: None,
+                other_years: Vec::new(),
+                measured_until,
+            });
             kept.len() - 1
         });
         let history = &mut kept[at];

@@ -46,12 +46,12 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
         ));
     }
     let sizes = units::convert(import, role, &heading, &values)?;
+    history::describe(import, &entries, role);
     let scaled = |entry: &mut History| {
         let figures = std::mem::take(&mut entry.other_years).into_iter();
         figures.map(|(year, value)| Ok((year, units::scaled(import, role, &heading, value, sizes.factor)?))).collect()
     };
     let other_years: Vec<Vec<_>> = entries.iter_mut().map(scaled).collect::<Result<_>>()?;
-    history::describe(import, &entries, role);
 
     let (grid, roles) = (&import.grid, &import.roles);
     let header = |role, default: &str| (roles.find(role).map_or(default.into(), |column| grid.header(column)), role);
@@ -118,7 +118,14 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
         let figures = columns.iter().zip(values).filter_map(|(&(_, year), value)| Some((row_year.or(year), (*value)?)));
         let figures = figures.filter(|(year, _)| options.year.is_none_or(|chosen| *year == Some(chosen.into())));
         let measured_until = estimates.and_then(|column| year_in(row.cell(column)));
-        entries.push(SizeRow { line: row.line, label, indicator, row_year, measured_until, figures: figures.collect() });
+        entries.push(SizeRow {
+            line: row.line,
+            label,
+            indicator,
+            row_year,
+            measured_until,
+            figures: figures.collect(),
+        });
         Ok(())
     })?;
     *grid.left_out.rows(Reason::Region) = regions;

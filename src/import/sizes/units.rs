@@ -51,7 +51,8 @@ pub fn convert(import: &mut Import, role: Role, heading: &str, values: &[Option<
     let chosen = if role == Role::Gdp { options.gdp_unit } else { options.population_unit };
     let mut stated = unit_in(heading).or_else(|| unit_in_titles(&grid.titles)).filter(|_| chosen.is_none());
     // A workbook may show "68.0M" under "(millions)" and hold 68000000.
-    if let Some(unit) = stated.take_if(|unit| values.iter().flatten().any(|&value| is_past_belief(role, value, *unit))) {
+    if let Some(unit) = stated.take_if(|unit| values.iter().flatten().any(|&value| is_past_belief(role, value, *unit)))
+    {
         notes.warn(format!(
             "the values of {} are too large to be in {unit}, so they were read as they are. If they are in {unit}, add --{role}-unit {unit}.",
             quoted(heading)

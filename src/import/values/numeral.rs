@@ -3,8 +3,10 @@
 use super::{durations, fractions};
 use crate::number::{Decimal, DecimalMark, Scale};
 
-const MISSING_MARKS: [&str; 19] =
-    ["", "na", "n/a", "#n/a", "n.a.", "null", "nan", "#nv", "#n/d", "-", "--", "..", "...", "no data", "–", "—", "−", "‐", "‑"];
+const MISSING_MARKS: [&str; 19] = [
+    "", "na", "n/a", "#n/a", "n.a.", "null", "nan", "#nv", "#n/d", "-", "--", "..", "...", "no data", "–", "—", "−",
+    "‐", "‑",
+];
 const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 pub fn is_missing(text: &str, more_marks: &[String]) -> bool {
