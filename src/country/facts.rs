@@ -1,16 +1,11 @@
 //! What is known of a country once it has been identified: its name, its codes and its people.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use super::{CodeSystem, Identity, Label};
+use super::registry::REGISTRY;
+use super::{CodeSystem, Identity, Label, is_known_code};
 
 /// Where the built-in populations come from, and their year.
 pub const BUILTIN_SOURCE: &str = "the World Bank, by way of the keshvar crate";
 pub const BUILTIN_YEAR: i32 = 2022;
-
-static COUNTRIES: LazyLock<HashMap<String, keshvar::Country>> =
-    LazyLock::new(|| keshvar::CountryIterator::new().map(|country| (country.alpha3().to_string(), country)).collect());
 
 impl Identity {
     /// An unknown name is its own identity, in lower case.
@@ -20,27 +15,35 @@ impl Identity {
 
     /// Whether this is a country or territory of today, and not a former state or a team.
     pub fn is_current(&self) -> bool {
-        COUNTRIES.contains_key(&self.0)
+        REGISTRY.facts.get(self).is_some_and(|facts| facts.is_current)
     }
 
     pub fn code(&self, system: CodeSystem) -> Option<String> {
-        let country = COUNTRIES.get(&self.0)?;
-        if system == CodeSystem::Iso { Some(self.0.clone()) } else { country.maybe_ioc().map(|code| code.to_string()) }
+        let facts = REGISTRY.facts.get(self)?;
+        match system {
+            CodeSystem::Ioc => facts.ioc.clone(),
+            CodeSystem::Iso => facts.iso.clone(),
+        }
     }
 }
 
-/// What people are shown for a country whose latest row has this label.
+/// What people are shown for a country whose latest row has this label: the file's own name, unless
+/// that is a bare code, a name given up, or another country's ("Germany" beside GDR).
 pub fn current_name(label: &Label, identity: &Identity) -> String {
-    let named = COUNTRIES.get(&identity.0).filter(|_| label.shown() == label.code);
-    named.map_or(label.shown(), |country| country.iso_short_name()).to_owned()
+    let misleads = |named: Identity| {
+        if named == *identity {
+            REGISTRY.is_old_name(&label.name)
+        } else {
+            REGISTRY.settled(label).as_ref() == Some(identity)
+        }
+    };
+    let is_bare_code = label.shown() == label.code && is_known_code(&label.code);
+    let is_replaced = is_bare_code || REGISTRY.named(&label.name).is_some_and(misleads);
+    REGISTRY.facts.get(identity).filter(|_| is_replaced).map_or(label.shown(), |facts| facts.name).to_owned()
 }
 
 pub fn builtin_populations() -> impl Iterator<Item = (Label, Identity, u64)> {
-    COUNTRIES.iter().filter_map(|(code, country)| {
-        Some((
-            Label { name: country.iso_short_name().into(), code: code.clone() },
-            Identity(code.clone()),
-            country.maybe_population()?,
-        ))
+    REGISTRY.facts.iter().filter_map(|(identity, facts)| {
+        Some((Label { name: facts.name.into(), code: identity.0.clone() }, identity.clone(), facts.population?))
     })
 }

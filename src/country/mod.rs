@@ -35,7 +35,7 @@ impl Identity {
     pub fn meanings(text: &str) -> Vec<Self> {
         let label = Label::read(text, "");
         let by_code = [CodeSystem::Ioc, CodeSystem::Iso].map(|system| REGISTRY.coded(&label.code, system));
-        let mut known: Vec<Self> = match REGISTRY.settled_by_name(&label) {
+        let mut known: Vec<Self> = match REGISTRY.settled(&label) {
             Some(named) => vec![named],
             None => by_code.into_iter().flatten().collect(),
         };
@@ -90,8 +90,8 @@ pub struct Identified {
     pub guessed: Vec<(String, CodeSystem)>,
 }
 
-/// A name outranks a code. Codes are read in the system that most of the file's codes belong
-/// to; `presumed` settles a file that gives no evidence.
+/// A name outranks any code but a former state's. Codes are read in the system that most of the
+/// file's codes belong to; `presumed` settles a file that gives no evidence.
 pub fn identify(labels: &[&Label], presumed: CodeSystem) -> Identified {
     let belongs_only_to = |system: CodeSystem| {
         let only = |code| REGISTRY.coded(code, system).is_some() && REGISTRY.coded(code, system.other()).is_none();
@@ -101,7 +101,7 @@ pub fn identify(labels: &[&Label], presumed: CodeSystem) -> Identified {
     let system = if against > for_presumed { presumed.other() } else { presumed };
     let mut guessed = Vec::new();
     let mut first_reading = |label: &Label| {
-        REGISTRY.settled_by_name(label).or_else(|| {
+        REGISTRY.settled(label).or_else(|| {
             let identity = REGISTRY.coded(&label.code, system)?;
             let collides = REGISTRY.coded(&label.code, system.other()).is_some_and(|other| other != identity);
             if collides && for_presumed == against {

@@ -8,6 +8,7 @@ mod datasets;
 mod docs;
 mod export;
 mod file_kinds;
+mod identity;
 mod import_medals;
 mod import_scores;
 mod import_sizes;
