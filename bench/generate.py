@@ -38,9 +38,31 @@ def medals(rows: int, path: Path) -> None:
     pl.DataFrame({"country": [f"Land {n}" for n in range(rows)], **counts, "population": population}).write_csv(path)
 
 
+def games(rows: int, countries: int, path: Path) -> None:
+    """Medals at 30 Games that grow in size, and beside them each country's people in each of 65 years."""
+    rng = np.random.default_rng(SEED)
+    names, years = np.array([f"Land {n}" for n in range(countries)]), np.arange(1960, 2025)
+    growth = rng.uniform(1, 1.03, (countries, 1)) ** (years - years[0])
+    people = (10 ** rng.uniform(4, 8.5, (countries, 1)) * growth).astype(np.int64)
+    sizes = {"country": names.repeat(len(years)), "year": np.tile(years, countries), "population": people.ravel()}
+    pl.DataFrame(sizes).write_csv(path.with_suffix(".people.csv"))
+
+    # Every other year, so that each Games has populations of its own.
+    held, shares = years[::2][-30:], np.linspace(1, 7, 30)
+    tables = []
+    for year, winners in zip(held, np.rint(rows * shares / shares.sum()).astype(int), strict=True):
+        totals = 1 + 120 // np.arange(1, winners + 1)
+        gold, silver, bronze = rng.multinomial(totals, [1 / 3] * 3).T
+        who = rng.choice(names, winners, replace=False)
+        tables.append(pl.DataFrame({"country": who, "year": year, "gold": gold, "silver": silver, "bronze": bronze}))
+    pl.concat(tables).write_csv(path)
+
+
 if __name__ == "__main__":
     kind, row_count, project_count, target = sys.argv[1:]
     if kind == "medals":
         medals(int(row_count), Path(target))
+    elif kind == "games":
+        games(int(row_count), int(project_count), Path(target))
     else:
         scores(kind, int(row_count), int(project_count), Path(target))

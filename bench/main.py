@@ -11,6 +11,7 @@ from tools import DUCK, LITE, OURS, STANDINGS, Data, duckdb, our_batch, our_impo
 
 LARGE = Data("uniform", 1_000_000)
 MEDALS = Data("medals", 224)
+GAMES = Data("games", 1_400, 217)
 HARD = {
     "ties": ("scores in 0–3", Data("ties", 1_000_000)),
     "equal": ("all scores equal", Data("equal", 1_000_000)),
@@ -76,6 +77,13 @@ def best_rank(runs: int) -> None:
     versus("`best-rank`, 224 countries from CSV", ours, "DuckDB", theirs, runs * QUICK)
 
 
+def trend(runs: int) -> None:
+    race(tools.games_imports(GAMES), 1)
+    ours = Job([report("trend", "--by", "total-per-capita")], ["period", "country", "rank", "of", "value", "change"])
+    theirs = Job([duckdb(".nullvalue ''" + tools.TREND)])
+    versus("`trend` per head over 30 Games, stored", ours, "DuckDB", theirs, runs * QUICK)
+
+
 def leaderboard(runs: int) -> None:
     store(LARGE)
     ours = Job([report("leaderboard", "--top", "100")], ["rank", "id"])
@@ -131,6 +139,7 @@ MEASUREMENTS: dict[str, Callable[[int], None]] = {
     "import": import_alone,
     "query": partial(one_query, "one query, stored", LARGE),
     "best-rank": best_rank,
+    "trend": trend,
     "leaderboard": leaderboard,
     "weighted": weighted,
     **{name: partial(hard_shape, name) for name in HARD},

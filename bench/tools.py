@@ -25,6 +25,18 @@ SELECT country, list_min(ranks),
 FROM ranked ORDER BY position
 """
 
+TREND = """
+WITH ranked AS (
+  SELECT year, country, games.rowid AS position, count(*) OVER (PARTITION BY year) AS ranked,
+    rank() OVER (PARTITION BY year ORDER BY (gold + silver + bronze) / population DESC) AS rank,
+    (gold + silver + bronze) * 1e6 / population AS value
+  FROM games JOIN people USING (country, year)
+)
+SELECT year, country, rank, ranked, printf('%.6f', value).rtrim('0').rtrim('.'),
+  lag(rank) OVER (PARTITION BY country ORDER BY year) - rank
+FROM ranked ORDER BY year, rank, position
+"""
+
 
 def duckdb_shell() -> Path:
     """The program itself: the package's launcher would add Python's start to DuckDB's time."""
@@ -104,6 +116,14 @@ def duckdb_weighted(weights: dict[str, int]) -> Step:
     scales = f"WITH spans AS (SELECT {ends} FROM sheet), factors AS (SELECT {factors} FROM spans)"
     ranked = f"SELECT rank() OVER (ORDER BY {score} DESC) AS rank, id FROM sheet, factors QUALIFY rank <= 100"
     return duckdb(f"{scales} {ranked} ORDER BY rank, id")
+
+
+def games_imports(data: Data) -> list[Job]:
+    """Stores the medals and the populations, in each tool's own database."""
+    files = [("medals", "games", data.path), ("population", "people", data.path.with_suffix(".people.csv"))]
+    ours = [Step([STANDINGS, "import", kind, path, "--as", name, "--db", OURS]) for kind, name, path in files]
+    theirs = [duckdb(f"CREATE TABLE {name} AS FROM '{path}'") for _, name, path in files]
+    return [Job(ours, fresh=OURS), Job(theirs, fresh=DUCK)]
 
 
 def polars_batch(data: Data) -> Job:

@@ -75,8 +75,9 @@ fn publishers_names_match_and_their_totals_are_no_countries() {
 
 #[test]
 fn british_nations_that_an_alias_merges_add_up_their_people() {
-    let folder = Folder::with("Country,Gold,Total\nEngland,2,2\nWales,1,1\n");
-    folder.write("p.csv", "Country,Population\nEngland,5000\nWales,300\n");
-    let line = "medal-table --by gold-per-capita --from t.csv --population-from p.csv --alias Wales=England";
+    let folder = Folder::new();
+    folder.store("medals", "cup", "Country,Gold,Total\nEngland,2,2\nWales,1,1\n");
+    folder.store("population", "people", "Country,Population\nEngland,5000\nWales,300\n");
+    let line = "medal-table --by gold-per-capita --alias Wales=England";
     assert_eq!(folder.checked(line).rows("gold,population"), ["3|5300"]);
 }
