@@ -6,6 +6,8 @@ const NAMES: [&str; 12] = ["Ada", "Bo", "Cy", "Di", "Ed", "Fay", "Gus", "Hal", "
 const A: [i32; 12] = [91, 34, 77, 58, 12, 66, 83, 45, 29, 70, 52, 98];
 const B: [i32; 12] = [40, 88, 15, 73, 61, 27, 95, 52, 80, 36, 19, 64];
 
+const LEAGUE: &str = "Team,Pts,W,D,L,F\nReds,13,4,1,0,6\nBlues,9,3,0,2,7\nGolds,5,1,2,2,8\nGreys,1,0,1,4,30\n";
+
 /// Twelve people with the scores `A` and `B`, and a column `X` whose header says nothing.
 fn with_x(x: impl Fn(usize) -> String) -> String {
     let rows: String = (0..12).map(|at| format!("{},{},{},{}\n", NAMES[at], A[at], B[at], x(at))).collect();
@@ -94,6 +96,19 @@ fn known_exports_need_no_flags() {
             End-of-Line Indicator\n#5,Lee,Ada,8,8,#\n",
             "HW Points Grade <Numeric MaxPoints:20>|20",
         ),
+        ("Last Name,First Name,HW [Total Pts: 10] |2\nLee,Ada,8\n", "HW [Total Pts: 10] |2|10"),
+        (
+            "OrgDefinedId,Calculated Final Grade Numerator,Calculated Final Grade Denominator,End-of-Line Indicator\n#5,6,7,#\n",
+            "Calculated Final Grade Numerator",
+        ),
+        (
+            "Vorname,Nachname,ID-Nummer,Test: A (Punkte),Test: A (Prozentsatz),Kurs gesamt (Punkte)\nAda,Lee,17,8,80 %,8\n",
+            "Test: A (Punkte)",
+        ),
+        ("Имя,Фамилия,Тест:А (Значение),Итоговая оценка за курс (Значение)\nАда,Ли,8,8\n", "Тест:А (Значение)"),
+        ("Nombre,Tarea:A (Real),Total Tareas (Real),Total del curso (Real)\nAda,8,8,8\n", "Tarea:A (Real)"),
+        ("Timestamp,Score,Name\n2025/03/01 9:15:00 AM GMT+5:30,1.00 / 2,Ada\n", "Score|2"),
+        ("Timestamp,Score,Name,What is 6 x 7?\n2025-03-01 10:00,1,Ada,42\n", "Score"),
         ("Timestamp,Score,Name,What is 6 x 7?\n2025-03-01 10:00,1 / 2,Ada,42\n", "Score|2"),
     ] {
         assert_eq!(columns(sheet, "", "project"), projects, "{sheet}");
@@ -124,6 +139,16 @@ fn every_flag_that_is_offered_does_what_it_says() {
         ("Name,A,Name,B\nAda,9,Bo,4\nBo,6,Ada,1\n", "--column attribute", "project", "A,B"),
         ("Myyjä,A\nAda,1\nBo,5\nCy,2\nAda,7\nBo,3\nCy,2\n", "--column name", "name", "Myyjä"),
         ("Tunnus,A\n48213,9\n19377,4\n", "--column score", "project", "Tunnus,A"),
+        (LEAGUE, "--column attribute", "project", "W,D,L,F"),
+        ("Pos,Name,Hurt on\n1,Ada,\n2,Bo,\n", "--column score", "project", "Pos,Hurt on"),
+        (with_x(|at| (A[at] % 2).to_string()).as_str(), "--column attribute", "project", "A,B"),
+        (
+            with_x(|at| (A[at] % 5).to_string()).replace(",B,", ",Exam,").as_str(),
+            "--column attribute",
+            "project",
+            "A,Exam",
+        ),
+        ("Name,Note,Gewichtung\nAda,2,1\nBo,3,2\n", "--column attribute", "project", "Note"),
         ("Name,A,,D\nAda,1,2,3\n", "--column score", "project", "A,C,D"),
     ] {
         let said = import(sheet, "").1.err;
@@ -153,4 +178,53 @@ fn the_account_gives_doubts_first_and_a_reason_for_each_column_set_aside() {
 fn only_a_stray_score_is_called_out_of_range() {
     import("Name,A\nAda,85\nBo,70\nCy,850\nDi,64\n", "").1.said(&["850 in \"A\""]);
     assert!(!import("Name,Sales\nAda,8500\nBo,7000\nCy,850\n", "").1.err.contains("warning"));
+}
+
+#[test]
+fn a_league_table_is_ranked_by_its_points() {
+    let by_places = "Pl.,Verein,U,N,Tore,Punkte\n1,Reds,1,0,6,13\n2,Blues,0,2,7,9\n3,Golds,2,2,8,5\n4,Greys,1,4,30,1\n";
+    for sheet in [LEAGUE, by_places] {
+        let folder = Folder::with(sheet);
+        for flags in ["", "--then 4"] {
+            let flags = flags.replace('4', if sheet == LEAGUE { "F" } else { "Tore" });
+            let outcome = folder.ok(&format!("report leaderboard --from t.csv --format csv {flags}"));
+            assert_eq!(outcome.rows("employee"), ["Reds", "Blues", "Golds", "Greys"]);
+        }
+    }
+    let unrelated = "Name,Points,A,B,C\nAda,13,7,1,0\nBo,9,3,8,2\nCy,5,9,2,2\nDi,11,0,1,4\n";
+    assert_eq!(columns(unrelated, "", "project"), "Points,A,B,C");
+}
+
+#[test]
+fn a_ladder_with_only_places_is_led_to_the_right_order() {
+    let folder = Folder::with("Pos,Name,Hurt on\n1,Ada,\n2,Bo,\n");
+    folder.run("import scores t.csv").said(&["--column score=Pos", "--lowest"]);
+    let outcome = folder.ok("report leaderboard --from t.csv --column score=Pos --lowest --format csv");
+    assert_eq!(outcome.rows("employee"), ["Ada", "Bo"]);
+}
+
+#[test]
+fn a_gradebook_whose_own_result_gives_another_order_says_so() {
+    let sheet = |total: i32| format!("Name,A (Real),B (Real),Course total (Real)\nAda,9,50,{total}\nBo,2,60,62\n");
+    assert!(!import(&sheet(59), "").1.err.contains("warning"));
+    let (folder, outcome) = import(&sheet(80), "");
+    let offer = "report leaderboard \"Course total (Real)\"";
+    outcome.said(&[offer]);
+    assert_eq!(folder.ok(&format!("{offer} --format csv")).rows("employee"), ["Ada", "Bo"]);
+}
+
+#[test]
+fn questions_marked_0_or_1_are_not_called_flags() {
+    let sheet = with_x(|at| (A[at] % 2).to_string()).replace(",X", ",Q3");
+    assert!(!import(&sheet, "").1.err.contains("warning"));
+}
+
+#[test]
+fn a_row_that_equals_the_mean_by_chance_is_kept_and_named() {
+    for sheet in [
+        "Name,A\nGoods,1\nFlights,1\nAverage line speed,1\nPorts,1\n",
+        "Name,Key,A\nGoods,gd,1\nFlights,fl,3\nAverage line speed,sp,2\nPorts,po,1\n",
+    ] {
+        import(sheet, "").1.said(&["4 employees", "may be a summary"]);
+    }
 }

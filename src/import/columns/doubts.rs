@@ -14,6 +14,7 @@ use crate::text::{joined, listed, plain_words, quoted};
 
 const LEVELS: &str = include_str!("../words/levels.txt");
 const MOST_NAMED: usize = 6;
+const MOST_FLAGS: usize = 16;
 /// More different words than this are no scale.
 const MOST_LEVELS: usize = 16;
 
@@ -47,10 +48,21 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
             (Verdict::DoubtfulScore(reason), Some(Role::Project)) => {
                 (format!("read as scores, but may be {}", reason.words()), false)
             }
-            (Verdict::Weighted, Some(Role::Attribute)) => {
+            (Verdict::LeaguePoints, Some(Role::Project)) => {
                 notes.warn(format!(
-                    "{} is a weighted result of other columns, so it is set aside and they count equally. \
-                    To rank by it, name it as a report's PROJECT.",
+                    "this looks like a league table, so {} counts and its parts do not. A report's --then COLUMN \
+                    breaks ties. To count the other columns instead, add {}.",
+                    named(grid, &[column]),
+                    flag(grid, Role::Attribute, column)
+                ));
+                continue;
+            }
+            (Verdict::Weighted, Some(Role::Attribute)) => {
+                let header = grid.header(column);
+                let project = if is_safe_in_quotes(&header) { header.as_str() } else { "HEADER" };
+                notes.warn(format!(
+                    "{} is a weighted result of other columns, so it is set aside, and the order may differ from its own. \
+                    To rank by it, name it: report leaderboard \"{project}\"",
                     named(grid, &[column])
                 ));
                 continue;
@@ -61,7 +73,7 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
     }
     for ((what, is_aside), columns) in groups {
         let (wish, role) = if is_aside { ("If these are scores", Role::Score) } else { ("If so", Role::Attribute) };
-        let flags = joined(columns.iter().take(MOST_NAMED).map(|&column| flag(grid, role, column)), " ");
+        let flags = joined(columns.iter().take(MOST_FLAGS).map(|&column| flag(grid, role, column)), " ");
         notes.warn(format!("{what}: {}. {wish}, add {flags}.", named(grid, &columns)));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::exports::Export;
 use super::series::Series;
 use super::verdict::{Reason, Verdict};
-use super::{Roles, results};
+use super::{Roles, codes, league, results};
 use crate::import::layout::Grid;
 use crate::import::values::{is_missing, is_number};
 use crate::import::words::{Words, heads_ids};
@@ -40,6 +40,16 @@ pub fn judge(grid: &Grid, roles: &Roles, export: &Export) -> Verdicts {
     verdicts.extend(open.iter().map(|series| (series.column, sheet.by_values(series))));
     open.retain(|series| verdicts[&series.column].is_score() && series.count() > 0);
     verdicts.extend(results::find(grid, &open));
+    let scores: Vec<&Series> = open.iter().filter(|series| verdicts[&series.column] == Verdict::Score).collect();
+    verdicts.extend(codes::find(grid, &scores).into_iter().map(|(column, why)| (column, Verdict::DoubtfulScore(why))));
+    league::judge(grid, roles, &rows, &mut verdicts);
+    if let Some(overall) = export.overall(grid).filter(|column| verdicts.contains_key(column)) {
+        let parts = verdicts.iter().filter(|(_, verdict)| verdict.is_score());
+        let parts: Vec<Series> = parts.map(|(&column, _)| Series::of(&rows, column)).collect();
+        if results::reorders(&Series::of(&rows, overall), &parts) {
+            verdicts.insert(overall, Verdict::Weighted);
+        }
+    }
 
     // With nothing else to rank by, a total is the score, and a guess from values alone was wrong.
     let has_scores = |verdicts: &Verdicts| {

@@ -36,10 +36,17 @@ impl Export {
         (0..grid.width()).find(|&column| self.kind(grid, column) == Some("id"))
     }
 
+    /// The gradebook's own result for the whole course.
+    pub fn overall(&self, grid: &Grid) -> Option<usize> {
+        (0..grid.width())
+            .find(|&column| self.kind(grid, column) == Some("overall") && grid.profiles[column].is_numeric())
+    }
+
     pub fn verdict(&self, grid: &Grid, column: usize) -> Option<Verdict> {
         Some(match self.kind(grid, column)? {
             "score" => Verdict::Score,
-            "result" => Verdict::Certain(Reason::Result),
+            "maximum" => Verdict::Certain(Reason::Maximum),
+            "result" | "overall" => Verdict::Certain(Reason::Result),
             "part" => Verdict::Certain(Reason::Part),
             "time" => Verdict::Certain(Reason::Time),
             _ => Verdict::Certain(Reason::Label),

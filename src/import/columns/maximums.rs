@@ -55,7 +55,7 @@ pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
 pub fn in_header(header: &str) -> Option<Decimal> {
     let number = |text: &str| Numeral::parse(&text.replace(',', "."))?.point.filter(|most| *most >= Decimal::ZERO);
     let between = |start: &str, end: &str| number(header.rsplit_once(start)?.1.split_once(end)?.0);
-    let blackboard = || between("[Total Pts: ", " Score]");
+    let blackboard = || between("[Total Pts: ", " Score]").or_else(|| between("[Total Pts: ", "]"));
     let brightspace = || number(header.split_once("MaxPoints:")?.1.split([' ', '>']).next()?);
     let gradescope = || between("(", " pts)").filter(|_| header.ends_with(".0 pts)") || header.ends_with(".5 pts)"));
     let moodle = || {

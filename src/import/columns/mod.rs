@@ -1,9 +1,11 @@
 //! What each column is for, judged by its header and a sample of its cells. Each kind of file has its own rules.
 
+mod codes;
 pub mod countries;
 pub mod doubts;
 mod evidence;
 mod exports;
+mod league;
 pub mod maximums;
 pub mod medals;
 mod people;

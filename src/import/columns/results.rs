@@ -59,6 +59,15 @@ pub fn find(grid: &Grid, columns: &[Series]) -> Vec<(usize, Verdict)> {
     found
 }
 
+/// Whether a result puts any two rows in the opposite order to the sums of its parts.
+pub fn reorders(result: &Series, parts: &[Series]) -> bool {
+    let sum = |row: usize| parts.iter().filter_map(|part| part.values[row]).sum::<f64>();
+    let rows: Vec<(f64, f64)> =
+        result.values.iter().enumerate().filter_map(|(row, value)| Some(((*value)?, sum(row)))).collect();
+    let rounding = parts.iter().map(|part| part.step).fold(result.step, f64::min) / 2.0;
+    rows.iter().any(|one| rows.iter().any(|other| one.0 > other.0 && one.1 + rounding < other.1))
+}
+
 /// A column that may be a result.
 struct Target {
     /// Each row that has a value.

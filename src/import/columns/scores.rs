@@ -58,6 +58,11 @@ pub fn assign(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut Not
     }
     let unread = doubts::of_unread_scores(grid, &texts);
     let Some(last) = roles.all(Role::Project).last() else { return Err(no_scores(grid, roles, &unread)) };
+    let is_unfilled = |column: usize| grid.is_all_read_ahead && grid.profiles[column].is_empty();
+    let has_other_numbers = roles.all(Role::Attribute).any(|column| grid.profiles[column].is_numeric());
+    if roles.all(Role::Project).all(is_unfilled) && (has_other_numbers || !unread.is_empty()) {
+        return Err(no_scores(grid, roles, &unread));
+    }
     check_projects(grid, roles, last)?;
     doubts::of_direction(grid, roles, notes);
     doubts::of_nameless_rows(grid, roles, &texts, notes);
@@ -137,6 +142,11 @@ pub fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
 fn no_scores(grid: &Grid, roles: &Roles, unread: &[String]) -> Error {
     let remedy = match roles.all(Role::Attribute).filter(|&column| grid.profiles[column].is_numeric()).last() {
         _ if !unread.is_empty() => format!("Note that {}", joined(unread, "\n  Also, ")),
+        Some(column) if evidence::by_header(grid, column) == Some(Reason::Position) => format!(
+            "To rank by {}, add {}.\n  As 1 is the best place, give the report --lowest too.",
+            quoted(&grid.header(column)),
+            flag(grid, Role::Score, column)
+        ),
         Some(column) => format!("If {} does, add {}.", quoted(&grid.header(column)), flag(grid, Role::Score, column)),
         None => "If the scores are words, add --levels \"WORD=NUMBER,…\". If the columns were misread, add --delimiter or --header-row."
             .to_owned(),

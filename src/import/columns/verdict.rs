@@ -11,6 +11,8 @@ pub enum Reason {
     Identifier,
     Time,
     Age,
+    Weight,
+    Code,
     Label,
 }
 
@@ -25,6 +27,8 @@ impl Reason {
             Self::Identifier => "IDs or phone numbers",
             Self::Time => "dates or times",
             Self::Age => "ages",
+            Self::Weight => "weights or credits",
+            Self::Code => "flags or codes",
             Self::Label => "labels",
         }
     }
@@ -33,6 +37,8 @@ impl Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Score,
+    /// The only score of a league table.
+    LeaguePoints,
     /// Read as scores, with a warning.
     DoubtfulScore(Reason),
     /// Set aside, with a warning.
@@ -49,7 +55,7 @@ impl Verdict {
 
     pub fn reason_aside(self) -> Option<Reason> {
         match self {
-            Self::Score | Self::DoubtfulScore(_) => None,
+            Self::Score | Self::LeaguePoints | Self::DoubtfulScore(_) => None,
             Self::Likely(reason) | Self::Certain(reason) => Some(reason),
             Self::Weighted => Some(Reason::Result),
         }

@@ -1,6 +1,6 @@
 //! Recognises rows that are about the table and not in it: notes, units and copies of the header.
 
-use crate::import::values::is_number;
+use crate::import::values::{is_mark, is_number};
 use crate::import::words::Words;
 use crate::sheet::Row;
 use crate::text::{fold, plain_words};
@@ -8,7 +8,7 @@ use crate::text::{fold, plain_words};
 /// Whether a row is plainly no data, before anything is known about the columns.
 pub fn is_obvious(row: &Row, header: &Row) -> bool {
     let Some((_, first)) = row.filled().next() else { return true };
-    let is_wordy = || !row.filled().any(|(_, text)| is_number(text)) && is_prose(first);
+    let is_wordy = || !row.filled().any(|(_, text)| is_number(text) || is_mark(text)) && is_prose(first);
     let is_lone = row.after_gap && header.filled().count() > 1 && row.filled().count() == 1;
     is_caption(first) || is_lone || is_wordy() || repeats(row, header)
 }
@@ -27,7 +27,10 @@ pub fn is_prose(text: &str) -> bool {
     let words = plain_words(text);
     let words: Vec<&str> = words.split(' ').collect();
     let opens_with = |count| words.get(..count).is_some_and(|start: &[&str]| Words::NoteStart.has(&start.join(" ")));
-    words.len() >= 7
+    // `2025/03/01 9:15:00 AM GMT+1` has many parts, and is no sentence.
+    let is_timestamp = text.starts_with(|c: char| c.is_ascii_digit())
+        && words.iter().filter(|word| word.starts_with(char::is_alphabetic)).count() <= 3;
+    (words.len() >= 7 && !is_timestamp)
         || is_caption(text)
         || text.contains(": ")
         || text.contains("://")

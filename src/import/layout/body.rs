@@ -92,8 +92,12 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             return Ok(());
         }
         let equals = |statistic| self.tallies.agree_with(statistic, values);
+        let may_be_chance = |statistic| {
+            !proves(statistic)
+                && (self.doubts.has_own_code(row) || (statistic != Statistic::Sum && self.tallies.are_all_alike()))
+        };
         let may_close = match kind {
-            RowKind::LikelySummary(statistic) if equals(statistic) => {
+            RowKind::LikelySummary(statistic) if equals(statistic) && !may_be_chance(statistic) => {
                 self.leave_out(Reason::Summary, row);
                 return Ok(());
             }

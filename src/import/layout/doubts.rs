@@ -18,6 +18,8 @@ pub struct Doubts {
     standards: RowList,
     /// The columns of IDs and attributes that nearly every row fills.
     usually_filled: Vec<usize>,
+    /// Those of them whose words all differ.
+    codes: Vec<usize>,
 }
 
 impl Doubts {
@@ -25,7 +27,18 @@ impl Doubts {
         let rows = grid.sample().count();
         let texts = roles.all(Role::Attribute).filter(|&column| grid.profiles[column].is_text());
         let is_usual = |&column: &usize| grid.cells(column).count() + 1 + rows / 10 >= rows;
-        Self { usually_filled: roles.all(Role::Id).chain(texts).filter(is_usual).collect(), ..Self::default() }
+        let usually_filled: Vec<usize> = roles.all(Role::Id).chain(texts).filter(is_usual).collect();
+        let all_differ = |&column: &usize| {
+            let profile = grid.profiles[column];
+            roles.of(column) == Some(Role::Attribute) && profile.words > 3 && profile.different_words == profile.words
+        };
+        let codes = usually_filled.iter().copied().filter(all_differ).collect();
+        Self { usually_filled, codes, ..Self::default() }
+    }
+
+    /// Whether a row has a code or an address of its own, as a summary has not.
+    pub fn has_own_code(&self, row: &Row) -> bool {
+        self.codes.iter().any(|&column| row.cell(column).contains(char::is_alphanumeric))
     }
 
     /// Judges the first or the last row of scores by its values, whatever language its label is in.

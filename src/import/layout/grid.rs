@@ -35,7 +35,7 @@ pub struct Grid<'a> {
     /// The rows of weights or maximums so far: right above the header, and anywhere below it.
     pub rule_rows: Vec<(RuleLabel, Row)>,
     /// Whether the file ends within the rows read ahead.
-    pub(super) is_all_read_ahead: bool,
+    pub is_all_read_ahead: bool,
     read_ahead: std::vec::IntoIter<Row>,
     /// Which of the rows read ahead look like data.
     sampled: Vec<usize>,

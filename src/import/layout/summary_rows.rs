@@ -181,6 +181,11 @@ impl Tallies {
         self.all().iter().zip(values).all(is_top)
     }
 
+    /// Whether there are several rows and all are alike, so that any other like them is their mean too.
+    pub fn are_all_alike(&self) -> bool {
+        self.rows > 1 && self.all().iter().all(|tally| tally.least >= tally.most)
+    }
+
     /// Whether the values agree with a statistic in more digits than chance explains.
     pub fn prove(&self, statistic: Statistic, values: &[Option<Decimal>]) -> bool {
         let choices = |(tally, value): (&Tally, &Option<Decimal>)| {

@@ -1,0 +1,52 @@
+//! Recognises a league table, in which the points decide and the other numbers only explain them.
+
+use super::Roles;
+use super::evidence::Verdicts;
+use super::series::Series;
+use super::verdict::{Reason, Verdict};
+use crate::import::layout::Grid;
+use crate::sheet::Row;
+use crate::store::Role;
+
+const POINTS_HEADERS: &str = "points, point, pts, pt, pkt, punkte, punti, pontos, puntos, ptos, punten, ptn, punkty, \
+    poang, pisteet, puan, ochki, o, p, pg, ji fen";
+/// A wider sheet is no league table, which bounds the search for wins and draws.
+const MOST_COLUMNS: usize = 40;
+const LEAST_ROWS: usize = 4;
+
+/// Makes the points the only score, if the sheet is a league table and the user has not set them aside.
+pub fn judge(grid: &Grid, roles: &Roles, rows: &[&Row], verdicts: &mut Verdicts) {
+    if grid.width() > MOST_COLUMNS || rows.len() < LEAST_ROWS || roles.find(Role::Project).is_some() {
+        return;
+    }
+    let numeric = (0..grid.width()).filter(|&column| grid.profiles[column].is_numeric());
+    let numbers: Vec<Series> = numeric.map(|column| Series::of(rows, column)).collect();
+    let is_position =
+        |series: &&Series| verdicts.get(&series.column).and_then(|v| v.reason_aside()) == Some(Reason::Position);
+    let decides = |points: &&Series| {
+        let key = grid.keys[points.column].as_str();
+        // A single letter says too little for the order alone to prove it.
+        let sets_order = || key.len() > 2 && numbers.iter().filter(is_position).any(|places| places.orders(points));
+        POINTS_HEADERS.split(", ").any(|header| header == key)
+            && matches!(roles.of(points.column), None | Some(Role::Score))
+            && points.different() >= LEAST_ROWS
+            && (comes_from_wins_and_draws(points, &numbers) || sets_order())
+    };
+    let Some(points) = numbers.iter().find(decides).map(|series| series.column) else { return };
+    let is_part = |verdict: &Verdict| verdict.is_score() || verdict.reason_aside() == Some(Reason::Result);
+    if verdicts.iter().filter(|&(&column, verdict)| column != points && is_part(verdict)).count() > 2 {
+        verdicts.values_mut().filter(|verdict| is_part(verdict)).for_each(|v| *v = Verdict::Certain(Reason::Part));
+        verdicts.insert(points, Verdict::LeaguePoints);
+    }
+}
+
+/// Two or three for a win and one for a draw. A few teams may have had points taken away.
+fn comes_from_wins_and_draws(points: &Series, numbers: &[Series]) -> bool {
+    let others = || numbers.iter().filter(|other| other.column != points.column && other.is_whole());
+    let gives = |wins: &Series, draws: &Series, per_win: f64| {
+        let worked_out = wins.values.iter().zip(&draws.values).map(|(w, d)| Some((*w)? * per_win + (*d)?));
+        let agreeing = worked_out.zip(&points.values).filter(|(sum, stated)| sum.is_some() && sum == *stated).count();
+        agreeing * 5 >= points.count() * 4
+    };
+    others().any(|wins| others().any(|draws| gives(wins, draws, 3.0) || gives(wins, draws, 2.0)))
+}
