@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::spec::{
-    Aggregate, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Rank, Ranking, Sensitivity, Step,
-    Term, Test, Top,
+    Aggregate, Binomial, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Rank, Ranking, Sensitivity,
+    Step, Term, Test, Top,
 };
 use super::{sql, verify};
 use crate::error::{Result, Special};
@@ -109,6 +109,22 @@ fn a_wrong_weight_scale_choice_or_rounding_is_caught() {
         Query::of(Ranking::of(dataset), [score.rounded_to(Some(1)), Expr::SumOfKept(scores, Keep::Highest(2))])
     };
     catches(question, &[("p1 - 1", "p1 - 2"), ("p2 * 7", "p2 * 8"), (" * 2 + 7", " * 2 + 0"), ("LIMIT 2", "LIMIT 3")]);
+}
+
+#[test]
+fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let mut ranking = Ranking::of(dataset);
+        let earlier = ranking.previous("earlier", &[], scores[1].clone(), scores[0].clone());
+        let last = ranking.across("latest", &[], Aggregate::Last { value: scores[2].clone(), order: Expr::Position });
+        let binomial =
+            Binomial { hits: scores[0].clone(), trials: Expr::whole(20), chances: [scores[1].clone(), Expr::whole(9)] };
+        Query::of(ranking, [earlier, last, Expr::LogOddsOfFewer(binomial.into())])
+    };
+    catches(
+        question,
+        &[("LAG(", "LEAD("), ("MAX(printf", "MIN(printf"), ("terms - 40", "terms - 4"), ("(k + 1)", "(k + 2)")],
+    );
 }
 
 #[test]

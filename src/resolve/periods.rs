@@ -8,7 +8,7 @@ use crate::error::{Result, problem};
 use crate::import::heads_periods;
 use crate::query::spec::{Expr, Query, Ranking};
 use crate::store::{Column, Dataset, Role};
-use crate::text::{listed, quoted};
+use crate::text::{listed, plain_words, quoted};
 
 pub struct Periods {
     pub grouping: Grouping,
@@ -42,6 +42,11 @@ impl Periods {
                 format!("{choice} a --data or a --from for each period."),
             ));
         }
+        // "edition_id" only numbers what the columns beside it name.
+        let is_id = |column: &&Column| plain_words(&column.header).ends_with(" id");
+        if !found.iter().all(is_id) {
+            found.retain(|column| !is_id(column));
+        }
         let groupings: Vec<Grouping> =
             found.iter().map(|column| Grouping::by(context, dataset, &column.header)).try_collect()?;
         let mut distinct = Ranking::of(dataset);
@@ -56,10 +61,15 @@ impl Periods {
             .zip(groupings)
             .collect_vec();
         // "Year" and "Quarter" make a period together; beside "Games", "Year" adds nothing.
+        let places = labels
+            .iter()
+            .map(|(labels, _)| places(labels))
+            .sorted_by_key(|(order, _)| *order)
+            .map(|(_, places)| places)
+            .collect_vec();
         if let Some(enough) = labels.iter().position(|(labels, _)| labels.iter().all_unique()) {
             labels = vec![labels.swap_remove(enough)];
         }
-        let places = labels.iter().map(|(labels, _)| places(labels)).collect_vec();
         let in_order = distinct.rows().sorted_by_key(|&row| places.iter().map(|places| places[row]).collect_vec());
         let in_order = in_order.map(|row| labels.iter().map(|(labels, _)| labels[row]).join(" ")).collect();
         let header = labels.iter().map(|(_, grouping)| &grouping.header).join(" and ");
@@ -70,8 +80,17 @@ impl Periods {
     }
 }
 
+/// Where a period has several columns, the kind of order that comes first decides first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Order {
+    Dates,
+    Years,
+    Numbers,
+    AsInFile,
+}
+
 /// Numbers and ISO dates or months run in order, and anything else as it first appears.
-fn places(labels: &[&str]) -> Vec<usize> {
+fn places(labels: &[&str]) -> (Order, Vec<usize>) {
     fn of<T: Ord>(values: Vec<T>) -> Vec<usize> {
         let rising = values.iter().sorted().collect_vec();
         values.iter().map(|value| rising.partition_point(|other| *other < value)).collect()
@@ -79,8 +98,12 @@ fn places(labels: &[&str]) -> Vec<usize> {
     let moment = |label: &&str| Moment::iso(label).or_else(|| Moment::iso(&format!("{label}-01"))).map(Moment::start);
     let first_seen: std::collections::HashMap<&str, usize> =
         labels.iter().copied().zip(0..labels.len()).rev().collect();
-    let by_date = labels.iter().map(moment).collect::<Option<Vec<_>>>().map(of);
-    by_date
-        .or_else(|| ordered::numbers(labels).ok().map(of))
-        .unwrap_or_else(|| labels.iter().map(|label| first_seen[label]).collect())
+    if let Some(dates) = labels.iter().map(moment).collect::<Option<Vec<_>>>() {
+        return (Order::Dates, of(dates));
+    }
+    match ordered::numbers(labels) {
+        Ok(years) if labels.iter().all(|label| label.len() == 4) => (Order::Years, of(years)),
+        Ok(numbers) => (Order::Numbers, of(numbers)),
+        Err(_) => (Order::AsInFile, labels.iter().map(|label| first_seen[label]).collect()),
+    }
 }

@@ -14,7 +14,7 @@ fn countries_match_by_identity_and_leavers_come_last() {
     folder.store("medals", "new", "country,gold,total\nKenya,9,9\nFiji,6,6\nUnited Kingdom,2,2\n");
     assert_eq!(
         folder.report("compare old new").out,
-        "country,old_rank,new_rank,change\nKenya,3,1,2\nFiji,,2,\nUnited Kingdom,2,3,-1\nPeru,1,,\n"
+        "country,old_rank,new_rank,change,old_value,new_value\nKenya,3,1,2,1,9\nFiji,,2,,,6\nUnited Kingdom,2,3,-1,5,2\nPeru,1,,,9,\n"
     );
     folder.run("report compare old new --by average").failed(2, &["official"]);
 }

@@ -23,7 +23,7 @@ fn projects_are_named_in_any_case_or_numbered_and_a_header_comes_first() {
 fn a_wrong_project_is_refused_with_a_way_forward() {
     let folder = Folder::with(SHEET);
     for (projects, words) in
-        [("Alpah", "Did you mean \"Alpha\""), ("3", "1 to 2"), ("Alpha 1", "twice"), ("site", "project=Site")]
+        [("Alpah", "Did you mean \"Alpha\""), ("3", "1 to 2"), ("Alpha 1", "twice"), ("site", "--levels")]
     {
         folder.refuses(&format!("report least-productive {projects} --from t.csv"), &[words]);
     }

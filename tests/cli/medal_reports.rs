@@ -61,7 +61,7 @@ fn many_games_need_a_choice_and_are_added_up_by_identity() {
         "t",
         "NOC,Gold,Total,Year\nCeylon,1,1,1948\nWest Germany,2,2,1972\nSri Lanka,2,3,2000\nGermany,2,2,2000\n",
     );
-    folder.refuses("report medal-table", &["--where \"Year=2000\"", "--all-time"]);
+    folder.refuses("report medal-table", &["--where Year=2000", "--all-time"]);
     assert_eq!(folder.report("medal-table --where year=2000").rows("rank,country"), ["1|Sri Lanka", "1|Germany"]);
     let all_time = folder.report("medal-table --all-time");
     assert_eq!(
@@ -122,4 +122,59 @@ fn an_alias_moves_only_the_rows_that_it_names_stored_or_not() {
             ["10", "3"]
         );
     }
+}
+
+#[test]
+fn people_see_a_countrys_latest_name_and_programs_its_first() {
+    let folder = Folder::with("Year,Country,Gold,Total\n1948,Ceylon,1,1\n2000,Sri Lanka,1,1\n2000,KEN,1,1\n");
+    assert_eq!(folder.checked("medal-table --all-time --from t.csv").rows("country"), ["Ceylon", "KEN"]);
+    let shown = folder.ok("report medal-table --all-time --from t.csv").out;
+    assert!(shown.contains("Sri Lanka") && shown.contains("Kenya") && !shown.contains("Ceylon"), "{shown}");
+}
+
+#[test]
+fn countries_that_an_alias_merges_take_its_name_and_all_their_people() {
+    let folder = Folder::new();
+    folder.store("medals", "own", "Country,Gold,Total,Population\nCzechia,2,2,10000000\nSlovakia,1,1,5000000\n");
+    folder.write("p.csv", "Country,Population\nCzechia,11000000\nSlovakia,6000000\n");
+    let merged = "medal-table --by gold-per-capita --alias Czechia=Czechoslovakia --alias Slovakia=Czechoslovakia";
+    assert_eq!(folder.checked(merged).rows("country,gold,population"), ["Czechoslovakia|3|15000000"]);
+    assert_eq!(folder.checked(&format!("{merged} --population-from p.csv")).rows("population"), ["17000000"]);
+}
+
+#[test]
+fn a_bloc_with_a_member_of_unknown_size_is_unranked_and_says_why() {
+    let folder = Folder::with(TABLE);
+    folder.write("p.csv", "Country,Population\nGermany,80000000\nBahrain,1500000\nKenya,50000000\n");
+    let outcome = folder
+        .checked("medal-table --by total-per-capita --from t.csv --population-from p.csv --bloc East=Kenya,Uganda");
+    assert_eq!(outcome.said(&["none is known for \"Uganda\""]).rows("rank,country")[2], "|East");
+    let filled = "medal-table --by total-per-capita --from t.csv --population-from p.csv --population builtin --bloc East=Kenya,Uganda";
+    assert_eq!(folder.checked(filled).said(&["Uganda is from the World Bank"]).rows("rank,country")[1], "2|East");
+    folder.refuses("report medal-table --from t.csv --bloc East=Kenia2", &["Did you mean \"Kenya\""]);
+    folder.run("report medal-table --from t.csv --bloc A=Kenya --bloc B=KEN").failed(2, &["twice"]);
+}
+
+#[test]
+fn a_size_far_from_the_games_gets_a_warning_whose_flag_settles_it() {
+    let folder = Folder::with("Year,Country,Gold,Total\n1900,Peru,1,1\n");
+    folder.write("p.csv", "Country,Year,Population\nPeru,1960,10000000\n");
+    let report = "medal-table --by gold-per-capita --from t.csv --population-from p.csv";
+    assert_eq!(
+        folder.checked(report).said(&["nearest is used for Peru (1960)", "--year 1960"]).rows("population"),
+        ["10000000"]
+    );
+    let chosen = folder.ok(&format!("report {report} --year 1960"));
+    assert!(!chosen.err.contains("warning") && chosen.out.contains("population of 1960"), "{}", chosen.err);
+}
+
+#[test]
+fn a_trend_needs_periods_and_one_row_for_each() {
+    let folder = Folder::with("Name,Lap,A\nAnn,x,10\nAnn,x,20\nBob,x,17\nAnn,y,30\n");
+    folder.refuses("report trend --from t.csv", &["no column of periods", "--period"]);
+    folder
+        .refuses("report trend --from t.csv --period Lap", &["\"Ann\" has several rows in \"x\"", "--repeats average"]);
+    let rows =
+        folder.checked("trend ann --from t.csv --period Lap --repeats average").rows("period,rank,of,value,change");
+    assert_eq!(rows, ["x|2|2|15|", "y|1|1|30|1"]);
 }

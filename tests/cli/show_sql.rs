@@ -107,6 +107,9 @@ fn the_script_gives_the_reports_own_table() {
         "medal-table --by gold-per-capita --population-from sample_data/economies.csv --data games",
         "medal-table --weights 1,0.5,0.25 --top 5 --data games",
         "best-weights --data games",
+        "medal-table --by points-per-capita --bloc Pacific=Fiji,NZL --exclude China --codes iso3 --data games",
+        "trend --by total --data games-before --data games",
+        "leaderboard A --repeats last --per label --top 1 --data large",
         "compare games-before games --by total-per-gdp",
         "compare team team --old-where Department=Sales",
     ] {
