@@ -56,7 +56,37 @@ pub fn add(
     columns: Vec<Column>,
     countries: &[Country],
 ) -> Result<Dataset> {
+    add_with_view(database, new, kind, columns, countries, View::OfRows)
+}
+
+pub fn add_medals(
+    database: &Database,
+    new: NewDataset,
+    columns: Vec<Column>,
+    countries: &[Country],
+    view: View,
+) -> Result<Dataset> {
+    add_with_view(database, new, Kind::Medals, columns, countries, view)
+}
+
+/// Whether the dataset was counted from a list, and so has a row for each event.
+pub fn is_list(database: &Database, dataset: &Dataset) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM _facts WHERE dataset = ? AND name = 'list')";
+    Ok(database.connection.query_row(sql, [dataset.id], |row| row.get(0))?)
+}
+
+fn add_with_view(
+    database: &Database,
+    new: NewDataset,
+    kind: Kind,
+    columns: Vec<Column>,
+    countries: &[Country],
+    view: View,
+) -> Result<Dataset> {
     database.add(new, kind, |dataset| {
+        if view == View::OfList {
+            database.connection.execute("INSERT INTO _facts VALUES (?, 'list', '')", [dataset.id])?;
+        }
         let mut insert =
             database.connection.prepare("INSERT INTO _countries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (position, Country { label, identity, figures, attributes }) in (1..).zip(countries) {
@@ -73,7 +103,7 @@ pub fn add(
             let values = countries.iter().map(|country| country.figures.of(column.role).unwrap_or(MISSING));
             column.spread = spread_of(&values.collect::<Vec<_>>());
         }
-        Ok(View::OfRows)
+        Ok(view)
     })
 }
 

@@ -1,7 +1,7 @@
 //! The view that shows a dataset under its own name and headers.
 
 use super::quote::identifier;
-use super::{Column, Dataset, Kind, Repeats};
+use super::{Column, Dataset, Kind, Repeats, Role};
 use crate::number::Scale;
 use crate::text::{joined, made_distinct};
 
@@ -15,9 +15,14 @@ pub enum View {
     OfRows,
     /// For each person and period, with their rows combined by the dataset's rule.
     OfPeople,
+    /// For each country and Games of a list of medals, whatever the events.
+    OfList,
 }
 
 pub fn definition(dataset: &Dataset, shape: View) -> String {
+    if shape == View::OfList {
+        return of_list(dataset);
+    }
     let rule = dataset.repeats.filter(|_| shape == View::OfPeople);
     let combined = |column: &Column| match (rule.filter(|_| column.holds_numbers()), value(column, dataset.kind)) {
         (Some(Repeats::Sum), _) => {
@@ -45,6 +50,31 @@ pub fn definition(dataset: &Dataset, shape: View) -> String {
         CREATE VIEW {} AS
         SELECT {}
         FROM {rows}", identifier(&dataset.name), joined(columns, ",\n       ")}
+}
+
+/// With one `MIN` in a query, SQLite takes the ungrouped columns from the row that has it.
+fn of_list(dataset: &Dataset) -> String {
+    // Several lists end with the column that says which one a row is from.
+    let is_source = |column: &Column| dataset.columns.last() == Some(column) && column.header.starts_with("source");
+    let is_shown = |column: &&Column| column.role != Role::Attribute || is_source(column);
+    let shown: Vec<&Column> = dataset.columns.iter().filter(is_shown).collect();
+    let names = made_distinct(shown.iter().map(|column| column.header.as_str()));
+    let columns = shown.iter().zip(&names).map(|(column, name)| match value(column, dataset.kind) {
+        count if column.holds_numbers() => format!("CAST(SUM({count}) AS INTEGER) AS {}", identifier(name)),
+        label => format!("{label} AS {}", identifier(name)),
+    });
+    let games = shown.iter().filter(|column| column.role.describes_a_row()).map(|column| column.field(dataset.kind));
+    indoc::formatdoc! {"
+        CREATE VIEW {} AS
+        SELECT {}
+        FROM {}
+        GROUP BY {}
+        ORDER BY MIN(position)",
+        identifier(&dataset.name),
+        joined(columns, ",\n       "),
+        dataset.rows_where([]),
+        joined(["identity".to_owned()].into_iter().chain(games), ", "),
+    }
 }
 
 /// The casts give each column an affinity, so that `Year = 1960` and `Year = '1960'` both hold.

@@ -1,171 +1,106 @@
-//! Counts a list with a row per medal or medallist, a team's medal once.
+//! Counts a list with a row per medal or medallist into a row per country, Games and event.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::Medals;
-use crate::country::Label;
-use crate::error::{Result, problem_at};
+use itertools::Itertools;
+
+use super::entries::{self, COLOURS, Entry, ListColumns};
+use super::podium::{Count, Event, Medal, Winner, grouped, has_two_podiums, spelled};
+use super::{Medals, squads};
+use crate::error::Result;
 use crate::import::Import;
-use crate::import::columns::Roles;
-use crate::import::layout::{Grid, Reason, RowList, body};
-use crate::import::values::countries::{self, LabelColumns};
-use crate::import::values::medal::{colour, is_no_medal};
-use crate::import::values::{Quantity, is_missing};
+use crate::import::values::countries;
 use crate::import::words::Words;
-use crate::sheet::Row;
 use crate::store::countries::{Country, Figures};
 use crate::store::{Column, Role};
-use crate::text::{counted, fold, listed, plain_words, quoted};
-
-const COLOURS: [Role; 3] = [Role::Gold, Role::Silver, Role::Bronze];
-
-struct Award {
-    line: usize,
-    label: Label,
-    edition: Vec<String>,
-    colour: usize,
-    count: i64,
-    /// Equal on the rows of one team's medal; `None` where each row is a medal.
-    contest: Option<String>,
-}
-
-/// The columns that tell one contest from another.
-struct Contests {
-    event: usize,
-    columns: Vec<usize>,
-    athlete: Option<usize>,
-}
-
-impl Contests {
-    fn find(grid: &Grid, roles: &Roles) -> Option<Self> {
-        let event = roles.free_headed(grid, Words::Event)?;
-        // Where events are named "Men's …", a gender column is the athlete's, and would split mixed teams.
-        let names_gender = grid.mostly(event, |text| Words::Gendered.occurs_in(&plain_words(text)));
-        let has_own_gender = roles.free_headed(grid, Words::EventGender).is_some();
-        let tells_apart = |&column: &usize| {
-            let key = &grid.keys[column];
-            Words::any_has(&[Words::Sport, Words::Event, Words::EventGender], key)
-                || (Words::Gender.has(key) && !names_gender && !has_own_gender)
-        };
-        Some(Self {
-            event,
-            columns: roles.free(grid).into_iter().filter(tells_apart).collect(),
-            athlete: athlete_column(grid, roles),
-        })
-    }
-
-    fn of(&self, row: &Row, grid_keys: &[String]) -> Option<String> {
-        let event = Some(plain_words(row.cell(self.event))).filter(|event| !event.is_empty())?;
-        let is_mixed = Words::Gendered.occurs_in(&event);
-        let columns = self.columns.iter().filter(|&&column| !(is_mixed && Words::Gender.has(&grid_keys[column])));
-        // Two compatriots can share a place in a singles event, and win a medal each.
-        let athlete = self.athlete.iter().filter(|_| Words::Solo.occurs_in(&event) && !event.contains("team"));
-        Some(columns.chain(athlete).map(|&column| fold(row.cell(column).trim_end_matches('.')) + "\n").collect())
-    }
-}
-
-fn athlete_column(grid: &Grid, roles: &Roles) -> Option<usize> {
-    roles.free_headed(grid, Words::Athlete).or(roles.free_headed(grid, Words::Name))
-}
+use crate::text::{counted, listed, quoted};
 
 pub fn read(import: &mut Import, medal: usize) -> Result<Medals> {
-    let awards = awards(import, medal)?;
-    let identities = countries::identify(import, &awards.iter().map(|award| &award.label).collect::<Vec<_>>());
-    let (grid, roles) = (&import.grid, &import.roles);
-    let stored = roles.assigned().filter(|(_, role)| matches!(role, Role::Country | Role::Code | Role::Year));
-    let counts = COLOURS.into_iter().chain([Role::Total]).map(|role| (role.to_string(), role));
-    let columns = Column::list(stored.map(|(column, role)| (grid.header(column), role)).chain(counts));
+    let list = ListColumns::find(&import.grid, &mut import.roles);
+    list.describe(&import.grid, &mut import.notes);
+    let mut entries = entries::read(import, &list, medal)?;
+    let country = import.roles.find(Role::Country);
+    squads::name_countries(&mut entries, country.is_some_and(|at| !Words::Country.has(&import.grid.keys[at])));
+    let [own, aliased] =
+        countries::identify_before_and_after_aliases(import, &entries.iter().map(|entry| &entry.label).collect_vec());
+    let count = count(entries.iter().zip(&own).collect(), &list);
+    account(import, &list, &count, entries.len());
 
-    let (mut medals, mut counts) =
-        (Medals { columns, countries: Vec::new(), lines: Vec::new() }, Vec::<[i64; 3]>::new());
-    let (mut index, mut counted_contests, mut teammates) = (HashMap::new(), HashSet::new(), 0);
-    for (award, identity) in awards.into_iter().zip(identities) {
-        let edition: Vec<String> = award.edition.iter().map(|text| fold(text)).collect();
-        let at = *index.entry((identity.clone(), edition)).or_insert(counts.len());
-        if at == counts.len() {
-            counts.push([0; 3]);
-            medals.lines.push(award.line);
+    let (grid, roles) = (&import.grid, &import.roles);
+    let details = roles.all(Role::Attribute).collect_vec();
+    let labels = roles.assigned().filter(|(_, role)| matches!(role, Role::Country | Role::Code | Role::Year));
+    let columns = Column::list(
+        labels
+            .map(|(column, role)| (grid.header(column), role))
+            .chain(COLOURS.into_iter().chain([Role::Total]).map(|role| (role.to_string(), role)))
+            .chain(details.iter().map(|&column| (grid.header(column), Role::Attribute))),
+    );
+    let mut medals = Medals { columns, countries: Vec::new(), own: Vec::new(), lines: Vec::new() };
+    let (mut labels, mut editions, mut rows) = (HashMap::new(), HashMap::new(), HashMap::new());
+    for Medal { entry, gender } in count.medals {
+        let at = entries.partition_point(|other| other.row.line < entry.row.line);
+        let (who, games) = ((&own[at], &aliased[at]), entry.key(&list.games));
+        // A country at a Games is spelled as on its first row.
+        let label = *labels.entry((who, games.clone())).or_insert(&entry.label);
+        let edition: &Entry = editions.entry((who.1, games)).or_insert(entry);
+        let detail = |&column: &usize| match Some(column) {
+            column if column == list.gender => gender,
+            column if column == list.event_gender => spelled(entry.cell(column)),
+            _ => entry.row.cell(column),
+        };
+        let attributes = list.games.iter().map(|&column| edition.row.cell(column));
+        let attributes = attributes.chain(details.iter().map(detail)).collect_vec();
+        let row = *rows.entry((who, attributes.clone())).or_insert(medals.countries.len());
+        if row == medals.countries.len() {
+            let [gold, silver, bronze, total] = [Some(0); 4];
+            medals.lines.push(entry.row.line);
+            medals.own.push(who.0.clone());
             medals.countries.push(Country {
-                label: award.label,
-                identity,
-                figures: Figures::default(),
-                attributes: award.edition,
+                label: label.clone(),
+                identity: who.1.clone(),
+                figures: Figures { gold, silver, bronze, total, ..Figures::default() },
+                attributes: attributes.into_iter().map(str::to_owned).collect(),
             });
         }
-        if award.contest.is_none_or(|contest| counted_contests.insert((at, award.colour, contest))) {
-            counts[at][award.colour] += award.count;
-        } else {
-            teammates += 1;
-        }
-    }
-    for (country, counts) in medals.countries.iter_mut().zip(counts) {
-        let [gold, silver, bronze] = counts.map(Some);
-        country.figures = Figures { gold, silver, bronze, total: Some(counts.iter().sum()), ..Figures::default() };
-    }
-    if teammates > 0 {
-        import.notes.info(format!("  {} shared a medal already counted", counted(teammates, "row")));
+        let Figures { gold, silver, bronze, total, .. } = &mut medals.countries[row].figures;
+        *[gold, silver, bronze][entry.colour].get_or_insert(0) += entry.count;
+        *total.get_or_insert(0) += entry.count;
     }
     Ok(medals)
 }
 
-fn awards(import: &mut Import, medal: usize) -> Result<Vec<Award>> {
-    let Import { grid, roles, notes, options, .. } = import;
-    let contests = Contests::find(grid, roles);
-    let count = roles
-        .free_headed(grid, Words::Count)
-        .filter(|&column| contests.is_none() && grid.profiles[column].is_numeric());
-    match (&contests, count) {
-        (Some(contests), _) => {
-            let headers = listed(contests.columns.iter().map(|&column| quoted(&grid.header(column))), 8);
-            notes.info(format!("  a team's medal counts once: one for each country, colour and {headers}"));
-        }
-        (None, Some(count)) => {
-            notes.info(format!("  each row counts as many medals as {} says", quoted(&grid.header(count))))
-        }
-        (None, None) if athlete_column(grid, roles).is_some() => {
-            notes.warn(
-                "no column is headed \"Event\", so each row counts as a medal, and a team's once for each member.",
-            );
-        }
-        (None, None) => notes.info("  each row counts as one medal"),
+/// The medals and the doubts, in file order. A row that names no event is a medal of its own.
+fn count<'a>(winners: Vec<Winner<'a>>, list: &ListColumns) -> Count<'a> {
+    let names_teams = winners.iter().any(|(entry, _)| list.teams.iter().any(|&at| !entry.cell(Some(at)).is_empty()));
+    let (named, unnamed): (Vec<_>, Vec<_>) =
+        winners.into_iter().partition(|(entry, _)| list.event.is_some_and(|at| !entry.row.cell(at).is_empty()));
+    let alone = |(entry, _): Winner<'a>| Medal { entry, gender: spelled(entry.cell(list.gender)) };
+    let mut count = Count { medals: unnamed.into_iter().map(alone).collect(), ..Count::default() };
+    for history in grouped(named, |(entry, _)| entry.key(&list.contest)) {
+        let editions = grouped(history, |(entry, _)| entry.key(&list.games));
+        let is_split = editions.iter().any(|winners| has_two_podiums(winners, list));
+        let event = Event::of(editions[0][0].0, list, names_teams, is_split);
+        editions.into_iter().for_each(|winners| event.count(winners, &mut count));
     }
-    let (labels, editions) = (LabelColumns::new(grid, roles), roles.all(Role::Year).collect::<Vec<_>>());
-    let (origin, header, keys) = (grid.origin.clone(), grid.header(medal), grid.keys.clone());
-    let numbers: Vec<(usize, Quantity)> = count.iter().map(|&column| (column, Quantity::Count)).collect();
-    let (mut awards, mut without_medal) = (Vec::new(), RowList::default());
-    body::for_each(grid, roles, &numbers, notes, |row, values| {
-        let text = row.cell(medal);
-        if is_no_medal(text) || is_missing(text, &options.layout.missing_marks) {
-            without_medal.add_row(row);
-            return Ok(());
-        }
-        let by_place = || ["1", "2", "3"].iter().position(|&place| place == text.trim_end_matches(".0"));
-        let colour =
-            COLOURS.iter().position(|&role| colour(text) == Some(role)).or_else(by_place).ok_or_else(|| {
-                let remedy = format!("Correct the cell, or add --na {} if it means no medal.", quoted(text));
-                problem_at(
-                    origin.cell(row.line, &header),
-                    format!("{} is not gold, silver or bronze", quoted(text)),
-                    remedy,
-                )
-            })?;
-        awards.push(Award {
-            line: row.line,
-            label: labels.read(row)?,
-            edition: editions.iter().map(|&column| row.cell(column).to_owned()).collect(),
-            colour,
-            count: values.first().map_or(1, |count| count.and_then(|count| count.as_whole()).unwrap_or(0) as i64),
-            contest: contests.as_ref().and_then(|contests| contests.of(row, &keys)),
-        });
-        Ok(())
-    })?;
-    *grid.left_out.rows(Reason::NoMedal) = without_medal;
-    if awards.is_empty() {
-        return Err(problem_at(
-            &origin,
-            format!("no row has a medal in {}", quoted(&header)),
-            "Choose the column with --column medal=HEADER.",
+    count.medals.sort_by_key(|medal| medal.entry.row.line);
+    count.doubts.sort_by_key(|entry| entry.row.line);
+    count
+}
+
+fn account(import: &mut Import, list: &ListColumns, count: &Count, rows: usize) {
+    if rows > count.medals.len() {
+        import.notes.info(format!("  {} shared a medal already counted", counted(rows - count.medals.len(), "row")));
+    }
+    let word = import.grid.origin.line_word();
+    let place = |entry: &&Entry| {
+        format!("{} in {} ({word} {})", entry.label.shown(), quoted(entry.cell(list.event)), entry.row.line)
+    };
+    if !count.doubts.is_empty() {
+        import.notes.warn(format!(
+            "{} in doubt, as the list does not say whether compatriots with one colour won it together: {}. \
+             To settle it, add a column \"Squad\" that names each team and is empty for individuals.",
+            counted(count.doubts.len(), "medal"),
+            listed(count.doubts.iter().map(place), 5)
         ));
     }
-    Ok(awards)
 }

@@ -1,21 +1,30 @@
 //! Medal tables, and lists with a row per medal or medallist.
 
+mod entries;
 mod list;
+mod podium;
+mod squads;
 mod table;
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::values::{Spellings, countries};
+use super::words::Words;
 use super::{Import, columns};
+use crate::country::{Alias, Identity};
 use crate::error::Result;
 use crate::store::countries::Country;
-use crate::store::{self, Column, Database, Dataset, Kind, NewDataset, Role};
+use crate::store::{self, Column, Database, Dataset, Intent, NewDataset, Role, View};
 use crate::text::{counted, fold};
 
 /// A medal table ready to store, however it was written.
 struct Medals {
     columns: Vec<Column>,
     countries: Vec<Country>,
+    /// Who each row is without the aliases.
+    own: Vec<Identity>,
     /// Where each country's row, or its first medal, stands.
     lines: Vec<usize>,
 }
@@ -23,30 +32,70 @@ struct Medals {
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
     columns::medals::assign(&import.grid, &mut import.roles)?;
-    let Medals { mut columns, countries, lines } = match import.roles.find(Role::Medal) {
-        Some(medal) => list::read(import, medal)?,
-        None => table::read(import)?,
+    let (mut medals, view) = match import.roles.find(Role::Medal) {
+        Some(medal) => (list::read(import, medal)?, View::OfList),
+        None => (table::read(import)?, View::OfRows),
     };
-
-    let editions: Vec<usize> =
-        columns.iter().filter(|column| column.role == Role::Year).map(|column| column.slot).collect();
-    let mut seen = HashMap::new();
-    for (country, &line) in countries.iter().zip(&lines) {
-        let edition: Vec<String> = editions.iter().map(|&slot| fold(&country.attributes[slot])).collect();
-        if let Some(first) = seen.insert((&country.identity, edition), (line, &country.label)) {
-            return Err(countries::repeated(&import.grid.origin, [first, (line, &country.label)]));
-        }
+    if view == View::OfRows {
+        medals.refuse_repeats(import)?;
     }
+    // A report on a file applies the aliases again, and so needs the names as they were.
+    if new.intent != Intent::Scratch {
+        medals.name_the_merged(&import.options.aliases);
+    }
+    let seen: HashSet<_> = medals.countries.iter().map(|row| (row.identity.clone(), medals.games(row))).collect();
+    let Medals { mut columns, countries, .. } = medals;
     for column in columns.iter_mut().filter(|column| matches!(column.role, Role::Attribute | Role::Year)) {
         let cells = countries.iter().map(|country| country.attributes[column.slot].as_str());
         column.is_numeric = Spellings::of(cells).read_as_numbers(column.role);
     }
-    let games = seen.keys().map(|(_, edition)| edition).collect::<HashSet<_>>().len();
-    let different = seen.keys().map(|(identity, _)| identity).collect::<HashSet<_>>().len();
+    let games = seen.iter().map(|(_, edition)| edition).collect::<HashSet<_>>().len();
+    let different = seen.iter().map(|(identity, _)| identity).collect::<HashSet<_>>().len();
     let medals: i64 = countries.iter().filter_map(|country| country.figures.total).sum();
     let mut contents = format!("{} with {}", counted(different, "country"), counted(medals as usize, "medal"));
     if games > 1 {
-        contents += &format!(" in {games} Games ({})", counted(countries.len(), "row"));
+        contents += &format!(" in {games} Games ({})", counted(seen.len(), "row"));
     }
-    Ok((store::countries::add(database, new, Kind::Medals, columns, &countries)?, contents))
+    Ok((store::countries::add_medals(database, new, columns, &countries, view)?, contents))
+}
+
+impl Medals {
+    fn games(&self, country: &Country) -> Vec<String> {
+        let columns = self.columns.iter().filter(|column| column.role == Role::Year);
+        columns.map(|column| fold(&country.attributes[column.slot])).collect()
+    }
+
+    /// Equal for two rows that the file itself gives to one country at one Games.
+    fn key(&self, row: usize) -> (&Identity, &Identity, Vec<String>) {
+        (&self.own[row], &self.countries[row].identity, self.games(&self.countries[row]))
+    }
+
+    fn refuse_repeats(&self, import: &Import) -> Result<()> {
+        let (rows, mut seen) = (0..self.countries.len(), HashMap::new());
+        let Some(pair) = rows.clone().find_map(|row| Some([seen.insert(self.key(row), row)?, row])) else {
+            return Ok(());
+        };
+        let attributes = self.columns.iter().filter(|column| column.role == Role::Attribute);
+        let cell = |row: usize, column: &Column| fold(&self.countries[row].attributes[column.slot]);
+        let games = attributes
+            .zip(import.roles.all(Role::Attribute))
+            .filter(|(_, at)| !Words::Position.occurs_in(&import.grid.keys[*at]))
+            .filter(|(column, _)| rows.clone().map(|row| (self.key(row), cell(row, column))).all_unique())
+            .min_by_key(|(column, _)| rows.clone().map(|row| cell(row, column)).unique().count())
+            .map(|(_, at)| import.grid.column_name(at));
+        let pair = pair.map(|row| (self.lines[row], &self.countries[row].label));
+        Err(countries::repeated_unless_by(&import.grid.origin, pair, games.as_deref()))
+    }
+
+    /// Countries that an alias makes one at the same Games take the name that it gives.
+    fn name_the_merged(&mut self, aliases: &[Alias]) {
+        let rows = (0..self.countries.len()).map(|row| self.key(row)).unique();
+        let merged = rows.map(|(_, identity, games)| (identity, games)).duplicates();
+        let merged: HashSet<Identity> = merged.map(|(identity, _)| identity.clone()).collect();
+        for country in self.countries.iter_mut().filter(|country| merged.contains(&country.identity)) {
+            if let Some(alias) = aliases.iter().rfind(|alias| alias.target() == country.identity) {
+                country.label.name.clone_from(&alias.to);
+            }
+        }
+    }
 }

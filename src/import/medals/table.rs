@@ -52,8 +52,10 @@ pub fn read(import: &mut Import) -> Result<Medals> {
             }
         }
     }
-    let identities =
-        countries::identify(import, &medal_rows.iter().map(|medal_row| &medal_row.label).collect::<Vec<_>>());
+    let [own, identities] = countries::identify_before_and_after_aliases(
+        import,
+        &medal_rows.iter().map(|medal_row| &medal_row.label).collect::<Vec<_>>(),
+    );
     let lines = medal_rows.iter().map(|medal_row| medal_row.line).collect();
     let country = |((medal_row, identity), figures): ((MedalRow, _), _)| Country {
         label: medal_row.label,
@@ -61,7 +63,12 @@ pub fn read(import: &mut Import) -> Result<Medals> {
         figures,
         attributes: medal_row.attributes,
     };
-    Ok(Medals { columns, countries: medal_rows.into_iter().zip(identities).zip(figures).map(country).collect(), lines })
+    Ok(Medals {
+        columns,
+        countries: medal_rows.into_iter().zip(identities).zip(figures).map(country).collect(),
+        own,
+        lines,
+    })
 }
 
 fn medal_rows(import: &mut Import) -> Result<Vec<MedalRow>> {

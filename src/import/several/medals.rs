@@ -10,7 +10,7 @@ use crate::error::{Result, problem};
 use crate::notes::Notes;
 use crate::number::STORED_UNITS;
 use crate::store::countries::{self, Country};
-use crate::store::{Database, Dataset, Kind, NewDataset, Role};
+use crate::store::{Database, Dataset, NewDataset, Role, View};
 use crate::text::{fold, quoted};
 
 pub fn store(parts: &[Part], database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
@@ -41,7 +41,10 @@ pub fn store(parts: &[Part], database: &Database, new: NewDataset, notes: &mut N
             rows.push(country);
         }
     }
-    countries::add(database, new, Kind::Medals, columns, &rows)
+    let are_lists: Vec<bool> =
+        parts.iter().map(|part| countries::is_list(&part.database, &part.dataset)).try_collect()?;
+    let view = if are_lists.contains(&false) { View::OfRows } else { View::OfList };
+    countries::add_medals(database, new, columns, &rows, view)
 }
 
 /// Whether a country is in two of the tables, for the same Games if they say which.

@@ -9,7 +9,7 @@ use crate::import::columns::Roles;
 use crate::import::layout::Grid;
 use crate::sheet::{Origin, Row};
 use crate::store::{Kind, Role};
-use crate::text::{listed, plain_words, quoted};
+use crate::text::{flag, listed, plain_words, quoted};
 
 /// Reads the country of each row.
 pub struct LabelColumns {
@@ -36,6 +36,11 @@ impl LabelColumns {
 
 /// Each label's identity, with the user's aliases applied.
 pub fn identify(import: &mut Import, labels: &[&Label]) -> Vec<Identity> {
+    let [_, aliased] = identify_before_and_after_aliases(import, labels);
+    aliased
+}
+
+pub fn identify_before_and_after_aliases(import: &mut Import, labels: &[&Label]) -> [Vec<Identity>; 2] {
     let Import { grid, roles, notes, options, kind } = import;
     let header = roles.find(Role::Code).map(|column| plain_words(&grid.header(column))).unwrap_or_default();
     let presumed =
@@ -54,6 +59,7 @@ pub fn identify(import: &mut Import, labels: &[&Label]) -> Vec<Identity> {
         });
     }
     let mut identified = country::identify(&different, presumed.unwrap_or(usual));
+    let own = identified.identities.clone();
     for alias in &options.aliases {
         for (identity, _) in identified.identities.iter_mut().zip(&different).filter(|(_, label)| alias.covers(label)) {
             *identity = alias.target();
@@ -67,17 +73,25 @@ pub fn identify(import: &mut Import, labels: &[&Label]) -> Vec<Identity> {
             system.name()
         ));
     }
-    labels.iter().map(|label| identified.identities[index[label]].clone()).collect()
+    [own, identified.identities].map(|identities| labels.iter().map(|label| identities[index[label]].clone()).collect())
 }
 
 /// The error for two rows of one country, each given by its line and label.
-pub fn repeated(origin: &Origin, [first, second]: [(usize, &Label); 2]) -> Error {
+pub fn repeated(origin: &Origin, rows: [(usize, &Label); 2]) -> Error {
+    repeated_unless_by(origin, rows, None)
+}
+
+/// The same, given the header of a column that would tell all such rows apart.
+pub fn repeated_unless_by(origin: &Origin, [first, second]: [(usize, &Label); 2], header: Option<&str>) -> Error {
     let spelling =
         if first.1.shown() == second.1.shown() { String::new() } else { format!(", as {}", quoted(first.1.shown())) };
     let what = format!("{} is also on {} {}{spelling}", quoted(second.1.shown()), origin.line_word(), first.0);
-    let remedy = format!(
-        "Remove one, or add --skip-row {}. If a column such as a year tells them apart, add --column year=HEADER.",
-        second.0
-    );
+    let by_year = match header {
+        Some(header) => {
+            format!("{} says which Games, add {}", quoted(header), flag("--column", &format!("year={header}")))
+        }
+        None => "a column such as a year tells them apart, add --column year=HEADER".to_owned(),
+    };
+    let remedy = format!("Remove one, or add --skip-row {}. If {by_year}.", second.0);
     problem_at(origin.line(second.0), what, remedy)
 }

@@ -23,6 +23,7 @@ sections! {
     Weight, OutOf, OutOfOrHighest, Section, TestStudent,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
+    Mixed, Pair, Team, OpenSport, Squad, EntrantType, OneAthlete, IsTeam, MedalDate,
     Population, Gdp, PerHead, NotASize, Rate, LocalCurrency, PartOfSize, Indicator, IndicatorUnit,
     Thousands, Millions, Billions, Trillions,
 }
