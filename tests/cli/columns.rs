@@ -228,3 +228,10 @@ fn a_row_that_equals_the_mean_by_chance_is_kept_and_named() {
         import(sheet, "").1.said(&["4 employees", "may be a summary"]);
     }
 }
+
+#[test]
+fn id_may_come_first_in_a_header() {
+    let sheet = "id_vendedor,nome,id_loja,vendas\n7,Ada,1,90\n4,Bo,2,40\n";
+    assert_eq!(columns(sheet, "", "id"), "id_vendedor");
+    assert_eq!(columns(sheet, "", "project"), "vendas");
+}

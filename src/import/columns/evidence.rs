@@ -97,6 +97,7 @@ pub fn by_header(grid: &Grid, column: usize) -> Option<Reason> {
         (Reason::Position, Words::Position.has(key) || Words::PositionEnd.has(last)),
         (Reason::Age, is_at_an_end(Words::Age)),
         (Reason::Identifier, heads_ids(key) || Words::NumberEnd.has(last) || is_at_an_end(Words::Contact)),
+        (Reason::Identifier, is_at_an_end(Words::NumberEnd)),
         (Reason::Time, Words::Moment.has(key) || (Words::MomentEnd.has(last) && !key.ends_with("to date"))),
         (Reason::Time, Words::MomentStart.has(first) && !says_score(key)),
         (Reason::Maximum, Words::OutOf.has(key)),

@@ -17,7 +17,10 @@ pub fn assign(grid: &Grid, roles: &mut Roles, export: &Export, combines_rows: bo
     // An address stands for an ID in a list of attempts, where a repeat is no fault.
     let of_export = export.id(grid).filter(|id| filled.contains(id) && (combines_rows || !repeats(grid, *id)));
     // With a bare "ID" beside "Employee ID", the bare one often just numbers the rows.
-    let specific = filled.iter().copied().find(|&column| heads_ids(&grid.keys[column]) && grid.keys[column] != "id");
+    let is_specific = |key: &str| {
+        (heads_ids(key) && key != "id") || key.strip_prefix("id ").is_some_and(|who| Words::Person.has(who))
+    };
+    let specific = filled.iter().copied().find(|&column| is_specific(&grid.keys[column]));
     let bare = filled.iter().copied().find(|&column| grid.keys[column] == "id");
     roles.offer(Role::Id, of_export.or(specific).or(bare));
     if roles.find(Role::Name).is_none() {
