@@ -182,6 +182,8 @@ pub struct Chart {
 pub struct Table {
     pub title: String,
     pub columns: Vec<Column>,
+    /// What to read before the table.
+    pub lead: Option<String>,
     /// What was ranked and by which rule, in a sentence.
     pub rule: Option<String>,
     /// Whether the engines agreed, in a sentence.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at};
@@ -45,6 +45,12 @@ impl Inputs for Files<'_> {
             },
         };
         args.sources(size).map(read).collect()
+    }
+
+    fn progress(&self, steps: usize) -> ProgressBar {
+        let style = ProgressStyle::with_template("Searching {wide_bar} {percent}%, {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
     }
 
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>> {

@@ -102,6 +102,7 @@ impl<'a> Job<'a> {
             year: self.year,
             audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
             notes,
+            earlier_sql: String::new(),
             used: Vec::new(),
         };
         let mut table = report(&mut context)?;

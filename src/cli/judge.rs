@@ -46,6 +46,7 @@ impl Judge {
             year: None,
             audience: Audience::Programs,
             notes: Notes::default(),
+            earlier_sql: String::new(),
             used: Vec::new(),
         };
         let text = match self.problem {

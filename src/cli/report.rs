@@ -12,9 +12,12 @@ use crate::reports::Report;
 use crate::reports::best_rank::BestRank;
 use crate::reports::best_weights::BestWeights;
 use crate::reports::compare::Compare;
+use crate::reports::explain::Explain;
+use crate::reports::impact::Impact;
 use crate::reports::leaderboard::Leaderboard;
 use crate::reports::least_productive::LeastProductive;
 use crate::reports::medal_table::MedalTable;
+use crate::reports::rank_range::RankRange;
 use crate::reports::sensitivity::Sensitivity;
 use crate::reports::trend::Trend;
 use crate::resolve::choose;
@@ -44,6 +47,24 @@ pub enum Reports {
     ///   standings report sensitivity --from sample_data/team.csv
     #[command(verbatim_doc_comment)]
     Sensitivity(OnData<Sensitivity>),
+    /// Why one person stands where they do, project by project
+    ///
+    /// Examples:
+    ///   standings report explain 007 --from sample_data/team.csv
+    #[command(verbatim_doc_comment)]
+    Explain(OnData<Explain>),
+    /// Each one's best and worst rank under any nearby weights
+    ///
+    /// Examples:
+    ///   standings report rank-range --from sample_data/kpis.csv --rule sample_data/review.rule --top 3
+    #[command(verbatim_doc_comment)]
+    RankRange(OnData<RankRange>),
+    /// Whether a cut falls harder on one group
+    ///
+    /// Examples:
+    ///   standings report impact --across Department --top 25% --from sample_data/team.csv
+    #[command(verbatim_doc_comment)]
+    Impact(OnData<Impact>),
     /// Each country's best rank over several ways of ranking
     ///
     /// Examples:
@@ -107,6 +128,9 @@ impl Reports {
             Self::BestRank(report) => report.run(db),
             Self::MedalTable(report) => report.run(db),
             Self::BestWeights(report) => report.run(db),
+            Self::Explain(report) => report.run(db),
+            Self::RankRange(report) => report.run(db),
+            Self::Impact(report) => report.run(db),
             Self::Trend(report) => report.run(db),
             Self::Compare { compare, common } => {
                 let job = Job::new(

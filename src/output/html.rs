@@ -26,6 +26,7 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
             }
             body {
                 h1 { (visible(&table.title)) }
+                @if let Some(lead) = &table.lead { p { (visible(lead)) } }
                 @if let Some(footer) = table.footer() { p.rule { (visible(&footer)) } }
                 @for warning in table.notes.warnings() {
                     p.warning { b { "Warning: " } (visible(warning)) }

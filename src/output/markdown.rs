@@ -9,6 +9,9 @@ use crate::text::{joined, visible};
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     let displays = Display::of_columns(table);
+    if let Some(lead) = &table.lead {
+        writeln!(out, "{}\n", escaped(&visible(lead)))?;
+    }
     writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
     writeln!(
         out,

@@ -96,7 +96,7 @@ fn about(table: &Table) -> Vec<(&'static str, String)> {
     let mut facts = vec![("Report", table.title.clone())];
     facts.extend(table.sources.iter().cloned());
     facts.extend(
-        [("Rule", &table.rule), ("Check", &table.check)]
+        [("Summary", &table.lead), ("Rule", &table.rule), ("Check", &table.check)]
             .into_iter()
             .filter_map(|(label, text)| Some((label, text.clone()?))),
     );

@@ -79,6 +79,9 @@ fn fraction_width(cell: &Cell, text: &str) -> usize {
 pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Result<()> {
     let layouts = Display::of_columns(table).into_iter().map(Layout::new);
     let width = screen.and_then(|screen| screen.width).unwrap_or(usize::MAX);
+    if let Some(lead) = &table.lead {
+        writeln!(out, "{}\n", paragraph(lead, width))?;
+    }
     for (number, mut panel) in panels(layouts.collect(), width).into_iter().enumerate() {
         while room(&panel, |layout| layout.width) > width {
             let widest = panel
@@ -94,13 +97,17 @@ pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Resu
         write_panel(table, &panel, screen.is_some_and(|screen| screen.colour), out)?;
     }
     if let Some(footer) = table.footer() {
-        let mut wrapped = comfy_table::Table::new();
-        wrapped.load_style(TableStyle::new()).add_row([visible(&footer)]);
-        let fitted = ColumnConstraint::Absolute(Width::Fixed(width.min(footer.width() * 2).min(WIDEST_COLUMN) as u16));
-        wrapped.column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)).set_constraint(fitted));
-        writeln!(out, "\n{}", wrapped.trim_fmt())?;
+        writeln!(out, "\n{}", paragraph(&footer, width))?;
     }
     Ok(())
+}
+
+fn paragraph(text: &str, width: usize) -> String {
+    let mut wrapped = comfy_table::Table::new();
+    wrapped.load_style(TableStyle::new()).add_row([visible(text)]);
+    let fitted = ColumnConstraint::Absolute(Width::Fixed(width.min(text.width() * 2).min(WIDEST_COLUMN) as u16));
+    wrapped.column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)).set_constraint(fitted));
+    wrapped.trim_fmt()
 }
 
 fn room(layouts: &[Layout], width: impl Fn(&Layout) -> usize) -> usize {

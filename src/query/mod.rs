@@ -1,6 +1,7 @@
 //! A question as plain data, the two engines that answer it, and the check between them.
 
 mod close_calls;
+pub mod rank_range;
 mod reference;
 pub mod spec;
 mod sql;

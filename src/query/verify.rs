@@ -27,6 +27,13 @@ pub enum Engine {
     Rust,
 }
 
+impl Engine {
+    /// For values that a search depends on, and that must have every digit.
+    pub fn exact(self) -> Self {
+        if self == Self::Sql { Self::Both } else { self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
     /// With the number of rows that were too close for SQL's rounded copy.

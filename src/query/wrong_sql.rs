@@ -52,7 +52,7 @@ fn a_wrong_rank_order_cut_or_printed_number_is_caught() {
             ("RANK()", "ROW_NUMBER()"),
             ("BY p1 DESC", "BY p1 ASC"),
             ("answer.position", "answer.position DESC"),
-            ("rank <= 4", "rank <= 3"),
+            ("4 > rank", "3 > rank"),
             ("OFFSET 3", "OFFSET 1"),
             ("- COUNT(*)", "- RANK()"),
             ("total AS", "total + 1 AS"),
@@ -131,7 +131,7 @@ fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
 fn a_wrong_elimination_is_caught() {
     for (detail, faults) in [
         (Detail::FirstInFile, [("p1 NULLS LAST", "p1 DESC"), ("MAX(out_at)", "MIN(out_at)")]),
-        (Detail::AllTied, [("END IS NULL", "END IS NOT NULL"), ("COUNT(*) AS", "1 AS")]),
+        (Detail::AllTied(None), [("END IS NULL", "END IS NOT NULL"), ("COUNT(*) AS", "1 AS")]),
         (Detail::EachStep, [("out_at > step", "out_at >= step"), ("entered IS NOT 1", "entered IS NULL")]),
     ] {
         let question = |dataset: &Dataset, scores: Vec<Expr>| {
@@ -151,11 +151,20 @@ fn a_wrong_elimination_is_caught() {
 fn a_wrong_count_of_orderings_is_caught() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
         let (orderings, example, mut ranking) = (Name::new("orderings"), Name::new("example"), Ranking::of(dataset));
+        let tied = Name::new("tied");
         let (keys, labels) = (scores.into_iter().map(Key::lowest).collect(), ["A", "B", "C"].map(String::from).into());
-        ranking.steps.push(Step::TryOrderings(Sensitivity { keys, labels, orderings, example }));
-        Query::of(ranking, [Expr::Position, orderings.into(), example.into()])
+        ranking.steps.push(Step::TryOrderings(Sensitivity { keys, labels, orderings, example, tied }));
+        Query::of(ranking, [Expr::Position, orderings.into(), example.into(), tied.into()])
     };
-    catches(question, &[("SUM(ways)", "MAX(ways)"), ("MIN(start)", "MAX(start)"), ("rank = 1", "rank <= 2")]);
+    catches(
+        question,
+        &[
+            ("SUM(ways)", "MAX(ways)"),
+            ("MIN(start)", "MAX(start)"),
+            ("rank = 1", "rank <= 2"),
+            ("equals > 1", "equals > 0"),
+        ],
+    );
 }
 
 #[test]

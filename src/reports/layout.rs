@@ -53,6 +53,10 @@ impl Layout {
         Key::lowest(ranking.across("first_member", std::slice::from_ref(group), Aggregate::Least(Expr::Position)))
     }
 
+    pub fn lead(&mut self, sentence: String) {
+        self.table.lead = Some(sentence);
+    }
+
     pub fn chart(&mut self, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
         self.table.chart = Some(Chart { title: title.into(), label, series: series.into() });
     }
@@ -62,7 +66,8 @@ impl Layout {
         let (mut table, mut query) = (self.table, Query { ranking, order, outputs: self.outputs });
         loop {
             let answer = context.ask(&query)?;
-            (table.check, table.sql) = (Some(answer.check.to_string()), answer.sql);
+            (table.check, table.sql) =
+                (Some(answer.check.to_string()), answer.sql.map(|sql| context.earlier_sql.clone() + &sql));
             table
                 .columns
                 .iter_mut()

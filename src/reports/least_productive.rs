@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
-use crate::query::spec::{Detail, Elimination, Expr, Key, Step};
+use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Step};
 use crate::resolve::{Context, DirectionArg, Employees, Entry, Grouping, MissingArg, Projects, in_words};
 use crate::store::{Column, Dataset, Kind, Repeats};
 use crate::table::{Cell, Style, Table};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 const BY_FILE_ORDER: &str = "file order";
 const MISSING: &str = "missing";
@@ -67,7 +69,7 @@ impl Report for LeastProductive {
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
-            (false, Ties::All) => (Detail::AllTied, "with all who tie"),
+            (false, Ties::All) => (Detail::AllTied(None), "with all who tie"),
         };
         let order = match queries.as_slice() {
             [only] => in_words(only.iter().map(|&project| &projects[project])),
@@ -97,7 +99,9 @@ impl Report for LeastProductive {
             layout.add("step", Style::Exact, search.step.into());
             layout.add("project", Style::Text, project);
             layout.add("minimum", style, Expr::from(search.key).choosing(scores(), Expr::Missing));
-            (None, layout.add("remaining", Style::Exact, search.remaining.into()))
+            let remaining = layout.add("remaining", Style::Exact, search.remaining.into());
+            layout.add("left", Style::Text, left(context, &employees, &search)?);
+            (None, remaining)
         } else {
             layout.add_employee(&employees);
             let spelled = scores().map(|score| {
@@ -128,6 +132,43 @@ impl Report for LeastProductive {
         }
         Ok(table)
     }
+}
+
+/// The first few who remain after each step, who are those tied on a query that ends there.
+fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Result<Expr> {
+    const MOST_NAMED: usize = 10;
+    let (mut steps, mut ranking) = (employees.ranking.clone(), employees.ranking.clone());
+    steps.steps.push(Step::Eliminate(whole.clone()));
+    let steps = context.ask(&Query::of(steps, [whole.query.into(), whole.step.into()]))?;
+    let steps =
+        steps.rows().map(|row| (steps.columns[0].count(row), steps.columns[1].count(row))).unique().collect_vec();
+    let beginnings = steps.iter().map(|&(query, step)| whole.queries[query - 1][..step].to_vec()).collect();
+    let search = Elimination::new(
+        whole.keys.clone(),
+        Arc::new(beginnings),
+        whole.group.clone(),
+        Detail::AllTied(Some(MOST_NAMED)),
+    );
+    let who = employees.name().present().then_else(employees.name(), employees.id());
+    let values = [search.query.into(), search.first_member.into(), search.remaining.into(), who];
+    ranking.steps.push(Step::Eliminate(search));
+    let tied = context.ask_first("Who remains after each step", &Query::of(ranking, values))?;
+    let lists =
+        tied.rows().into_group_map_by(|&row| [0, 1, 2].map(|column| tied.columns[column].count(row))).into_iter().map(
+            |([beginning, group, remaining], rows)| {
+                let ((query, step), names) =
+                    (steps[beginning - 1], rows.iter().map(|&row| tied.columns[3].text(row)).join("; "));
+                let more = if remaining > rows.len() {
+                    format!(" and {} more", grouped(remaining - rows.len()))
+                } else {
+                    String::new()
+                };
+                (format!("{query} {step} {group}"), Constant::Text(names + &more))
+            },
+        );
+    let key = [whole.query, whole.step, whole.first_member].map(|name| Expr::from(name).spelled());
+    Ok(Expr::Joined(Itertools::intersperse(key.into_iter(), Expr::text(" ")).collect())
+        .looked_up(lists, Expr::text("")))
 }
 
 impl LeastProductive {

@@ -4,11 +4,14 @@ pub mod best_rank;
 pub mod best_weights;
 pub mod compare;
 pub mod describe;
+pub mod explain;
+pub mod impact;
 pub mod judge;
 mod layout;
 pub mod leaderboard;
 pub mod least_productive;
 pub mod medal_table;
+pub mod rank_range;
 pub mod sensitivity;
 pub mod trend;
 

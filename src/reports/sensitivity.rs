@@ -6,7 +6,7 @@ use crate::error::{Result, problem};
 use crate::query::spec::{self, Expr, Key, Name, Step};
 use crate::resolve::{Context, DirectionArg, Employees, Entry, MissingArg, Projects, in_words};
 use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table};
+use crate::table::{Cell, Style, Table};
 use crate::text::counted;
 
 const MOST_PROJECTS: usize = 8;
@@ -43,11 +43,13 @@ impl Report for Sensitivity {
             Employees::worst_first(context, entry, &projects, &turned, self.missing.missing)?;
         let (orderings, example, mut ranking) =
             (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
+        let tied = Name::new("by_file_order");
         ranking.steps.push(Step::TryOrderings(spec::Sensitivity {
             keys,
             labels: projects.iter().map(|project| project.header.clone()).collect(),
             orderings,
             example,
+            tied,
         }));
         let tried = format!("{} of {}", counted(all, "ordering"), in_words(&projects));
         let rule = format!(
@@ -59,7 +61,13 @@ impl Report for Sensitivity {
         layout.add("orderings", Style::Exact, orderings.into());
         let share = layout.add("share", Style::Derived, Expr::whole(100) * orderings.into() / Expr::number(all));
         layout.add("example", Style::Text, example.into());
+        let tied = layout.add("by_file_order", Style::Exact, tied.into());
         layout.chart("Share of orderings, in percent", who, &[share]);
-        layout.fill(context, ranking, vec![Key::highest(orderings.into())])
+        let table = layout.fill(context, ranking, vec![Key::highest(orderings.into())])?;
+        let count = table[tied].iter().filter(|orderings| *orderings != Cell::from(0_i64)).count();
+        if count > 0 {
+            context.notes.warn(format!("file order alone named {}, as others have just the same scores. The report least-productive lists them with --ties all.", counted(count, "employee")));
+        }
+        Ok(table)
     }
 }

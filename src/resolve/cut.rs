@@ -14,7 +14,7 @@ pub struct CutArgs {
     pub dense: bool,
 }
 
-fn parse_top(text: &str) -> Result<Top, &'static str> {
+pub fn parse_top(text: &str) -> Result<Top, &'static str> {
     let top = match text.trim().strip_suffix('%') {
         Some(share) => typed_number(share)
             .filter(|share| *share > Fraction::ZERO && *share <= Fraction::whole(100))
@@ -31,12 +31,7 @@ impl CutArgs {
 
     /// Whether a rank, among `size` who are ranked, is shown. For a report that cuts after it has ranked.
     pub fn admits(&self, rank: &Expr, size: &Expr) -> Test {
-        let ahead = rank.clone() - Expr::whole(1);
-        match &self.top {
-            None => Test::ALWAYS,
-            Some(Top::Rank(top)) => Expr::whole((*top).into()).exceeds(ahead),
-            Some(Top::Percent(share)) => (Expr::number(share.clone()) * size.clone()).exceeds(ahead * Expr::whole(100)),
-        }
+        self.top.as_ref().map_or(Test::ALWAYS, |top| top.admits(rank, size))
     }
 
     pub fn top_words(&self) -> String {

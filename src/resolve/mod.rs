@@ -28,7 +28,7 @@ pub use contest::{Contest, ContestArgs, Entrants};
 pub use countries::{
     Countries, CountryArgs, Method, MethodArgs, Size, SizeArgs, SizeSource, SizeTable, Valuation, ZeroPopulation,
 };
-pub use cut::CutArgs;
+pub use cut::{CutArgs, parse_top};
 pub use employees::{Employees, Entry, Missing, MissingArg};
 pub use groups::{Grouping, respellings};
 pub use periods::Periods;
@@ -42,6 +42,9 @@ pub type FindProjects<'a> = dyn Fn(&[&str]) -> Result<Vec<usize>> + 'a;
 pub trait Inputs {
     /// The files and datasets asked for, or else the only one stored.
     fn sizes(&self, size: Size, args: &SizeArgs, notes: &mut Notes) -> Result<Vec<SizeTable>>;
+
+    /// Shows how far a search of so many steps has come.
+    fn progress(&self, steps: usize) -> indicatif::ProgressBar;
 
     /// What `find` makes of each line of a file of queries.
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>>;
@@ -69,6 +72,8 @@ pub struct Context<'a> {
     pub year: Option<i32>,
     pub audience: Audience,
     pub notes: Notes,
+    /// The statements whose answers the last one holds as constants, in comments.
+    pub earlier_sql: String,
     /// The datasets that the answer rests on, each with the part that it plays.
     pub used: Vec<(&'static str, Dataset)>,
 }
@@ -76,6 +81,16 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn ask(&mut self, query: &Query) -> Result<Answer> {
         query::answer(self.database, query, self.engine, &mut self.notes)
+    }
+
+    /// For values that go into a later query. `what` they are stands in that query's SQL, above the statements that gave them.
+    pub fn ask_first(&mut self, what: &str, query: &Query) -> Result<Answer> {
+        let answer = self.ask(query)?;
+        if let Some(sql) = &answer.sql {
+            self.earlier_sql +=
+                &format!("-- {what} came from:\n--\n--   {}\n\n", sql.trim_end().replace('\n', "\n--   "));
+        }
+        Ok(answer)
     }
 }
 

@@ -61,7 +61,7 @@ impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<()> {
         let (keys, groups) = (SearchKeys::of(self, &spec.keys)?, self.groups(&spec.group)?);
         let mut standing = vec![vec![Lowest::default(); groups.count]; spec.queries.len()];
-        let most_listed = if spec.detail == Detail::AllTied { usize::MAX } else { 1 };
+        let most_listed = if let Detail::AllTied(most) = spec.detail { most.unwrap_or(usize::MAX) } else { 1 };
         let (mut rows, mut scores, mut first_members) = (Vec::new(), Vec::new(), vec![None; groups.count]);
         for block in keys.blocks() {
             keys.fill(block.clone(), &mut scores);

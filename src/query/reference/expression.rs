@@ -177,6 +177,17 @@ impl Rows<'_> {
                     (self.values(text)?, wanted.iter().map(String::as_str).collect());
                 rows.map(|row| wanted.contains(texts.text(row))).collect()
             }
+            Test::OneOf(number, wanted) => {
+                let wanted = wanted.iter().sorted().collect_vec();
+                self.numbers(number)?
+                    .iter()
+                    .map(|number| {
+                        number
+                            .and_then(|number| number.as_whole())
+                            .is_some_and(|whole| wanted.binary_search(&&whole).is_ok())
+                    })
+                    .collect()
+            }
             Test::Not(test) => self.test(test)?.into_iter().map(|passes| !passes).collect(),
             Test::All(tests) => {
                 self.any(tests.iter().map(|test| !test.clone()))?.into_iter().map(|fails| !fails).collect()

@@ -127,6 +127,8 @@ pub enum Test {
     Compare(Expr, Comparison, Expr),
     /// A text is exactly one of these.
     Among(Expr, Arc<Vec<String>>),
+    /// A whole number is one of these.
+    OneOf(Expr, Arc<Vec<i64>>),
     Not(Arc<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),

@@ -112,6 +112,17 @@ pub enum Top {
     Percent(Fraction),
 }
 
+impl Top {
+    /// The same cut as a test, for a report that needs the rows beyond it too.
+    pub fn admits(&self, rank: &Expr, size: &Expr) -> Test {
+        let ahead = rank.clone() - Expr::whole(1);
+        match self {
+            Self::Rank(top) => Expr::whole((*top).into()).exceeds(ahead),
+            Self::Percent(share) => (Expr::number(share.clone()) * size.clone()).exceeds(ahead * Expr::whole(100)),
+        }
+    }
+}
+
 /// Gives each row that is `eligible` a rank among those equal to it on `within`.
 #[derive(Clone, Debug)]
 pub struct Rank {
@@ -189,6 +200,13 @@ impl Ranking {
         let (turn, names) = (Name::new("turn"), words.map(Name::new));
         self.steps.push(Step::Repeat { turn, names: names.into(), rows: rows.into_iter().map(Vec::from).collect() });
         (turn.into(), names.map(Expr::Named))
+    }
+
+    /// The same, for `width` values of one kind.
+    pub fn repeat_each(&mut self, word: &'static str, width: usize, rows: Vec<Vec<Constant>>) -> (Expr, Vec<Expr>) {
+        let (turn, names) = (Name::new("turn"), (0..width).map(|_| Name::new(word)).collect::<Vec<_>>());
+        self.steps.push(Step::Repeat { turn, names: names.clone(), rows });
+        (turn.into(), names.into_iter().map(Expr::Named).collect())
     }
 
     /// Starts a step that combines rows; `build` says by what, and into what.

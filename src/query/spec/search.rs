@@ -34,7 +34,8 @@ impl Elimination {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     FirstInFile,
-    AllTied,
+    /// Or the first so many of them.
+    AllTied(Option<usize>),
     /// A row for each step, until one employee is left. It is that of the first who is left at the end.
     EachStep,
 }
@@ -47,4 +48,6 @@ pub struct Sensitivity {
     pub orderings: Name,
     /// The first such ordering, as its keys' labels with `>` between them.
     pub example: Name,
+    /// The orderings in which others were left too, so that file order decided.
+    pub tied: Name,
 }

@@ -105,16 +105,28 @@ impl Verdict<'_> {
                    CASE WHEN tied = 1 THEN COALESCE(MAX(out_at),{} 1) END AS step
             FROM parted
             GROUP BY label", narrowed.collect::<String>()};
-        if self.detail == Detail::AllTied {
+        if let Detail::AllTied(most) = self.detail {
             steps.add_copy("decided", decided);
-            steps.add(
-                "verdict",
-                formatdoc! {"
+            let tied = formatdoc! {"
                 SELECT lowest.label, rival.position, step, decided.remaining
                 FROM {source} AS rival
                 CROSS JOIN {lowest}
                 CROSS JOIN decided ON decided.label = lowest.label
-                WHERE  {out_at} IS NULL"},
+                WHERE  {out_at} IS NULL"};
+            steps.add(
+                "verdict",
+                match most {
+                    None => tied,
+                    Some(most) if !self.competitors.have_groups => {
+                        format!("{tied}\nORDER BY rival.position\nLIMIT {most}")
+                    }
+                    Some(most) => formatdoc! {"
+                    SELECT * FROM (
+                      SELECT *, ROW_NUMBER() OVER (PARTITION BY label ORDER BY position) AS in_file
+                      FROM ({tied})
+                    )
+                    WHERE in_file <= {most}"},
+                },
             );
         } else {
             steps.add("verdict", decided);

@@ -198,6 +198,9 @@ impl Rows<'_> {
             Test::Among(text, wanted) => {
                 Truth::Sql(format!("{} IN ({})", self.text(text)?, wanted.iter().map(|text| literal(text)).join(", ")))
             }
+            Test::OneOf(number, wanted) => {
+                Truth::Sql(format!("{} IN ({})", operand(&self.text(number)?), wanted.iter().join(", ")))
+            }
             Test::Not(test) => self.test(test)?.opposite(),
             Test::All(tests) => Truth::all(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),
             Test::Any(tests) => Truth::any(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),

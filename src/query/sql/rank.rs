@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::script::Doubt;
 use super::syntax::{Truth, operand};
 use super::whole::Whole;
-use crate::query::spec::{Direction, Expr, Key, Name, Rank, Top};
+use crate::query::spec::{Direction, Expr, Key, Name, Rank, Test, Top};
 
 /// One term of an `ORDER BY`.
 pub struct Term {
@@ -87,18 +87,12 @@ impl Rows<'_> {
         let order = if terms.is_empty() { String::new() } else { format!("ORDER BY {}", order_by(&terms)) };
         self.add_window("ranked", values.collect(), contenders, &format!("WINDOW ranking AS ({partition}{order})"))?;
 
-        let place = self.text(&rank.rank.into())?;
-        match &rank.cut.top {
-            None => Ok(()),
-            Some(Top::Rank(top)) => self.keep(&Truth::Sql(format!("{place} <= {top}"))),
-            Some(Top::Percent(percent)) => {
-                // A rank is within a share, rounded up, if the rank before it is below the share.
-                let share = Expr::number(percent.clone()) * size_name.ok_or(Declined::Malformed)?.into();
-                let is_within =
-                    self.test(&share.exceeds((Expr::from(rank.rank) - Expr::whole(1)) * Expr::whole(100)))?;
-                self.keep(&is_within)
-            }
-        }
+        let is_within = rank
+            .cut
+            .top
+            .as_ref()
+            .map(|top| top.admits(&rank.rank.into(), &size_name.map_or(Expr::Missing, Expr::Named)));
+        self.test(&is_within.unwrap_or(Test::ALWAYS)).and_then(|test| self.keep(&test))
     }
 
     /// Sorting is slow, so this first finds the worst leading term that can make the top. One scan

@@ -54,15 +54,19 @@ impl Rows<'_> {
             |step| choice(&format!("0 + substr(first_way, {step}, 1)"), spec.labels.iter().map(|label| literal(label)));
         let values = vec![
             (spec.orderings, Number::from(Whole::count("ways", 1, (1..=count as u64).product(), false)).into()),
+            (
+                spec.tied,
+                Number::from(Whole::count("IIF(equals > 1, ways, 0)", 0, (1..=count as u64).product(), false)).into(),
+            ),
             (spec.example, Value::Text(chain((1..=count).map(label_at), " || ' > ' || "))),
         ];
-        self.add_found(&competitors, values, &format!("left_{count}"));
+        self.add_found(&competitors, values, &format!("left_{count}\nJOIN contenders USING (position)"));
         Ok(())
     }
 }
 
 /// Leaves out who no ordering can name: those with no project's minimum, those whom one of
-/// the lowest scorers is below or level with throughout, and all but the first of equals.
+/// the lowest scorers is below somewhere and nowhere above, and all but the first of equals.
 fn add_contenders(steps: &mut Steps, competitors: &Competitors) {
     let columns = || competitors.keys.iter().map(|key| &key.column);
     let each = |separator, write: &dyn Fn(&str) -> String| columns().map(|column| write(&column.sql)).join(separator);
@@ -95,12 +99,12 @@ fn add_contenders(steps: &mut Steps, competitors: &Competitors) {
     steps.add(
         "contenders",
         formatdoc! {"
-        SELECT MIN(position) AS position, {all}
+        SELECT MIN(position) AS position, COUNT(*) AS equals, {all}
         FROM starters
         WHERE NOT EXISTS (
           SELECT 1 FROM benchmarks AS low
           WHERE {at_most}
-            AND (low.position < starters.position OR {differs})
+            AND ({differs})
         )
         GROUP BY {all}"},
     );

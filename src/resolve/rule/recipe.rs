@@ -29,6 +29,16 @@ pub struct Part {
     pub is_lower_better: bool,
 }
 
+impl Part {
+    pub fn is_scaled_by_rank(&self) -> bool {
+        self.scale == Scale::AmongRivals(ScaleBy::Rank)
+    }
+
+    pub fn is_scaled_among_rivals(&self) -> bool {
+        matches!(self.scale, Scale::AmongRivals(_))
+    }
+}
+
 pub struct Recipe {
     pub measure: Measure,
     pub parts: Vec<Part>,
@@ -148,6 +158,14 @@ impl Recipe {
     /// The parts that add to the value.
     pub fn weighty(&self) -> impl Iterator<Item = &Part> + Clone {
         self.parts.iter().filter(|part| part.weight > Fraction::ZERO)
+    }
+
+    /// What a part adds to the divisor of Σ weight × value.
+    pub fn share(&self, part: &Part) -> Fraction {
+        match (&part.scale, self.measure) {
+            (Scale::OutOf(most), Measure::Points) => most * &Fraction::new(1, 100),
+            _ => part.weight.clone(),
+        }
     }
 
     /// Every project that the rule reads, and whether lower is better on it.

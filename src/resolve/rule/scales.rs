@@ -88,7 +88,8 @@ fn extents(context: &mut Context, employees: &Employees, scores: Vec<Expr>) -> R
             };
             scores.iter().flat_map(aggregates).map(|aggregate| all.add("extent", aggregate)).collect()
         });
-        let answer = context.ask(&Query::of(ranking, values))?;
+        let answer =
+            context.ask_first("Each project's least, greatest and number of scores", &Query::of(ranking, values))?;
         let extent = |found: &[crate::values::Values]| {
             Some(Extent { ends: [found[0].number(0)?, found[1].number(0)?], count: found[2].count(0) })
         };

@@ -4,11 +4,11 @@ use super::options::{Measure, RuleArgs};
 use super::recipe::{Part, Recipe, Scale};
 use super::scales::{self, Scaled};
 use super::{advice, words};
-use crate::error::Result;
+use crate::error::{Result, problem};
 use crate::fraction::Fraction;
 use crate::query::spec::{Aggregate, Direction, Expr, Keep, Key, Query, Rank, Term, Test};
 use crate::resolve::{Context, Employees, Entry};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 pub struct Scoring {
     pub recipe: Recipe,
@@ -22,6 +22,8 @@ pub struct Scoring {
     pub rank: Rank,
     pub words: String,
     round: Option<usize>,
+    /// One for each part with a weight.
+    scaled: Vec<Scaled>,
 }
 
 impl Scoring {
@@ -36,29 +38,20 @@ impl Scoring {
         };
         let values: Vec<Expr> = scaled.iter().map(|scaled| scaled.value.clone()).collect();
         let [sum, count] = kept(&values, recipe.keep);
-        let possible = |part: &Part| {
-            if let Scale::OutOf(most) = &part.scale { most * &Fraction::new(1, 100) } else { Fraction::ONE }
-        };
-        let weighted = |share: &dyn Fn(&Part) -> Fraction| {
-            Expr::Weighted(
-                parts
-                    .iter()
-                    .zip(&values)
-                    .map(|(part, value)| Term { value: value.clone(), weight: part.weight.clone(), share: share(part) })
-                    .collect(),
-            )
+        let term = |(part, value): (&&Part, &Expr)| Term {
+            value: value.clone(),
+            weight: part.weight.clone(),
+            share: recipe.share(part),
         };
         let value = match (recipe.measure, recipe.keep) {
             (Measure::Priority, _) => Expr::Missing,
             (Measure::Total, _) => sum.clone(),
-            (Measure::Average, _) | (Measure::Score, Some(_)) => sum.clone() / count.clone(),
-            (Measure::Score, None) => weighted(&|part| part.weight.clone()),
-            (Measure::Points, None) => weighted(&possible),
-            (Measure::Points, Some(_)) => sum.clone() / (count.clone() * Expr::number(possible(parts[0]))),
+            (Measure::Score | Measure::Points, None) => Expr::Weighted(parts.iter().zip(&values).map(term).collect()),
+            (Measure::Points, Some(_)) => sum.clone() / (count.clone() * Expr::number(recipe.share(parts[0]))),
+            (Measure::Average | Measure::Score, _) => sum.clone() / count.clone(),
         };
         // Extra credit alone is no share of anything.
-        let makes_a_value =
-            parts.iter().filter(|part| recipe.measure != Measure::Points || possible(part) > Fraction::ZERO);
+        let makes_a_value = parts.iter().filter(|part| recipe.share(part) > Fraction::ZERO);
         let has_a_value = Test::Any(makes_a_value.map(|part| employees.score(&part.project).present()).collect());
         let has_enough = has_enough_scores(context, &employees, &parts, args.min_scores)?;
         let if_enough = |value: Expr| if has_enough == Test::ALWAYS { value } else { has_enough.clone().then(value) };
@@ -77,7 +70,37 @@ impl Scoring {
         keys.extend(recipe.then.iter().map(|(project, is_lower_better)| by_project(project, *is_lower_better)));
         let (rank, words) =
             (Rank::by(keys, Test::All(vec![has_a_value, has_enough])), words::rule(&recipe, &scaled, args));
-        Ok(Self { recipe, employees, value, kept, direction, rank, words, round })
+        Ok(Self { recipe, employees, value, kept, direction, rank, words, round, scaled })
+    }
+
+    /// `None` for a part with no weight.
+    pub fn scaled(&self, part: &Part) -> Option<&Scaled> {
+        self.recipe
+            .weighty()
+            .zip(&self.scaled)
+            .find(|(other, _)| other.project == part.project)
+            .map(|(_, scaled)| scaled)
+    }
+
+    /// Weights and values whose weighted mean is the score of someone who has every one. A total is such a mean too.
+    pub fn as_weighted_mean(&self) -> Result<Vec<(Fraction, Expr)>> {
+        let count = Expr::number(self.scaled.len());
+        let term = |(part, Scaled { value, .. }): (&Part, &Scaled)| match (self.recipe.measure, &part.scale) {
+            (Measure::Points, Scale::OutOf(most)) if *most == Fraction::ZERO => Err(problem(
+                format!("{} is extra credit, which has no weight to vary", quoted(&part.project.header)),
+                "Choose the others with --project.",
+            )),
+            (Measure::Points, Scale::OutOf(most)) => {
+                Ok((most.clone(), Expr::Scaled(value.clone().into(), [Fraction::ZERO, most.clone()])))
+            }
+            (Measure::Total, _) => Ok((Fraction::ONE, value.clone() * count.clone())),
+            _ => Ok((part.weight.clone(), value.clone())),
+        };
+        self.recipe.weighty().zip(&self.scaled).map(term).collect()
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        self.round.is_some()
     }
 
     /// A value as it is ranked on.

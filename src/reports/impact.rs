@@ -1,0 +1,151 @@
+//! Whether a cut falls harder on one group.
+
+use itertools::Itertools;
+
+use super::Report;
+use super::layout::Layout;
+use crate::error::{Result, problem, wrong_usage};
+use crate::fraction::Fraction;
+use crate::notes::Notes;
+use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
+use crate::resolve::{Context, CutArgs, Entry, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::store::{Dataset, Kind};
+use crate::table::{Cell, Column, Style, Table};
+use crate::text::{listed, quoted};
+
+#[derive(clap::Args, Debug)]
+pub struct Impact {
+    /// The projects that count, by header or by position from 1 (default: all, or all with a weight)
+    #[arg(value_name = "PROJECT")]
+    projects: Vec<String>,
+    /// The column whose groups are compared
+    #[arg(long, value_name = "COLUMN")]
+    across: String,
+    #[command(flatten)]
+    measure: MeasureArg,
+    #[command(flatten)]
+    cut: CutArgs,
+    /// Make the cut within each value of a column, and add up the outcomes
+    #[arg(long, value_name = "COLUMN")]
+    per: Option<String>,
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+impl Report for Impact {
+    const KINDS: &[Kind] = &[Kind::Scores];
+
+    fn rule_args(&self) -> Option<&RuleArgs> {
+        Some(&self.rule)
+    }
+
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        if self.cut.top.is_none() {
+            return Err(wrong_usage(
+                "impact needs a cut\n  Add --top N or --top N%, and --lowest if it takes the lowest.",
+            ));
+        }
+        let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
+        let (across, per) = (
+            Grouping::by(context, dataset, &self.across)?,
+            self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?,
+        );
+        let scoring = Scoring::of(
+            context,
+            Entry { dataset, conditions: context.conditions, group: per.as_ref() },
+            recipe,
+            &self.rule,
+        )?;
+        let (mut ranking, size, within) = (
+            scoring.employees.ranking.clone(),
+            Name::new("size"),
+            per.iter().map(|group| group.label.clone()).collect(),
+        );
+        let rank = ranking.rank(Rank {
+            within,
+            cut: Cut { dense: self.cut.dense, top: None },
+            size: Some(size),
+            ..scoring.rank.clone()
+        });
+        ranking.keep(rank.clone().present());
+        let (group, members, selected) = ranking.combine(|group| {
+            let selected = group.add("selected", Aggregate::Count(self.cut.admits(&rank, &size.into())));
+            (group.by("team", across.label), group.add("members", Aggregate::Count(Test::ALWAYS)), selected)
+        });
+        let favoured = if self.rule.lowest { members.clone() - selected.clone() } else { selected.clone() };
+        let is_best = ranking
+            .rank(Rank::by(vec![Key::highest(favoured.clone() / members.clone())], Test::ALWAYS))
+            .is(Expr::whole(1));
+        let mut of_best = |word, value: &Expr| {
+            ranking.across(
+                word,
+                &[],
+                Aggregate::Last { value: is_best.clone().then(value.clone()), order: Expr::Position },
+            )
+        };
+        let (own, best) = (
+            favoured.clone() * of_best("best_members", &members),
+            of_best("best_favoured", &favoured) * members.clone(),
+        );
+
+        let per = per.map(|group| format!(" per {}", group.header)).unwrap_or_default();
+        let favourable = if self.rule.lowest { "Not being selected" } else { "Being selected" };
+        let rule = format!(
+            "{}{per}, across {}: {}; {} {favourable} is favourable. The four-fifths rule is a screen, not a legal finding.",
+            scoring.employees.words,
+            across.header,
+            scoring.words,
+            self.cut.words()
+        );
+        let mut layout = Layout::new("Impact of the cut", rule);
+        let group = layout.add("group", Style::Text, group);
+        let counts =
+            [layout.add("members", Style::Exact, members.clone()), layout.add("selected", Style::Exact, selected)];
+        let rate = layout.add("favourable_rate", Style::Derived, Expr::whole(100) * favoured / members);
+        layout.add("ratio", Style::Derived, own.clone() / best.clone());
+        layout.add(
+            "below_four_fifths",
+            Style::Text,
+            (Expr::whole(4) * best).exceeds(Expr::whole(5) * own).then_else(Expr::text("yes"), Expr::text("no")),
+        );
+        layout.chart("Favourable rate, in percent", group, &[rate]);
+        let table = layout.fill(context, ranking, Vec::new())?;
+        if table.rows().is_empty() {
+            return Err(problem("nobody is ranked, so there is no cut", "Check the rule, and --min-scores."));
+        }
+        self.warn_if_fragile(&table[group], counts.map(|count| &table[count]), &mut context.notes);
+        Ok(table)
+    }
+}
+
+impl Impact {
+    /// A finding is fragile if one person's other outcome, in the group or in the best one, would reverse it.
+    fn warn_if_fragile(&self, groups: &Column, counts: [&Column; 2], notes: &mut Notes) {
+        let whole = |cell: Cell| if let Cell::Number(count) = cell { count.as_whole().unwrap_or(0) } else { 0 };
+        let outcomes =
+            counts[0].iter().zip(counts[1].iter()).map(|(members, selected)| (whole(members), whole(selected)));
+        let favoured = outcomes
+            .map(|(members, selected)| (if self.rule.lowest { members - selected } else { selected }, members))
+            .collect_vec();
+        let rate = |(favoured, members): (i64, i64), change: i64| {
+            Fraction::new((favoured + change).clamp(0, members).into(), members.into())
+        };
+        let leaders = (0..favoured.len()).k_largest_by_key(3, |&group| rate(favoured[group], 0)).collect_vec();
+        let is_below = |group: usize, own_change, leaders_change| {
+            let others = leaders.iter().filter(|&&other| other != group).zip([leaders_change, 0]);
+            others
+                .map(|(&other, change)| rate(favoured[other], change))
+                .any(|best| rate(favoured[group], own_change) < &best * &Fraction::new(4, 5))
+        };
+        let is_fragile = |&group: &usize| {
+            [(1, 0), (-1, 0), (0, 1), (0, -1)]
+                .into_iter()
+                .any(|(own, other)| is_below(group, own, other) != is_below(group, 0, 0))
+        };
+        let fragile =
+            listed((0..favoured.len()).filter(is_fragile).map(|group| quoted(&groups.plain(groups.cell(group)))), 12);
+        if !fragile.is_empty() {
+            notes.warn(format!("one person would turn the finding round for {fragile}, so it says little either way."));
+        }
+    }
+}

@@ -1,0 +1,348 @@
+//! Each one's best and worst rank over every allowed weighting.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use itertools::Itertools;
+
+use super::Report;
+use super::layout::Layout;
+use crate::error::{Result, finished, problem, wrong_usage};
+use crate::fraction::Fraction;
+use crate::query;
+use crate::query::rank_range::{End, Field, Found, Searchable, USUAL};
+use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
+use crate::resolve::{Context, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring, parse_top};
+use crate::store::{Dataset, Kind};
+use crate::table::{Style, Table};
+use crate::text::{counted, grouped};
+
+/// Every end is confirmed against everyone, so the people asked about times the people ranked has a limit.
+const MOST_PAIRS: usize = 25_000_000;
+const PAIRS_PER_QUERY: usize = 500_000;
+/// In multiplications: for all ends together, and the least and the most for one.
+const BUDGET: u64 = 40_000_000_000;
+const BUDGET_OF_AN_END: [u64; 2] = [20_000_000, 4_000_000_000];
+
+#[derive(clap::Args, Debug)]
+pub struct RankRange {
+    /// Who to show, by ID or name (default: all). Everyone still competes
+    #[arg(value_name = "WHO")]
+    who: Vec<String>,
+    /// How far each weight may move, in whole percent of itself
+    #[arg(long, value_name = "P", default_value_t = 20, value_parser = parse_percent)]
+    vary: u8,
+    #[command(flatten)]
+    measure: MeasureArg,
+    /// Add `in_top`: whether each is of rank N or better always, sometimes or never. 10% is that share of the ranked
+    #[arg(long, value_name = "N", value_parser = parse_top)]
+    top: Option<Top>,
+    /// Rank within each value of a column, such as a department
+    #[arg(long, value_name = "COLUMN")]
+    per: Option<String>,
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+fn parse_percent(text: &str) -> Result<u8, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (1..USUAL).contains(percent))
+        .ok_or("give a whole percentage from 1 to 99")
+}
+
+/// Someone who was asked about.
+struct Asked {
+    position: usize,
+    field: usize,
+    index: usize,
+}
+
+impl Report for RankRange {
+    const KINDS: &[Kind] = &[Kind::Scores];
+
+    fn rule_args(&self) -> Option<&RuleArgs> {
+        Some(&self.rule)
+    }
+
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        let recipe = Recipe::of(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
+        if recipe.measure == Measure::Priority || recipe.keep.is_some() {
+            return Err(wrong_usage(
+                "--by priority, --best and --drop-lowest have no meaning under unequal weights, so there are none to vary\n  Leave them out. For a priority order, the report sensitivity asks the same question.",
+            ));
+        }
+        let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let scoring = Scoring::of(
+            context,
+            Entry { dataset, conditions: context.conditions, group: per.as_ref() },
+            recipe,
+            &self.rule,
+        )?;
+        let (employees, terms) = (&scoring.employees, scoring.as_weighted_mean()?);
+        let within = per.iter().map(|group| group.label.clone()).collect_vec();
+        let is_asked: Vec<Test> = self
+            .who
+            .iter()
+            .map(|who| employees.find(context, who)?.ok_or_else(|| employees.not_found(context, who)))
+            .try_collect()?;
+        let is_asked = if is_asked.is_empty() { Test::ALWAYS } else { Test::Any(is_asked) };
+        let (fields, asked) = self.fields(context, &scoring, &terms, &within, &is_asked)?;
+        let found = search(context, &fields, &asked);
+        confirm(context, &scoring, &terms, &within, &asked, &found)?;
+
+        let per_words = per.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
+        let varied = format!(
+            "each weight at any whole percentage of itself from {} to {}",
+            USUAL - self.vary,
+            USUAL + self.vary
+        );
+        let mut layout =
+            Layout::new("Range of ranks", format!("{}{per_words}: {}; with {varied}.", employees.words, scoring.words));
+        let (mut ranking, size) = (employees.ranking.clone(), Name::new("size"));
+        let by_group = within.first().map(|group| layout.add_group(&mut ranking, group));
+        let rank = ranking.rank(Rank { within, size: Some(size), ..scoring.rank.clone() });
+        ranking.keep(Test::All(vec![is_asked, rank.clone().present()]));
+        let of_each = |value: &dyn Fn(&[Found; 2]) -> Constant, otherwise| {
+            Expr::Position.spelled().looked_up(
+                asked.iter().zip(&found).map(|(who, ends)| (who.position.to_string(), value(ends))),
+                otherwise,
+            )
+        };
+        let [best, worst] = [0, 1].map(|end| {
+            ranking
+                .define(["best", "worst"][end], of_each(&|ends| Constant::Number(ends[end].rank.into()), Expr::Missing))
+        });
+        layout.add_employee(employees);
+        layout.add("rank", Style::Exact, rank.clone());
+        layout.add("best", Style::Exact, best.clone());
+        layout.add("worst", Style::Exact, worst.clone());
+        for (end, name) in ["best_weights", "worst_weights"].into_iter().enumerate() {
+            layout.add(
+                name,
+                Style::Text,
+                of_each(
+                    &|ends| Constant::Text(spelled_weights(&scoring.recipe, &terms, &ends[end].steps)),
+                    Expr::text(""),
+                ),
+            );
+        }
+        let answer = |is_so: bool| Constant::Text(if is_so { "yes" } else { "no" }.into());
+        let proven = of_each(&|ends| answer(ends.iter().all(|end| end.is_proven)), Expr::text(""));
+        layout.add("proven", Style::Text, proven);
+        if let Some(top) = &self.top {
+            let is_proven =
+                [0, 1].map(|end| of_each(&|ends| answer(ends[end].is_proven), Expr::text("")).is(Expr::text("yes")));
+            layout.add("in_top", Style::Text, in_top(top, [best, worst], is_proven, size.into()));
+        }
+        let unproven = found.iter().filter(|ends| ends.iter().any(|end| !end.is_proven)).count();
+        if unproven > 0 {
+            context.notes.warn(format!("not proven for {}: the search used up its budget, so their true range may be wider than the one reached. Name fewer people, or give a smaller --vary.", counted(unproven, "employee")));
+        }
+        layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
+    }
+}
+
+impl RankRange {
+    /// Each group's ranked members, and those of them who were asked about.
+    fn fields(
+        &self,
+        context: &mut Context,
+        scoring: &Scoring,
+        terms: &[(Fraction, Expr)],
+        within: &[Expr],
+        is_asked: &Test,
+    ) -> Result<(Vec<Field>, Vec<Asked>)> {
+        let mut ranking = scoring.employees.ranking.clone();
+        ranking.keep(scoring.rank.eligible.clone());
+        let tie_place = if scoring.rank.keys.len() > 1 {
+            ranking.rank(Rank::by(scoring.rank.keys[1..].into(), Test::ALWAYS))
+        } else {
+            Expr::whole(1)
+        };
+        let group = within.first().cloned().unwrap_or(Expr::text(""));
+        let labels = [Expr::Position, group, tie_place, is_asked.clone().then(Expr::whole(1))];
+        let query = Query::of(ranking, labels.into_iter().chain(terms.iter().map(|(_, value)| value.clone())));
+        // The search needs every digit, which SQL alone does not give.
+        let answer = query::answer(context.database, &query, context.engine.exact(), &mut context.notes)?;
+        let (labels, values) = answer.columns.split_at(4);
+        let gapped = answer.rows().filter(|&row| values.iter().any(|values| !values.is_present(row))).count();
+        if gapped > 0 {
+            let what =
+                format!("a range of ranks needs every score, and some are missing for {}", counted(gapped, "employee"));
+            return Err(problem(
+                what,
+                format!(
+                    "Add --missing zero to read a gap as 0, or --min-scores {} to leave them unranked.",
+                    terms.len()
+                ),
+            ));
+        }
+        let sign = Fraction::whole(if scoring.direction == Direction::LowestFirst { -1 } else { 1 });
+        let weights = terms.iter().map(|(weight, _)| weight.clone()).collect_vec();
+        let (mut fields, mut asked, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        for row in answer.rows() {
+            let field = *numbers.entry(labels[1].text(row)).or_insert(fields.len());
+            if field == fields.len() {
+                fields.push(Field {
+                    points: Vec::new(),
+                    tie_places: Vec::new(),
+                    weights: weights.clone(),
+                    round: self.rule.round.map(usize::from),
+                    vary: self.vary,
+                });
+            }
+            asked.extend(labels[3].is_present(row).then(|| Asked {
+                position: labels[0].count(row),
+                field,
+                index: fields[field].points.len(),
+            }));
+            fields[field].points.push(
+                values
+                    .iter()
+                    .zip(&weights)
+                    .filter_map(|(values, weight)| Some(&(&values.number(row)? * weight) * &sign))
+                    .collect(),
+            );
+            fields[field].tie_places.push(labels[2].count(row));
+        }
+        if asked.len().saturating_mul(answer.rows().len()) > MOST_PAIRS {
+            let what = format!(
+                "among {}, rank-range answers for up to {} at a time",
+                counted(answer.rows().len(), "employee"),
+                grouped(MOST_PAIRS / answer.rows().len())
+            );
+            return Err(problem(what, "Name the people that you want, or narrow the sheet with --where."));
+        }
+        Ok((fields, asked))
+    }
+}
+
+/// Each one's best and worst, found on every core.
+fn search(context: &Context, fields: &[Field], asked: &[Asked]) -> Vec<[Found; 2]> {
+    let fields: Vec<Box<dyn Searchable>> = fields.iter().map(Field::prepared).collect();
+    let (ends, next) = (2 * asked.len(), AtomicUsize::new(0));
+    let (budget, progress) =
+        ((BUDGET / ends.max(1) as u64).clamp(BUDGET_OF_AN_END[0], BUDGET_OF_AN_END[1]), context.inputs.progress(ends));
+    let work = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&turn| turn < ends);
+        let one = |turn: usize| {
+            (
+                turn,
+                fields[asked[turn / 2].field].search(asked[turn / 2].index, [End::Best, End::Worst][turn % 2], budget),
+            )
+        };
+        turns.map(one).inspect(|_| progress.inc(1)).collect_vec()
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let found = std::thread::scope(|threads| {
+        (0..cores).map(|_| threads.spawn(work)).collect_vec().into_iter().flat_map(finished).collect_vec()
+    });
+    found
+        .into_iter()
+        .sorted_by_key(|(turn, _)| *turn)
+        .map(|(_, found)| found)
+        .tuples()
+        .map(|(best, worst)| [best, worst])
+        .collect()
+}
+
+/// Has both engines rank everyone under each weighting that was found.
+fn confirm(
+    context: &mut Context,
+    scoring: &Scoring,
+    terms: &[(Fraction, Expr)],
+    within: &[Expr],
+    asked: &[Asked],
+    found: &[[Found; 2]],
+) -> Result<()> {
+    // SQL alone may part a true tie, which would look like a fault of the search.
+    let engine = context.engine;
+    context.engine = engine.exact();
+    let ends =
+        asked.iter().zip(found).flat_map(|(who, ends)| ends.iter().map(|end| (&end.steps, (who.position, end.rank))));
+    let weightings = ends.into_group_map().into_iter().sorted().collect_vec();
+    for weightings in weightings.chunks((PAIRS_PER_QUERY / scoring.employees.dataset.rows).max(1)) {
+        let mut ranking = scoring.employees.ranking.clone();
+        ranking.keep(scoring.rank.eligible.clone());
+        let rows = weightings
+            .iter()
+            .map(|(steps, _)| steps.iter().map(|&step| Constant::Number(i64::from(step).into())).collect())
+            .collect();
+        let (turn, steps) = ranking.repeat_each("percent", terms.len(), rows);
+        let weights =
+            || terms.iter().zip(&steps).map(|((weight, _), step)| Expr::number(weight.clone()) * step.clone());
+        let points = Expr::Sum(weights().zip(terms).map(|(weight, (_, value))| weight * value.clone()).collect());
+        // Everyone has the same weights, so the division matters only to the rounding.
+        let value =
+            if scoring.is_rounded() { scoring.rounded(points / Expr::Sum(weights().collect())) } else { points };
+        let keys = [Key { value, direction: scoring.direction }]
+            .into_iter()
+            .chain(scoring.rank.keys[1..].iter().cloned())
+            .collect();
+        let rank = ranking.rank(Rank {
+            within: [turn.clone()].into_iter().chain(within.iter().cloned()).collect(),
+            ..Rank::by(keys, Test::ALWAYS)
+        });
+        let expected = (1..)
+            .zip(weightings)
+            .flat_map(|(turn, (_, ends))| ends.iter().map(move |&(position, rank)| (position, turn, rank)))
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let last = ranking.last_position();
+        let pair = turn.clone() * Expr::number(last) + Expr::Position;
+        ranking.keep(Test::OneOf(
+            pair,
+            expected.iter().map(|(position, turn, _)| (turn * last + position) as i64).collect_vec().into(),
+        ));
+        let answer = context.ask_first(
+            "The rank at each weighting that the search found",
+            &Query {
+                order: [Expr::Position, turn.clone()].map(Key::lowest).into(),
+                ..Query::of(ranking, [Expr::Position, turn, rank])
+            },
+        )?;
+        let confirmed = answer
+            .rows()
+            .map(|row| (answer.columns[0].count(row), answer.columns[1].count(row), answer.columns[2].count(row)))
+            .collect_vec();
+        if confirmed != expected {
+            let difference =
+                confirmed.iter().zip_longest(&expected).find(|pair| pair.clone().both().is_none_or(|(a, b)| a != b));
+            return Err(query::mismatch(
+                &format!("the engines' position, weighting and rank, then the search's: {difference:?}\n"),
+                answer.sql.as_deref().unwrap_or_default(),
+            ));
+        }
+    }
+    context.engine = engine;
+    Ok(())
+}
+
+/// Every project's weight, as `--weight` takes it.
+fn spelled_weights(recipe: &Recipe, terms: &[(Fraction, Expr)], steps: &[u8]) -> String {
+    // A weight keeps nine decimals, so one that has most of them is given a hundred times as large.
+    let unit = if terms.iter().all(|(weight, _)| weight.rounded(7) == *weight) {
+        Fraction::new(1, USUAL.into())
+    } else {
+        Fraction::ONE
+    };
+    let mut varied = terms.iter().zip(steps).map(|((weight, _), &step)| &(weight * &i64::from(step).into()) * &unit);
+    recipe
+        .parts
+        .iter()
+        .map(|part| if part.weight > Fraction::ZERO { varied.next() } else { None }.unwrap_or(Fraction::ZERO))
+        .join(",")
+}
+
+fn in_top(top: &Top, ends: [Expr; 2], [best_is_proven, worst_is_proven]: [Test; 2], size: Expr) -> Expr {
+    let [best_is_in, worst_is_in] = ends.map(|rank| top.admits(&rank, &size));
+    let cases = [
+        (vec![best_is_in.clone(), !worst_is_in.clone()], "sometimes"),
+        (vec![worst_is_in, worst_is_proven], "always"),
+        (vec![!best_is_in, best_is_proven], "never"),
+    ];
+    Expr::When(cases.map(|(tests, word)| (Test::All(tests), Expr::text(word))).into(), Expr::text("not proven").into())
+}
