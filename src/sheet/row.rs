@@ -51,6 +51,11 @@ impl Row {
         self.cells.retain(|_| columns.next().is_some_and(&is_kept));
     }
 
+    /// Puts an empty cell before the first.
+    pub fn shift_right(&mut self) {
+        self.cells.insert(0, Span { start: 0, end: 0, stored: Stored::Text });
+    }
+
     /// The number of cells, empty ones included.
     pub fn width(&self) -> usize {
         self.cells.len()

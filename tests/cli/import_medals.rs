@@ -14,6 +14,7 @@ fn tables_read_the_same_in_four_languages_and_as_published() {
         "Land\tGold\tSilber\tBronze\tGesamt\nPeru\t3\t2\t1\t6\nFiji\t0\t0\t1\t1\nSumme\t3\t2\t2\t7\n",
         "Medal table\nRank,NOC,🥇,🥈,🥉,Total\n1,Peru\u{a0}(PER)*,3,2,1,6\n=2,Fiji[a][b],–,–,1,1\nTotals (2 entries),,3,2,2,7\n",
         "org,Country,label,G,S,B\nPER,PER 🇵🇪,Peru,3.0,2.0,1.0\nFIJ,FIJ 🇫🇯,Fiji,0,0,1\n",
+        "Rank\tNOC\tGold\tSilver\tBronze\tTotal\n1\tPeru\t3\t2\t1\t6\nFiji\t0\t0\t1\t1\nTotals (2 entries)\t3\t2\t2\t7\n",
         "Country,Medal,Count\nPeru,Gold,3\nPeru,Silver,2\nPeru,Bronze,1\nFiji,Bronze,1\n",
     ] {
         assert_eq!(read(content, ""), ["Peru|3|2|1|6", "Fiji|0|0|1|1"], "{content}");

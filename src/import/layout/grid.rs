@@ -6,7 +6,7 @@ use std::path::Path;
 use indicatif::ProgressBar;
 
 use super::left_out::{LeftOut, Reason};
-use super::{RuleLabel, asides, header, summary_rows};
+use super::{RuleLabel, asides, header, summary_rows, tied_rows};
 use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Profile;
 use crate::import::options::{Header, Layout, Lines};
@@ -39,6 +39,7 @@ pub struct Grid<'a> {
     read_ahead: std::vec::IntoIter<Row>,
     /// Which of the rows read ahead look like data.
     sampled: Vec<usize>,
+    may_lack_ranks: bool,
     sheet: Sheet,
 }
 
@@ -58,6 +59,7 @@ impl<'a> Grid<'a> {
             is_all_read_ahead: false,
             read_ahead: Vec::new().into_iter(),
             sampled: Vec::new(),
+            may_lack_ranks: false,
             sheet,
         };
         let (mut rows, mut row, mut bytes) = (Vec::new(), Row::default(), 0);
@@ -72,6 +74,10 @@ impl<'a> Grid<'a> {
         }
         grid.is_all_read_ahead = rows.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES;
         grid.take_header(&mut rows)?;
+        if tied_rows::may_be_under(&grid.header_row) {
+            grid.may_lack_ranks = true;
+            rows.iter_mut().for_each(|row| tied_rows::line_up(row, &grid.header_row));
+        }
         grid.keys = grid.headers.iter().map(|header| header_key(header)).collect();
         let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
         grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
@@ -163,6 +169,9 @@ impl<'a> Grid<'a> {
         }
         while self.sheet.read(row)? {
             if !Lines::any_holds(&self.layout.skipped, row.line) {
+                if self.may_lack_ranks {
+                    tied_rows::line_up(row, &self.header_row);
+                }
                 return Ok(true);
             }
             self.left_out.add(Reason::Skipped, row);

@@ -10,6 +10,7 @@ mod headings;
 mod left_out;
 mod rule_rows;
 mod summary_rows;
+mod tied_rows;
 
 pub use grid::Grid;
 pub use left_out::{Reason, RowList};
