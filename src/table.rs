@@ -181,6 +181,14 @@ pub struct Chart {
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub title: String,
+    /// The user's own title, shown in place of `title`.
+    pub given_title: Option<String>,
+    /// The user's own words under the result.
+    pub caption: Option<String>,
+    /// What the user calls the rows, as typed: `students`.
+    pub noun: Option<String>,
+    /// The rows to mark, in ascending order.
+    pub highlighted: Vec<usize>,
     pub columns: Vec<Column>,
     /// What to read before the table.
     pub lead: Option<String>,
