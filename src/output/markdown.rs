@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Display;
+use super::{Display, Part, prose};
 use crate::error::Result;
 use crate::table::Table;
 use crate::text::{joined, visible};
@@ -27,7 +27,20 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-fn escaped(text: &str) -> String {
+pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
+    for (at, part) in parts.iter().enumerate() {
+        if at > 0 {
+            writeln!(out)?;
+        }
+        match part {
+            Part::Prose(text) => writeln!(out, "{}", prose::as_markdown(text).trim_matches(['\n', '\r']))?,
+            Part::Result { table, .. } => write(table, out)?,
+        }
+    }
+    Ok(())
+}
+
+pub fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);

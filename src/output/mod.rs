@@ -4,6 +4,7 @@ mod delimited;
 mod html;
 mod json;
 mod markdown;
+mod prose;
 mod svg;
 mod terminal;
 mod xlsx;
@@ -14,7 +15,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use crate::delimiter::Delimiter;
-use crate::error::Result;
+use crate::error::{Result, wrong_usage};
 use crate::notes::Note;
 use crate::number::DecimalMark;
 use crate::table::{Cell, Column, Style, Table};
@@ -62,6 +63,22 @@ pub fn write(table: &Table, format: Format, settings: Settings, out: &mut dyn Wr
         Format::Markdown => markdown::write(table, out),
         Format::Html => html::write(table, out),
         Format::Xlsx => xlsx::write(table, out),
+    }
+}
+
+/// A piece of a document.
+pub enum Part {
+    /// Markdown, with its headings.
+    Prose(String),
+    /// The heading names a workbook's sheet; other formats have it in the prose.
+    Result { heading: String, table: Box<Table> },
+}
+
+/// The title is the document's name, as in a browser's tab.
+pub fn write_document(title: &str, parts: &[Part], format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Markdown => markdown::write_document(parts, out),
+        _ => Err(wrong_usage(format!("{title}: a document is written as Markdown"))),
     }
 }
 
