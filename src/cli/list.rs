@@ -6,7 +6,7 @@ use super::destination::Output;
 use super::{from_here, print_notes};
 use crate::error::Result;
 use crate::notes::Notes;
-use crate::store::Database;
+use crate::store::{Database, countries};
 use crate::table::{Style, Table, cells};
 
 #[derive(clap::Args)]
@@ -18,13 +18,20 @@ pub struct List {
 impl List {
     pub fn run(&self, db: &Path) -> Result<()> {
         let destination = self.output.for_table(db)?;
-        let datasets = Database::read(db)?.map(|database| database.datasets()).transpose()?.unwrap_or_default();
+        let mut datasets = Vec::new();
+        if let Some(database) = Database::read(db)? {
+            for dataset in database.datasets()? {
+                let tally = countries::tally_of_list(&database, &dataset)?;
+                let shape = tally.map(|tally| (tally.rows.len(), tally.names.len()));
+                datasets.push((shape.unwrap_or((dataset.rows, dataset.columns.len())), dataset));
+            }
+        }
         let table = Table::new("Datasets").with(Style::Text, ["name", "kind"]).with(Style::Exact, ["rows", "columns"]);
         let mut table = table.with(Style::Text, ["source", "imported_at"]);
-        for dataset in datasets {
+        for ((rows, columns), dataset) in datasets {
             destination.spare_sources(&dataset)?;
             let (kind, source) = (dataset.kind.to_string(), from_here(&dataset.source));
-            table.push(cells![dataset.name, kind, dataset.rows, dataset.columns.len(), source, dataset.imported_at]);
+            table.push(cells![dataset.name, kind, rows, columns, source, dataset.imported_at]);
         }
         if table.rows().is_empty() {
             let mut notes = Notes::default();

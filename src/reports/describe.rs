@@ -1,5 +1,7 @@
 //! A dataset's columns: their roles and, for numbers, their range. Nothing is ranked.
 
+use rusqlite::types::ValueRef;
+
 use crate::error::Result;
 use crate::number::{Decimal, Scale};
 use crate::store::countries;
@@ -15,30 +17,35 @@ pub fn table(database: &Database, dataset: &Dataset, source: &str) -> Result<Tab
         .with(Style::Derived, ["mean"])
         .with(Style::Exact, ["maximum", "weight", "out_of"]);
     let countries = (dataset.kind != Kind::Scores).then(|| countries::read(database, dataset)).transpose()?;
+    let tally = countries::tally_of_list(database, dataset)?;
+    let rows = tally.as_ref().map_or(dataset.rows, |tally| tally.rows.len());
     for column in &dataset.columns {
+        let tallied = tally.as_ref().and_then(|tally| tally.filled(column));
         let mut row = cells![column.header.as_str(), column.role.to_string()];
         if column.holds_numbers() {
-            let mut values: Vec<i64> = match &countries {
-                Some(countries) => countries.iter().filter_map(|country| country.figures.of(column.role)).collect(),
-                None => packed::scores(database, dataset, column)?,
+            let mut values: Vec<i64> = match (tallied, &countries) {
+                (Some(cells), _) => cells.filter_map(|cell| ValueRef::from(cell).as_i64().ok()).collect(),
+                (_, Some(countries)) => {
+                    countries.iter().filter_map(|country| country.figures.of(column.role)).collect()
+                }
+                _ => packed::scores(database, dataset, column)?,
             };
             values.retain(|&value| value != MISSING);
             values.sort_unstable();
-            row.extend(cells![values.len(), dataset.rows.saturating_sub(values.len())]);
+            row.extend(cells![values.len(), rows.saturating_sub(values.len())]);
             row.extend(range(column, &values));
             row.extend(cells![column.weight, column.out_of]);
         } else {
-            let filled = database.filled_cells(dataset, column)?;
-            row.extend(cells![filled, dataset.rows.saturating_sub(filled)]);
+            let (filled, of) = match tallied {
+                Some(cells) => (cells.count(), rows),
+                None => (database.filled_cells(dataset, column)?, dataset.rows),
+            };
+            row.extend(cells![filled, of.saturating_sub(filled)]);
         }
         table.push(row);
     }
-    table.rule = Some(format!(
-        "{} holds {} of {}, from {source}.",
-        quoted(&dataset.name),
-        counted(dataset.rows, "row"),
-        dataset.kind
-    ));
+    table.rule =
+        Some(format!("{} holds {} of {}, from {source}.", quoted(&dataset.name), counted(rows, "row"), dataset.kind));
     Ok(table)
 }
 

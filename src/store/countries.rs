@@ -1,9 +1,11 @@
 //! Writes and reads the rows of medal, population and GDP datasets.
 
 use rusqlite::params;
+use rusqlite::types::Value;
 
 use super::batch::spread_of;
 use super::packed::MISSING;
+use super::quote::identifier;
 use super::{Column, Database, Dataset, Kind, NewDataset, Role, View};
 use crate::country::{Identity, Label};
 use crate::error::Result;
@@ -73,6 +75,33 @@ pub fn add_medals(
 pub fn is_list(database: &Database, dataset: &Dataset) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT 1 FROM _facts WHERE dataset = ? AND name = 'list')";
     Ok(database.connection.query_row(sql, [dataset.id], |row| row.get(0))?)
+}
+
+/// A list as its view shows it: a row for each country and Games.
+pub fn tally_of_list(database: &Database, dataset: &Dataset) -> Result<Option<Tally>> {
+    if !is_list(database, dataset)? {
+        return Ok(None);
+    }
+    let mut select = database.connection.prepare(&format!("SELECT * FROM main.{}", identifier(&dataset.name)))?;
+    let names: Vec<String> = select.column_names().into_iter().map(str::to_owned).collect();
+    let rows =
+        select.query_map([], |row| (0..names.len()).map(|at| row.get(at)).collect())?.collect::<Result<_, _>>()?;
+    Ok(Some(Tally { names, rows }))
+}
+
+pub struct Tally {
+    pub names: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Tally {
+    /// The filled cells of a column, if the view has it.
+    pub fn filled(&self, column: &Column) -> Option<impl Iterator<Item = &Value>> {
+        let at = self.names.iter().position(|name| *name == column.header)?;
+        let is_empty =
+            |cell: &Value| matches!(cell, Value::Null) || matches!(cell, Value::Text(text) if text.is_empty());
+        Some(self.rows.iter().map(move |row| &row[at]).filter(move |cell| !is_empty(cell)))
+    }
 }
 
 fn add_with_view(

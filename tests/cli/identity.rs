@@ -81,3 +81,9 @@ fn british_nations_that_an_alias_merges_add_up_their_people() {
     let line = "medal-table --by gold-per-capita --alias Wales=England";
     assert_eq!(folder.checked(line).rows("gold,population"), ["3|5300"]);
 }
+
+#[test]
+fn a_name_means_its_own_country_before_a_former_state_that_bears_it() {
+    let folder = Folder::with("Country,NOC,Gold,Total\nGermany,FRG,5,5\nGermany,GDR,9,9\nGermany,GER,1,1\n");
+    assert_eq!(folder.report("best-rank Germany --methods gold --from t.csv").rows("rank"), ["3"]);
+}

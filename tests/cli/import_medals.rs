@@ -175,3 +175,13 @@ fn the_flags_that_a_refusal_offers_work() {
     folder.refuses("import medals t.csv", &["--na", "Tin"]);
     folder.ok("import medals t.csv --na Tin").said(&["2 medals"]);
 }
+
+#[test]
+fn a_list_is_described_by_country_and_games() {
+    let folder = Folder::new();
+    let list = "Year,Sport,Event,Country,Medal\n2020,Judo,Light,Peru,Gold\n2020,Judo,Heavy,Peru,Gold\n2020,Judo,Light,Fiji,Silver\n";
+    folder.store("medals", "m", list);
+    assert_eq!(folder.ok("list --format csv").rows("rows"), ["2"]);
+    let described = folder.ok("show m --format csv").rows("role,count,maximum");
+    assert!(described.contains(&"gold|2|2".to_owned()), "{described:?}");
+}

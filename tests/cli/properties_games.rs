@@ -108,6 +108,47 @@ fn a_table_of_one_games_or_of_all_adds_up_blocs_with_sizes_of_the_right_year() {
 }
 
 #[test]
+fn each_games_of_a_split_table_is_its_own_contest() {
+    for_cases(20, (worlds(), select(&METHODS[..])), |(world, method)| {
+        let (folder, flags) = prepare(&world, &[method]);
+        let table = |&games: &usize| {
+            let row = move |entrant: Entrant| format!("{}|{}|{}", GAMES[games], shown(entrant.rank), entrant.name);
+            world.table(method, Some(games)).into_iter().map(row)
+        };
+        let line = format!("medal-table --by {method} --per year {flags}");
+        let expected: Vec<String> = world.file_order.iter().flat_map(table).collect();
+        assert_eq!(folder.checked(&line).rows("group,rank,country"), expected, "{line}");
+    });
+}
+
+#[test]
+fn a_medal_trend_runs_by_year_and_a_name_only_chooses_who_is_shown() {
+    for_cases(35, (worlds(), select(&METHODS[..]), any::<bool>()), |(world, method, asks)| {
+        let (folder, flags) = prepare(&world, &[method]);
+        let tables: Vec<Vec<Entrant>> = (0..GAMES.len()).map(|games| world.table(method, Some(games))).collect();
+        let standings = |table: &Vec<Entrant>| table.iter().map(|entrant| (entrant.name, entrant.rank)).collect();
+        let changes = changes(&tables.iter().map(standings).collect::<Vec<_>>());
+        let mut expected = Vec::new();
+        for ((table, changes), year) in tables.iter().zip(changes).zip(GAMES) {
+            let of = table.iter().filter(|entrant| entrant.rank.is_some()).count();
+            for (entrant, change) in table.iter().zip(changes).filter(|(entrant, _)| !asks || entrant.name == LANDS[0])
+            {
+                let words = format!(
+                    "{year}|{}|{}|{}|{}",
+                    entrant.name,
+                    shown(entrant.rank),
+                    shown(entrant.rank.and(Some(of))),
+                    shown(change)
+                );
+                expected.push((words, vec![entrant.value]));
+            }
+        }
+        let line = format!("trend {} --by {method} {flags}", if asks { LANDS[0] } else { "" });
+        assert_rows(&folder.checked(&line).rows("period,country,rank,of,change,value"), &expected, &line);
+    });
+}
+
+#[test]
 fn best_ranks_are_sorted_and_cut_without_splitting_a_tie() {
     let methods = subsequence(&METHODS[..], 1..=3).prop_shuffle();
     for_cases(20, (worlds(), methods, prop::option::of(1..4_usize)), |(world, methods, top)| {

@@ -56,8 +56,8 @@ impl Countries {
         let games = dataset.columns.iter().filter(|column| column.role == Role::Year).map(Expr::stored);
         // Merged countries' people add up, and so do a bloc's; one country's at several Games do not.
         let is_needed = [roll.has_merged() && !sizes.is_empty(), roll.has_repeats(), roll.has_blocs()];
-        let steps: [(Vec<Expr>, fn(Expr) -> Aggregate); 3] = [
-            ([roll.identity.clone()].into_iter().chain(games).collect(), Aggregate::Sum),
+        let steps = [
+            ([roll.identity.clone()].into_iter().chain(games).collect(), Aggregate::Sum as fn(Expr) -> Aggregate),
             (vec![roll.identity.clone()], Aggregate::Most),
             (vec![roll.entrant.clone()], Aggregate::Sum),
         ];
@@ -68,9 +68,12 @@ impl Countries {
                 sizes.iter_mut().for_each(|(size, own)| *own = row.add(size.role().name(), of_sizes(own.clone())));
             });
         }
+        let label = group.clone().unwrap_or(Expr::text(""));
         let [gold, silver, bronze, total] = counts.map(|(_, count)| count);
-        let sizes =
-            sizes.into_iter().map(|(size, own)| (size, roll.only_if_whole(size, own, &mut context.notes))).collect();
+        let sizes = sizes
+            .into_iter()
+            .map(|(size, own)| (size, roll.only_if_whole(size, own, &label, &mut context.notes)))
+            .collect();
         Ok(Self {
             dataset: dataset.clone(),
             ranking,

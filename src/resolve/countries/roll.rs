@@ -8,7 +8,7 @@ use super::{CountryArgs, Size};
 use crate::country::{Alias, Identity, Label};
 use crate::error::{Error, Result, problem, wrong_usage};
 use crate::notes::Notes;
-use crate::query::spec::{Constant, Expr, Query};
+use crate::query::spec::{Constant, Expr, Query, Test};
 use crate::resolve::conditions::Selection;
 use crate::resolve::{Context, Entry};
 use crate::store::countries::{self, Country};
@@ -135,7 +135,10 @@ impl Roll {
     /// The countries of the table that a name or code may mean, or else whichever known ones it may.
     fn meanings(&self, name: &str) -> Vec<Identity> {
         let spelled = self.stored.iter().position(|country| country.label.is_spelled(name));
-        let meanings = spelled.map_or_else(|| Identity::meanings(name), |row| vec![self.identities[row].clone()]);
+        let own = Identity::meanings(name);
+        // "Germany" may also stand beside the codes of its former halves.
+        let is_here = matches!(&own[..], [only] if self.stored.iter().zip(&self.identities).any(|(country, identity)| identity == only && country.label.is_spelled(name)));
+        let meanings = spelled.filter(|_| !is_here).map_or(own, |row| vec![self.identities[row].clone()]);
         let (present, others): (Vec<_>, Vec<_>) =
             meanings.into_iter().partition(|identity| self.identities.contains(identity));
         if present.is_empty() { others.into_iter().filter(Identity::is_known).take(1).collect() } else { present }
@@ -248,22 +251,25 @@ impl Roll {
     }
 
     /// A size from the table's own column, which is missing for a bloc if a member has none there.
-    pub fn only_if_whole(&self, size: Size, own: Expr, notes: &mut Notes) -> Expr {
+    pub fn only_if_whole(&self, size: Size, own: Expr, group: &Expr, notes: &mut Notes) -> Expr {
         let sized = self.rows.iter().filter(|row| self.stored[row.position.index()].figures.of(size.role()).is_some());
-        let (sized, groups): (BTreeSet<_>, BTreeSet<_>) =
-            (sized.map(|row| (&row.identity, &row.group)).collect(), self.rows.iter().map(|row| &row.group).collect());
+        let sized: BTreeSet<_> = sized.map(|row| (&row.identity, &row.group)).collect();
         let mut partial = Vec::new();
         for bloc in &self.blocs {
-            let lacking = bloc
-                .members
-                .iter()
-                .filter(|(identity, _)| groups.iter().any(|group| !sized.contains(&(identity, group))));
-            let lacking = listed(lacking.map(|(_, name)| name), 30);
-            if !lacking.is_empty() {
-                notes.info(format!("The table has no {size} for {lacking}, so it gives {} none.", bloc.name));
-                partial.push(bloc.key.clone());
+            let groups = self.rows.iter().filter(|row| row.entrant == bloc.key).map(|row| &row.group).unique();
+            let gaps = groups.cartesian_product(&bloc.members);
+            let (groups, names): (BTreeSet<_>, BTreeSet<_>) = gaps
+                .filter(|(group, (identity, _))| !sized.contains(&(identity, group)))
+                .map(|(group, (_, name))| (group.clone(), name))
+                .unzip();
+            if !names.is_empty() {
+                let (names, at) = (listed(names, 30), listed(&groups, 12));
+                let at = if at.is_empty() { at } else { format!(" in {at}") };
+                notes.info(format!("The table has no {size} for {names}{at}, so it gives {} none.", bloc.name));
+                let is_bloc = self.entrant.clone().is(Expr::text(&bloc.key));
+                partial.push(Test::All(vec![is_bloc, group.clone().among(Vec::from_iter(groups))]));
             }
         }
-        if partial.is_empty() { own } else { (!self.entrant.clone().among(partial)).then(own) }
+        if partial.is_empty() { own } else { (!Test::Any(partial)).then(own) }
     }
 }
