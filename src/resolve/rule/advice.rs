@@ -24,7 +24,11 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, notes: &mut Not
         _ => Some(Fraction::whole(100)),
     };
     let sizes = recipe.weighty().filter_map(|part| Some((largest(part)?, quoted(&part.project.header))));
-    let unlike = sizes.minmax().into_option().filter(|(least, most)| most.0 > &least.0 * &Fraction::whole(3));
+    let unlike = sizes
+        .filter(|(size, _)| *size > Fraction::ZERO)
+        .minmax()
+        .into_option()
+        .filter(|(least, most)| most.0 > &least.0 * &Fraction::whole(3));
     match (unlike.filter(|_| is_plain || recipe.measure == Measure::Score), recipe.parts.len()) {
         (Some(((least, small), (most, large))), _) => {
             let (least, most) = (grouped(least), grouped(most));
