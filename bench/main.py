@@ -99,6 +99,18 @@ def weighted(runs: int) -> None:
     versus(work, ours, "DuckDB", Job([tools.duckdb_weighted(weights)]), runs * QUICK)
 
 
+def rank_range(runs: int) -> None:
+    small = Data("uniform", 200, 5)
+    ours = Job([report("rank-range", "--from", small.path)], ["id", "best", "worst", "proven"])
+    (our_result,), (their_result,) = race([ours], runs), race([tools.highs_ranges(small)], 1)
+    confirm_same("rank-range", [sorted(our_result.answer), sorted(their_result.answer)])
+    row("`rank-range`, 200 × 5", our_result, "HiGHS", their_result)
+    for words, who, rows in [("1,000", [], 1_000), ("one among 100,000", ["50000"], 100_000)]:
+        job = Job([report("rank-range", *who, "--from", Data("uniform", rows, 5).path)], ["proven"])
+        if set(alone(f"`rank-range`, {words} × 5", job, runs).answer) != {"yes"}:
+            raise SystemExit(f"rank-range, {words}: not proven")
+
+
 def hard_shape(name: str, runs: int) -> None:
     words, data = HARD[name]
     whole_job(f"{words}: import and batch", data, runs)
@@ -142,6 +154,7 @@ MEASUREMENTS: dict[str, Callable[[int], None]] = {
     "trend": trend,
     "leaderboard": leaderboard,
     "weighted": weighted,
+    "rank-range": rank_range,
     **{name: partial(hard_shape, name) for name in HARD},
     "growth": growth,
     "small": small_jobs,

@@ -130,6 +130,10 @@ def polars_batch(data: Data) -> Job:
     return Job([Step([sys.executable, HERE / "polars_batch.py", data.path, data.queries])])
 
 
+def highs_ranges(data: Data) -> Job:
+    return Job([Step([sys.executable, HERE / "highs_ranges.py", data.path])])
+
+
 def sqlite_import(data: Data) -> Job:
     columns = ", ".join(f"{name} INTEGER" for name in ["id", *data.names])
     commands = [f"CREATE TABLE sheet ({columns})", f".import --csv --skip 1 '{data.path}' sheet"]

@@ -139,7 +139,8 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
     const MOST_NAMED: usize = 10;
     let (mut steps, mut ranking) = (employees.ranking.clone(), employees.ranking.clone());
     steps.steps.push(Step::Eliminate(whole.clone()));
-    let steps = context.ask(&Query::of(steps, [whole.query.into(), whole.step.into()]))?;
+    let values = [whole.query, whole.step].map(Expr::from);
+    let steps = context.ask(&Query { order: values.clone().map(Key::lowest).into(), ..Query::of(steps, values) })?;
     let steps =
         steps.rows().map(|row| (steps.columns[0].count(row), steps.columns[1].count(row))).unique().collect_vec();
     let beginnings = steps.iter().map(|&(query, step)| whole.queries[query - 1][..step].to_vec()).collect();
@@ -151,8 +152,9 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
     );
     let who = employees.name().present().then_else(employees.name(), employees.id());
     let values = [search.query.into(), search.first_member.into(), search.remaining.into(), who];
+    let order = vec![Key::lowest(search.query.into())];
     ranking.steps.push(Step::Eliminate(search));
-    let tied = context.ask_first("Who remains after each step", &Query::of(ranking, values))?;
+    let tied = context.ask_first("Who remains after each step", &Query { order, ..Query::of(ranking, values) })?;
     let lists =
         tied.rows().into_group_map_by(|&row| [0, 1, 2].map(|column| tied.columns[column].count(row))).into_iter().map(
             |([beginning, group, remaining], rows)| {

@@ -5,6 +5,7 @@
 mod columns;
 mod compare;
 mod datasets;
+mod defend;
 mod docs;
 mod export;
 mod file_kinds;
@@ -26,6 +27,7 @@ mod properties_medals;
 mod properties_reading;
 mod properties_rules;
 mod properties_scores;
+mod rank_range;
 mod repeats;
 mod rule_cases;
 mod rules;

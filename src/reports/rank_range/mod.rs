@@ -1,28 +1,26 @@
 //! Each one's best and worst rank over every allowed weighting.
 
+mod ends;
+
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use crate::error::{Result, finished, problem, wrong_usage};
+use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::query;
-use crate::query::rank_range::{End, Field, Found, Searchable, USUAL};
+use crate::query::rank_range::{Field, Found, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
 use crate::resolve::{Context, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring, parse_top};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{counted, grouped};
+use ends::{Asked, confirm, search};
 
 /// Every end is confirmed against everyone, so the people asked about times the people ranked has a limit.
 const MOST_PAIRS: usize = 25_000_000;
-const PAIRS_PER_QUERY: usize = 500_000;
-/// In multiplications: for all ends together, and the least and the most for one.
-const BUDGET: u64 = 40_000_000_000;
-const BUDGET_OF_AN_END: [u64; 2] = [20_000_000, 4_000_000_000];
 
 #[derive(clap::Args, Debug)]
 pub struct RankRange {
@@ -50,13 +48,6 @@ fn parse_percent(text: &str) -> Result<u8, &'static str> {
         .ok()
         .filter(|percent| (1..USUAL).contains(percent))
         .ok_or("give a whole percentage from 1 to 99")
-}
-
-/// Someone who was asked about.
-struct Asked {
-    position: usize,
-    field: usize,
-    index: usize,
 }
 
 impl Report for RankRange {
@@ -217,108 +208,6 @@ impl RankRange {
         }
         Ok((fields, asked))
     }
-}
-
-/// Each one's best and worst, found on every core.
-fn search(context: &Context, fields: &[Field], asked: &[Asked]) -> Vec<[Found; 2]> {
-    let fields: Vec<Box<dyn Searchable>> = fields.iter().map(Field::prepared).collect();
-    let (ends, next) = (2 * asked.len(), AtomicUsize::new(0));
-    let (budget, progress) =
-        ((BUDGET / ends.max(1) as u64).clamp(BUDGET_OF_AN_END[0], BUDGET_OF_AN_END[1]), context.inputs.progress(ends));
-    let work = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&turn| turn < ends);
-        let one = |turn: usize| {
-            (
-                turn,
-                fields[asked[turn / 2].field].search(asked[turn / 2].index, [End::Best, End::Worst][turn % 2], budget),
-            )
-        };
-        turns.map(one).inspect(|_| progress.inc(1)).collect_vec()
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let found = std::thread::scope(|threads| {
-        (0..cores).map(|_| threads.spawn(work)).collect_vec().into_iter().flat_map(finished).collect_vec()
-    });
-    found
-        .into_iter()
-        .sorted_by_key(|(turn, _)| *turn)
-        .map(|(_, found)| found)
-        .tuples()
-        .map(|(best, worst)| [best, worst])
-        .collect()
-}
-
-/// Has both engines rank everyone under each weighting that was found.
-fn confirm(
-    context: &mut Context,
-    scoring: &Scoring,
-    terms: &[(Fraction, Expr)],
-    within: &[Expr],
-    asked: &[Asked],
-    found: &[[Found; 2]],
-) -> Result<()> {
-    // SQL alone may part a true tie, which would look like a fault of the search.
-    let engine = context.engine;
-    context.engine = engine.exact();
-    let ends =
-        asked.iter().zip(found).flat_map(|(who, ends)| ends.iter().map(|end| (&end.steps, (who.position, end.rank))));
-    let weightings = ends.into_group_map().into_iter().sorted().collect_vec();
-    for weightings in weightings.chunks((PAIRS_PER_QUERY / scoring.employees.dataset.rows).max(1)) {
-        let mut ranking = scoring.employees.ranking.clone();
-        ranking.keep(scoring.rank.eligible.clone());
-        let rows = weightings
-            .iter()
-            .map(|(steps, _)| steps.iter().map(|&step| Constant::Number(i64::from(step).into())).collect())
-            .collect();
-        let (turn, steps) = ranking.repeat_each("percent", terms.len(), rows);
-        let weights =
-            || terms.iter().zip(&steps).map(|((weight, _), step)| Expr::number(weight.clone()) * step.clone());
-        let points = Expr::Sum(weights().zip(terms).map(|(weight, (_, value))| weight * value.clone()).collect());
-        // Everyone has the same weights, so the division matters only to the rounding.
-        let value =
-            if scoring.is_rounded() { scoring.rounded(points / Expr::Sum(weights().collect())) } else { points };
-        let keys = [Key { value, direction: scoring.direction }]
-            .into_iter()
-            .chain(scoring.rank.keys[1..].iter().cloned())
-            .collect();
-        let rank = ranking.rank(Rank {
-            within: [turn.clone()].into_iter().chain(within.iter().cloned()).collect(),
-            ..Rank::by(keys, Test::ALWAYS)
-        });
-        let expected = (1..)
-            .zip(weightings)
-            .flat_map(|(turn, (_, ends))| ends.iter().map(move |&(position, rank)| (position, turn, rank)))
-            .sorted()
-            .dedup()
-            .collect_vec();
-        let last = ranking.last_position();
-        let pair = turn.clone() * Expr::number(last) + Expr::Position;
-        ranking.keep(Test::OneOf(
-            pair,
-            expected.iter().map(|(position, turn, _)| (turn * last + position) as i64).collect_vec().into(),
-        ));
-        let answer = context.ask_first(
-            "The rank at each weighting that the search found",
-            &Query {
-                order: [Expr::Position, turn.clone()].map(Key::lowest).into(),
-                ..Query::of(ranking, [Expr::Position, turn, rank])
-            },
-        )?;
-        let confirmed = answer
-            .rows()
-            .map(|row| (answer.columns[0].count(row), answer.columns[1].count(row), answer.columns[2].count(row)))
-            .collect_vec();
-        if confirmed != expected {
-            let difference =
-                confirmed.iter().zip_longest(&expected).find(|pair| pair.clone().both().is_none_or(|(a, b)| a != b));
-            return Err(query::mismatch(
-                &format!("the engines' position, weighting and rank, then the search's: {difference:?}\n"),
-                answer.sql.as_deref().unwrap_or_default(),
-            ));
-        }
-    }
-    context.engine = engine;
-    Ok(())
 }
 
 /// Every project's weight, as `--weight` takes it.

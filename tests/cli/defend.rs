@@ -1,0 +1,84 @@
+//! `explain`, `impact`, and ties that file order decides.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::support::{Folder, for_cases};
+
+const SHEET: &str = "Name,Team,A,B\nAnn,X,90,80\nBob,X,70,60\nCyd,Y,50,70\nDot,Y,10,20\n";
+
+#[test]
+fn an_explanation_gives_each_projects_points_and_what_would_close_the_gap() {
+    let explained = Folder::with(SHEET).checked("explain Cyd --weight A=3 --weight B=1 --from t.csv");
+    assert_eq!(
+        explained.rows("rank,score,project,value,median,project_rank,weight,points,to_rise"),
+        ["3|55|A|50|60|3|75|37.5|66.666667", "3|55|B|70|65|2|25|17.5|120"]
+    );
+}
+
+#[test]
+fn an_explanation_can_aim_at_a_rank_and_stay_within_a_group() {
+    let folder = Folder::with(SHEET);
+    assert_eq!(folder.checked("explain Cyd --target 1 --from t.csv").rows("to_rise"), ["100", "120"]);
+    assert_eq!(folder.checked("explain Cyd --per Team --from t.csv").rows("rank,to_rise"), ["1|", "1|"]);
+}
+
+#[test]
+fn an_explanation_names_no_one_else() {
+    let folder = Folder::with(SHEET);
+    for format in ["table", "csv", "json", "markdown", "html"] {
+        let page = folder.ok(&format!("report explain Cyd --from t.csv --format {format}")).out;
+        assert_eq!(["Ann", "Bob", "Cyd", "Dot"].map(|name| page.contains(name)), [false, false, true, false], "{page}");
+    }
+}
+
+#[test]
+fn points_add_up_to_the_leaderboards_score_under_any_rule() {
+    let rules =
+        ["", "--scale range", "--scale rank", "--scale range --lower-better B", "--drop-lowest 1", "--range A=0..20"];
+    let people = prop::collection::vec([0..20_u8, 0..20, 0..20], 2..7);
+    for_cases(24, (people, prop::sample::select(rules.to_vec())), |(people, rule)| {
+        let rows =
+            people.iter().enumerate().map(|(at, scores)| format!("E{at},{}\n", scores.iter().join(","))).join("");
+        let folder = Folder::with(format!("Name,A,B,C\n{rows}Low,0,0,0\nHigh,20,20,20\n"));
+        let options =
+            format!("--by score {rule} --from t.csv --column project=A --column project=B --column project=C");
+        let explained = folder.checked(&format!("explain E0 {options}"));
+        let standing = explained.rows("employee,rank,score").remove(0);
+        assert!(folder.checked(&format!("leaderboard {options}")).rows("employee,rank,score").contains(&standing));
+        let millionths = |text: &String| (text.parse::<f64>().unwrap_or(0.0) * 1e6).round() as i64;
+        let sum: i64 = explained.rows("points").iter().map(millionths).sum();
+        assert!(sum.abs_diff(millionths(&explained.rows("score")[0])) <= 2, "{}", explained.out);
+    });
+}
+
+/// Ten in each group, of whom so many score high.
+fn two_groups(high: [usize; 2]) -> Folder {
+    let row =
+        |(group, at): (usize, usize)| format!("E{group}{at},G{group},{}\n", if at < high[group] { 90 } else { 40 });
+    Folder::with(format!("Name,Team,Score\n{}", (0..2).cartesian_product(0..10).map(row).join("")))
+}
+
+#[test]
+fn exactly_four_fifths_is_not_below_it() {
+    let columns = "group,members,selected,favourable_rate,ratio,below_four_fifths";
+    let level = two_groups([5, 4]).checked("impact --across Team --top 9 --from t.csv");
+    assert_eq!(level.said(&["one person"]).rows(columns), ["G0|10|5|50|1|no", "G1|10|4|40|0.8|no"]);
+    let below = two_groups([8, 2]).checked("impact --across Team --top 50% --from t.csv");
+    assert_eq!(below.rows(columns), ["G0|10|8|80|1|no", "G1|10|2|20|0.25|yes"]);
+    assert!(!below.err.contains("one person"), "{}", below.err);
+}
+
+#[test]
+fn escaping_a_cut_of_the_lowest_is_the_favourable_outcome() {
+    let cut = two_groups([8, 2]).checked("impact --across Team --lowest --top 10 --from t.csv");
+    assert_eq!(cut.rows("selected,favourable_rate,below_four_fifths"), ["2|80|no", "8|20|yes"]);
+}
+
+#[test]
+fn a_verdict_that_file_order_decided_is_shown_as_such() {
+    let folder = Folder::with("Name,A,B\nAnn,1,2\nBob,1,2\nCyd,9,9\n");
+    let orderings = folder.checked("sensitivity --from t.csv");
+    assert_eq!(orderings.said(&["file order"]).rows("employee,orderings,by_file_order"), ["Ann|2|2"]);
+    assert_eq!(folder.checked("least-productive --explain --from t.csv").rows("left"), ["Ann; Bob", "Ann; Bob"]);
+}
