@@ -1,5 +1,6 @@
 //! Rankings you can defend: score sheets and medal tables, ranked in SQL and checked in Rust.
 
+mod chart;
 mod cli;
 mod country;
 mod dates;

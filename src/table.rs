@@ -2,8 +2,10 @@
 //! from this alone. Values stay as compact as the engines left them, and become cells as they are written.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::chart::Chart;
 use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::number::{Decimal, Scale};
@@ -137,7 +139,13 @@ impl Column {
 
     /// The decimals that people are shown; `None` shows each value as it is.
     pub fn shown_decimals(&self) -> Option<usize> {
-        let numbers = self.iter().filter_map(|cell| if let Cell::Number(number) = cell { Some(number) } else { None });
+        self.decimals_for(0..self.len())
+    }
+
+    pub fn decimals_for(&self, rows: impl Iterator<Item = usize>) -> Option<usize> {
+        let numbers = rows
+            .map(|row| self.cell(row))
+            .filter_map(|cell| if let Cell::Number(number) = cell { Some(number) } else { None });
         let holds = |values: &[Fraction], decimals| values.iter().all(|value| value.rounded(decimals) == *value);
         match self.style {
             Style::Text | Style::Exact => None,
@@ -170,14 +178,6 @@ impl ColumnId {
     }
 }
 
-/// Bars for the first rows; several series are stacked.
-#[derive(Clone, Debug)]
-pub struct Chart {
-    pub title: String,
-    pub label: ColumnId,
-    pub series: Vec<ColumnId>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub title: String,
@@ -190,6 +190,8 @@ pub struct Table {
     /// The rows to mark, in ascending order.
     pub highlighted: Vec<usize>,
     pub columns: Vec<Column>,
+    /// Columns' names in words, for pages and charts. The others are shown as they are.
+    pub headings: HashMap<String, String>,
     /// What to read before the table.
     pub lead: Option<String>,
     /// What was ranked and by which rule, in a sentence.
@@ -212,8 +214,6 @@ impl std::ops::Index<ColumnId> for Table {
 }
 
 impl Table {
-    const MOST_BARS: usize = 20;
-
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
@@ -257,12 +257,7 @@ impl Table {
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
-    /// The chart with its full title and its rows, if there is anything to draw.
-    pub fn bars(&self) -> Option<(&Chart, String, Range<usize>)> {
-        let chart = self.chart.as_ref()?;
-        let has_bar = |&row: &usize| chart.series.iter().any(|&column| self[column].cell(row).as_f64().is_some());
-        let count = self.rows().take(Self::MOST_BARS).take_while(has_bar).count();
-        let part = if count < self.rows().len() { format!(" (first {count} rows)") } else { String::new() };
-        (count > 0).then(|| (chart, format!("{}{part}", chart.title), 0..count))
+    pub fn is_highlighted(&self, row: usize) -> bool {
+        self.highlighted.binary_search(&row).is_ok()
     }
 }

@@ -51,6 +51,11 @@ pub fn visible_except<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
     text.chars().map(spell).collect()
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),

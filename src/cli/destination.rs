@@ -54,7 +54,7 @@ impl Output {
     pub fn for_table(&self, db: &Path) -> Result<Destination<'_>> {
         let destination = self.for_script(db)?;
         let format = self.format.or(destination.file.map_or(Some(Format::Table), Format::of_file)).ok_or_else(|| {
-            wrong_usage("the extension of -o names no format\n  Use .csv, .tsv, .json, .md, .html, .xlsx or .txt, or add --format.")
+            wrong_usage("the extension of -o names no format\n  Use .csv, .tsv, .json, .md, .html, .svg, .xlsx or .txt, or add --format.")
         })?;
         let suits_a_locale = self.raw_text || self.output_delimiter.is_some() || self.output_decimal.is_some();
         if suits_a_locale && !matches!(format, Format::Csv | Format::Tsv) {
@@ -76,8 +76,12 @@ impl Destination<'_> {
         match self.format {
             Format::Csv | Format::Tsv | Format::Json => Audience::Programs,
             Format::Xlsx => Audience::Spreadsheet,
-            Format::Table | Format::Markdown | Format::Html => Audience::People,
+            Format::Table | Format::Markdown | Format::Html | Format::Svg => Audience::People,
         }
+    }
+
+    pub fn has_chart(&self) -> bool {
+        self.format.has_chart()
     }
 
     /// Refuses to write over a file that the result comes from.

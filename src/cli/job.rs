@@ -101,6 +101,7 @@ impl<'a> Job<'a> {
             repeats: self.data_options.repeats,
             year: self.year,
             audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
+            has_chart: self.destination.has_chart(),
             notes,
             earlier_sql: String::new(),
             used: Vec::new(),

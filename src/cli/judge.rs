@@ -46,6 +46,7 @@ impl Judge {
             year: None,
             audience: Audience::Programs,
             notes: Notes::default(),
+            has_chart: false,
             earlier_sql: String::new(),
             used: Vec::new(),
         };

@@ -1,18 +1,40 @@
-//! One page that needs nothing else: the chart, the table and where they came from.
+//! One page that needs nothing else: each result with its chart, its footnotes and where it came from.
 
 use std::io::Write;
 
-use maud::{DOCTYPE, PreEscaped, html};
+use itertools::Itertools;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Display, about, svg};
+use super::plot::Plot;
+use super::{Display, Part, marks, prose, svg, words};
+use crate::chart::Shape;
 use crate::error::Result;
 use crate::table::Table;
 use crate::text::visible;
 
+const MOST_BARS: usize = 2_000;
+
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    let displays = Display::of_columns(table);
-    let class = |display: &Display| display.is_numeric().then_some("number");
-    let facts = about(table);
+    let title = words::title(table);
+    page(&title, html! { h1 { (title) } (result(table, true)) }, out)
+}
+
+pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Result<()> {
+    let body = html! {
+        @for part in parts {
+            @match part {
+                Part::Prose(text) => (PreEscaped(prose::as_html(text))),
+                Part::Result { table, .. } => section {
+                    @if table.given_title.is_some() { h3 { (words::title(table)) } }
+                    (result(table, false))
+                },
+            }
+        }
+    };
+    page(&visible(title), body, out)
+}
+
+fn page(title: &str, body: Markup, out: &mut dyn Write) -> Result<()> {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -21,36 +43,97 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
                 link rel="icon" href="data:,";
-                title { (visible(&table.title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                title { (title) }
+                style { (PreEscaped(svg::STYLE)) (PreEscaped(include_str!("page.css"))) }
             }
-            body {
-                h1 { (visible(&table.title)) }
-                @if let Some(lead) = &table.lead { p { (visible(lead)) } }
-                @if let Some(footer) = table.footer() { p.rule { (visible(&footer)) } }
-                @for warning in table.notes.warnings() {
-                    p.warning { b { "Warning: " } (visible(warning)) }
-                }
-                main {
-                    div.scroll tabindex="0" role="region" aria-label="Results" {
-                        table {
-                            thead { tr { @for (name, display) in table.names().zip(&displays) {
-                                th scope="col" class=[class(display)] { (visible(name)) }
-                            } } }
-                            tbody { @for row in table.rows() {
-                                tr { @for display in &displays {
-                                    td class=[class(display)] { (display.text(row)) }
-                                } }
-                            } }
-                        }
-                    }
-                    @if let Some(chart) = svg::chart(table, &displays) { (chart) }
-                }
-                h2 { "About" }
-                dl { @for (label, text) in &facts { dt { (label) } dd { (text) } } }
-                @if let Some(sql) = &table.sql { details { summary { "SQL" } pre { (sql) } } }
-            }
+            body { main { (body) } }
         }
     };
     Ok(writeln!(out, "{}", page.into_string())?)
+}
+
+/// Among prose, the sources are folded away with the SQL.
+fn result(table: &Table, is_alone: bool) -> Markup {
+    let (in_rows, caveats) = (Plot::in_rows(table, MOST_BARS), words::caveats(table));
+    let sources = html! { dl { @for (label, text) in words::provenance(table) { dt { (label) } dd { (text) } } } };
+    html! {
+        @if let Some(lead) = &table.lead { p { (visible(lead)) } }
+        @if let Some(rule) = &table.rule { p.rule { (visible(rule)) } }
+        @if let Some(plot) = &in_rows {
+            @let key = marks::key(plot);
+            @if !key.is_empty() {
+                p.keys { @for (sign, colour, name) in key {
+                    span.key { span style=[colour.map(|colour| format!("color:{}", marks::rgb(colour)))] { (sign) } " " (name) }
+                } }
+            }
+        } @else if let Some(plot) = Plot::of(table) {
+            figure { (svg::within_page(&plot)) }
+        }
+        div.scroll tabindex="0" role="region" aria-label="Results" { (grid(table, in_rows.as_ref())) }
+        @if let Some(caption) = &table.caption { p.caption { (visible(caption)) } }
+        @if !caveats.is_empty() { ol.notes { @for caveat in caveats { li { (caveat) } } } }
+        @if let Some(check) = &table.check { p.check { (visible(check)) } }
+        @if is_alone { (sources) }
+        @if !is_alone || table.sql.is_some() {
+            details {
+                summary { @if is_alone { "SQL" } @else { "Sources" } }
+                @if !is_alone { (sources) }
+                @if let Some(sql) = &table.sql { pre { (sql) } }
+            }
+        }
+    }
+}
+
+/// The table, with each row's mark beside the value that it draws.
+fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
+    // The user's own SQL may give years and IDs as numbers, which are not grouped in thousands.
+    let displays = match table.rule {
+        Some(_) => table.columns.iter().map(|column| Display::for_readers(column, table.rows())).collect(),
+        None => Display::of_columns(table),
+    };
+    let (shape, series) = table.chart.as_ref().map_or((None, &[][..]), |chart| (Some(chart.shape), &chart.series));
+    let ranked = if shape == Some(Shape::Methods) { series.first() } else { series.last() }.map(|id| id.index());
+    let winner = |row: usize| match (shape, series) {
+        (Some(Shape::Methods), [best, ranks @ ..]) if table[*best].cell(row).as_f64().is_some() => {
+            ranks.iter().find(|&&rank| table[rank].cell(row) == table[*best].cell(row)).map(|id| id.index())
+        }
+        _ => None,
+    };
+    let class = |at: usize, won: Option<usize>| match displays[at].is_numeric() {
+        true if Some(at) == ranked => Some("number ranked"),
+        true if Some(at) == won => Some("number won"),
+        is_numeric => is_numeric.then_some("number"),
+    };
+    let groups = table
+        .columns
+        .first()
+        .filter(|first| first.name == "group" && table.chart.as_ref().is_some_and(|chart| chart.label.index() > 0));
+    let row_class = |row: usize| {
+        let is_first = row > 0 && groups.is_some_and(|groups| groups.cell(row) != groups.cell(row - 1));
+        let classes = [(table.is_highlighted(row), "marked"), (is_first, "first")];
+        Some(classes.iter().filter(|(is_so, _)| *is_so).map(|(_, class)| class).join(" ")).filter(|all| !all.is_empty())
+    };
+    let extent = plot.map(Plot::extent).unwrap_or_default();
+    let bar_after = |at: usize| plot.filter(|_| Some(at) == ranked);
+    html! {
+        table {
+            thead { tr { @for (at, column) in table.columns.iter().enumerate() {
+                th scope="col" class=[class(at, None)] { (words::heading(table, column)) }
+                @if let Some(plot) = bar_after(at) {
+                    th.bar aria-hidden="true" { @if plot.shape == Shape::Intervals { span { (extent.0) } span { (extent.1) } } }
+                }
+            } } }
+            tbody { @for row in table.rows() {
+                @let won = winner(row);
+                tr class=[row_class(row)] { @for (at, display) in displays.iter().enumerate() {
+                    td class=[class(at, won)] { (display.text(row)) }
+                    @if let Some(plot) = bar_after(at) {
+                        td.bar aria-hidden="true" { @if let Ok(item) = plot.items.binary_search_by_key(&row, |item| item.row) {
+                            svg width="100%" height=(marks::HEIGHT) { (marks::of(plot, &plot.items[item], extent)) }
+                        } }
+                    }
+                } }
+            } }
+        }
+    }
 }

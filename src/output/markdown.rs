@@ -2,15 +2,18 @@
 
 use std::io::Write;
 
-use super::{Display, Part, prose};
+use super::{Display, Part, prose, words};
 use crate::error::Result;
 use crate::table::Table;
 use crate::text::{joined, visible};
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     let displays = Display::of_columns(table);
+    if let Some(title) = &table.given_title {
+        writeln!(out, "**{}**\n", escaped(visible(title).trim()))?;
+    }
     if let Some(lead) = &table.lead {
-        writeln!(out, "{}\n", escaped(&visible(lead)))?;
+        writeln!(out, "{}\n", paragraph(lead))?;
     }
     writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
     writeln!(
@@ -19,10 +22,20 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
         joined(displays.iter().map(|display| if display.is_numeric() { "---:" } else { "---" }), " | ")
     )?;
     for row in table.rows() {
-        writeln!(out, "| {} |", joined(displays.iter().map(|display| escaped(&display.text(row))), " | "))?;
+        let cell = |display: &Display| match escaped(&display.text(row)) {
+            text if table.is_highlighted(row) && !text.trim().is_empty() => format!("**{}**", text.trim()),
+            text => text,
+        };
+        writeln!(out, "| {} |", joined(displays.iter().map(cell), " | "))?;
+    }
+    if let Some(caption) = &table.caption {
+        writeln!(out, "\n{}", paragraph(caption))?;
     }
     if let Some(footer) = table.footer() {
-        writeln!(out, "\n{}", escaped(&visible(&footer)))?;
+        writeln!(out, "\n{}", paragraph(&footer))?;
+    }
+    for (at, note) in words::caveats(table).into_iter().chain(words::choices(table)).enumerate() {
+        writeln!(out, "{}- {}", if at == 0 { "\n" } else { "" }, paragraph(&note))?;
     }
     Ok(())
 }
@@ -40,16 +53,39 @@ pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
+/// At the start of a line, more signs are markup: those of a heading, a quotation or a list.
+fn paragraph(text: &str) -> String {
+    let mut text = escaped(visible(text).trim());
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let signs: &[&str] = if digits > 0 { &[". ", ") "] } else { &["#", ">", "-", "+"] };
+    if signs.iter().any(|sign| text[digits..].starts_with(sign)) {
+        text.insert(digits, '\\');
+    }
+    text
+}
+
+/// An address is set as code, because some readers link one however it is escaped.
 pub fn escaped(text: &str) -> String {
+    let is_gap = |c: char| c.is_whitespace() || "`|<>[]()\\\"".contains(c);
+    let escape = |piece: &str| {
+        let word = piece.trim_end_matches(is_gap);
+        let is_mail = word.split_once('@').is_some_and(|(name, host)| !name.is_empty() && host.contains('.'));
+        if is_mail || word.contains("://") || word.to_lowercase().contains("www.") {
+            format!("`{word}`{}", without_markup(&piece[word.len()..]))
+        } else {
+            without_markup(piece)
+        }
+    };
+    text.split_inclusive(is_gap).map(escape).collect()
+}
+
+fn without_markup(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         let is_markup = match c {
             // An underscore inside a word starts no emphasis.
             '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
-            // These would make a link of a bare address.
-            ':' => after.starts_with("//"),
-            '.' => before.ends_with("www"),
             _ => "\\|`*[]<&~$@".contains(c),
         };
         escaped.extend(is_markup.then_some('\\').into_iter().chain([c]));

@@ -4,9 +4,12 @@ mod delimited;
 mod html;
 mod json;
 mod markdown;
+mod marks;
+mod plot;
 mod prose;
 mod svg;
 mod terminal;
+mod words;
 mod xlsx;
 
 use std::io::Write;
@@ -16,7 +19,7 @@ use clap::ValueEnum;
 
 use crate::delimiter::Delimiter;
 use crate::error::{Result, wrong_usage};
-use crate::notes::Note;
+use crate::fraction::Fraction;
 use crate::number::DecimalMark;
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{grouped, visible};
@@ -32,9 +35,14 @@ pub enum Format {
     Markdown,
     Html,
     Xlsx,
+    Svg,
 }
 
 impl Format {
+    pub fn has_chart(self) -> bool {
+        matches!(self, Self::Html | Self::Xlsx | Self::Svg)
+    }
+
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "txt" => Some(Self::Table),
@@ -63,6 +71,7 @@ pub fn write(table: &Table, format: Format, settings: Settings, out: &mut dyn Wr
         Format::Markdown => markdown::write(table, out),
         Format::Html => html::write(table, out),
         Format::Xlsx => xlsx::write(table, out),
+        Format::Svg => svg::write(table, out),
     }
 }
 
@@ -78,7 +87,9 @@ pub enum Part {
 pub fn write_document(title: &str, parts: &[Part], format: Format, out: &mut dyn Write) -> Result<()> {
     match format {
         Format::Markdown => markdown::write_document(parts, out),
-        _ => Err(wrong_usage(format!("{title}: a document is written as Markdown"))),
+        Format::Html => html::write_document(title, parts, out),
+        Format::Xlsx => xlsx::write_document(parts, out),
+        _ => Err(wrong_usage("a document is written as .html, .md or .xlsx")),
     }
 }
 
@@ -87,11 +98,24 @@ pub fn write_document(title: &str, parts: &[Part], format: Format, out: &mut dyn
 struct Display<'t> {
     column: &'t Column,
     decimals: Option<usize>,
+    is_grouped: bool,
 }
 
 impl<'t> Display<'t> {
     fn of_columns(table: &'t Table) -> Vec<Self> {
-        table.columns.iter().map(|column| Self { column, decimals: column.shown_decimals() }).collect()
+        let display = |column: &'t Column| Self {
+            column,
+            decimals: column.shown_decimals(),
+            is_grouped: column.style == Style::Large,
+        };
+        table.columns.iter().map(display).collect()
+    }
+
+    /// With no more decimals than these rows need, and thousands grouped once a number has five digits.
+    fn for_readers(column: &'t Column, rows: impl Iterator<Item = usize> + Clone) -> Self {
+        let is_long = |row| matches!(column.cell(row), Cell::Number(number) if number.abs() >= Fraction::whole(10_000));
+        let is_grouped = column.style == Style::Large || rows.clone().any(is_long);
+        Self { column, decimals: column.decimals_for(rows), is_grouped }
     }
 
     fn is_numeric(self) -> bool {
@@ -104,33 +128,6 @@ impl<'t> Display<'t> {
             (Cell::Number(number), Some(decimals)) => format!("{number:.decimals$}"),
             (cell, _) => self.column.plain(cell).into_owned(),
         };
-        if self.column.style == Style::Large { grouped(plain) } else { plain }
-    }
-}
-
-/// The facts of the "About" sheet and section, short of the SQL.
-fn about(table: &Table) -> Vec<(&'static str, String)> {
-    let mut facts = vec![("Report", table.title.clone())];
-    facts.extend(table.sources.iter().cloned());
-    facts.extend(
-        [("Summary", &table.lead), ("Rule", &table.rule), ("Check", &table.check)]
-            .into_iter()
-            .filter_map(|(label, text)| Some((label, text.clone()?))),
-    );
-    facts.extend(table.notes.iter().map(|note| match note {
-        Note::Warning(text) => ("Warning", text.clone()),
-        Note::Info(text) => ("Note", text.trim().to_owned()),
-    }));
-    facts.push(("Made with", concat!("standings ", env!("CARGO_PKG_VERSION")).into()));
-    facts.into_iter().map(|(label, text)| (label, visible(&text).into_owned())).collect()
-}
-
-/// A series' colour as RGB: its medal's, if it is one.
-fn series_colour(column_name: &str) -> u32 {
-    match column_name {
-        "gold" => 0xD4A017,
-        "silver" => 0xA3ABB5,
-        "bronze" => 0xB06F3C,
-        _ => 0x3B7DC4,
+        if self.is_grouped { grouped(plain) } else { plain }
     }
 }

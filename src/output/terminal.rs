@@ -13,6 +13,10 @@ use crate::table::{Cell, Table};
 use crate::text::visible;
 
 const GAP: usize = 2;
+/// Ends a highlighted row.
+const MARK: &str = "◄";
+/// With its padding.
+const MARK_WIDTH: usize = 4;
 /// Text wraps to fit, but no narrower than this; numbers never wrap.
 const NARROWEST_TEXT: usize = 14;
 const WIDEST_COLUMN: usize = 10_000;
@@ -79,8 +83,9 @@ fn fraction_width(cell: &Cell, text: &str) -> usize {
 pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Result<()> {
     let layouts = Display::of_columns(table).into_iter().map(Layout::new);
     let width = screen.and_then(|screen| screen.width).unwrap_or(usize::MAX);
-    if let Some(lead) = &table.lead {
-        writeln!(out, "{}\n", paragraph(lead, width))?;
+    let width = if table.highlighted.is_empty() { width } else { width.saturating_sub(MARK_WIDTH).max(1) };
+    for text in table.given_title.iter().chain(&table.lead) {
+        writeln!(out, "{}\n", paragraph(text, width))?;
     }
     for (number, mut panel) in panels(layouts.collect(), width).into_iter().enumerate() {
         while room(&panel, |layout| layout.width) > width {
@@ -96,8 +101,8 @@ pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Resu
         }
         write_panel(table, &panel, screen.is_some_and(|screen| screen.colour), out)?;
     }
-    if let Some(footer) = table.footer() {
-        writeln!(out, "\n{}", paragraph(&footer, width))?;
+    for text in table.caption.iter().chain(&table.footer()) {
+        writeln!(out, "\n{}", paragraph(text, width))?;
     }
     Ok(())
 }
@@ -140,9 +145,13 @@ fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Writ
         comfy_table::Cell::new(text).add_attributes(colour.then_some(Attribute::Bold).into_iter().collect())
     });
     write_part(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
+    let has_marks = !table.highlighted.is_empty();
     // The columns' widths are fixed, so parts that are drawn one after another line up.
     for rows in &table.rows().chunks(CELLS_PER_PART.div_ceil(panel.len().max(1))) {
-        let texts = rows.map(|row| panel.iter().map(move |layout| layout.text(row)));
+        let texts = rows.map(|row| {
+            let mark = if table.is_highlighted(row) { MARK } else { "" };
+            panel.iter().map(move |layout| layout.text(row)).chain(has_marks.then(|| mark.into()))
+        });
         write_part(comfy_table::Table::new().add_rows(texts), panel, out)?;
     }
     Ok(())

@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
+use crate::chart::Shape;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Rank, Ranking};
 use crate::resolve::{Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Style, Table};
+use crate::text::capitalised;
 
 #[derive(clap::Args, Debug)]
 pub struct BestRank {
@@ -87,12 +89,16 @@ impl Report for BestRank {
             self.cut.top_words()
         );
         let mut layout = Layout::new("Best rank", rule);
-        layout.add("country", Style::Text, countries.name);
-        layout.add("rank", Style::Exact, best.rank.clone());
+        let country = layout.add("country", Style::Text, countries.name);
+        let mut series = vec![layout.add("rank", Style::Exact, best.rank.clone())];
+        layout.call("rank", "Best rank");
         layout.add("method", Style::Text, best.method(methods.iter().map(|method| Expr::text(method.to_string()))));
         for (method, rank) in methods.iter().zip(best.ranks) {
-            layout.add(&format!("{method}_rank").replace('-', "_"), Style::Exact, rank);
+            let name = format!("{method}_rank").replace('-', "_");
+            series.push(layout.add(&name, Style::Exact, rank));
+            layout.call(&name, &capitalised(&method.to_string().replace('-', " ").replace("gdp", "GDP")));
         }
+        layout.shaped_chart(Shape::Methods, "Rank by each method", country, &series);
         layout.add_code(countries.code);
         layout.fill(context, ranking, order)
     }

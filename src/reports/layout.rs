@@ -1,25 +1,59 @@
 //! A report's columns, each defined once: its name, its style and its value.
 
+use crate::chart::{Chart, Shape};
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
 use crate::resolve::{Audience, Context, Employees};
 use crate::store::{Kind, Role};
-use crate::table::{Cells, Chart, ColumnId, Style, Table};
-use crate::text::made_distinct;
+use crate::table::{Cells, Column, ColumnId, Style, Table};
+use crate::text::{capitalised, made_distinct};
+
+/// Columns whose names are words already. Any other keeps its name, as a user's header must, unless it is given words.
+const PLAIN_NAMES: &str = "rank employee country code group total average percentile score members gold silver bronze \
+    points population period value change method query step project minimum remaining left scores decided_by tied \
+    orderings median selected old_rank new_rank old_value new_value official_rank gold_weight silver_weight \
+    bronze_weight best worst proven in_top ratio improbability";
+const HEADINGS: [(&str, &str); 10] = [
+    ("id", "ID"),
+    ("gdp", "GDP"),
+    ("project_rank", "Rank on it"),
+    ("to_rise", "Needed to rise"),
+    ("best_weights", "Weights at best"),
+    ("worst_weights", "Weights at worst"),
+    ("favourable_rate", "Favourable rate, %"),
+    ("below_four_fifths", "Below four fifths"),
+    ("by_file_order", "Decided by file order"),
+    ("of", "Out of"),
+];
 
 pub struct Layout {
     table: Table,
     outputs: Vec<Output>,
+    chart_outputs: Vec<Output>,
 }
 
 impl Layout {
     pub fn new(title: &str, rule: String) -> Self {
-        Self { table: Table { rule: Some(rule), ..Table::new(title) }, outputs: Vec::new() }
+        Self { table: Table { rule: Some(rule), ..Table::new(title) }, outputs: Vec::new(), chart_outputs: Vec::new() }
     }
 
     pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
         self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
+        if let Some((_, words)) = HEADINGS.iter().find(|(own, _)| *own == name) {
+            self.call(name, words);
+        } else if PLAIN_NAMES.split(' ').any(|own| own == name) {
+            self.call(name, &capitalised(&name.replace('_', " ")));
+        }
         self.table.add(name, style)
+    }
+
+    /// Gives a column its heading in words.
+    pub fn call(&mut self, name: &str, heading: &str) {
+        self.table.headings.insert(name.into(), heading.into());
+    }
+
+    pub fn title(&mut self, title: String) {
+        self.table.title = title;
     }
 
     /// Adds a column under a user's header, which gives way to any that is there.
@@ -58,12 +92,27 @@ impl Layout {
     }
 
     pub fn chart(&mut self, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
-        self.table.chart = Some(Chart { title: title.into(), label, series: series.into() });
+        self.shaped_chart(Shape::Bars, title, label, series);
+    }
+
+    pub fn shaped_chart(&mut self, shape: Shape, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
+        self.table.chart =
+            Some(Chart { title: title.into(), shape, label, series: series.into(), columns: Vec::new() });
+        self.chart_outputs.clear();
+    }
+
+    /// Adds a column that only the chart needs, if the format draws one.
+    pub fn add_to_chart(&mut self, context: &Context, name: &str, style: Style, value: Expr) {
+        let Some(chart) = self.table.chart.as_mut().filter(|_| context.has_chart) else { return };
+        chart.columns.push(Column { name: name.into(), style, cells: Cells::Mixed(Vec::new()) });
+        let name = format!("chart {}", chart.columns.len());
+        self.chart_outputs.push(Output { name, value, decimals: style.decimals() });
     }
 
     /// Asks both engines for every column of the ranking's rows, in this order.
     pub fn fill(self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
-        let (mut table, mut query) = (self.table, Query { ranking, order, outputs: self.outputs });
+        let outputs = self.outputs.into_iter().chain(self.chart_outputs).collect();
+        let (mut table, mut query) = (self.table, Query { ranking, order, outputs });
         loop {
             let answer = context.ask(&query)?;
             (table.check, table.sql) =
@@ -71,6 +120,7 @@ impl Layout {
             table
                 .columns
                 .iter_mut()
+                .chain(table.chart.iter_mut().flat_map(|chart| &mut chart.columns))
                 .zip(answer.columns)
                 .for_each(|(column, values)| column.cells = Cells::Values(values));
             // If people must see more decimals than were checked, those are checked too.

@@ -3,7 +3,7 @@
 use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
-use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test};
+use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test, Top};
 use crate::resolve::{Audience, Context, CutArgs, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
@@ -69,6 +69,7 @@ impl Leaderboard {
         if let [group] = within.as_slice() {
             own_names.push("group");
             order.push(layout.add_group(&mut ranking, group));
+            layout.call("group", grouped.trim_start_matches(" per "));
         }
         let (lower, size) = (Name::new("lower"), Name::new("size"));
         let (ahead, behind) =
@@ -111,8 +112,22 @@ impl Leaderboard {
         if !shows_sums {
             layout.add("percentile", Style::Derived, percentile);
         }
+        layout.title(self.title("Leaderboard") + &grouped);
         layout.chart(bar.0, who, &[bar.1]);
+        for (header, points) in points_of_parts(&scoring) {
+            layout.add_to_chart(context, header, Style::Derived, points);
+        }
         layout.fill(context, ranking, order)
+    }
+
+    fn title(&self, usual: &str) -> String {
+        let end = if self.rule.lowest { "Lowest" } else { "Top" };
+        match &self.cut.top {
+            Some(Top::Rank(rank)) => format!("{end} {rank}"),
+            Some(Top::Percent(share)) => format!("{end} {share}%"),
+            None if self.rule.lowest => "Ranking from the lowest".into(),
+            None => usual.into(),
+        }
     }
 
     /// A rounded score is printed whole.
@@ -134,7 +149,10 @@ impl Leaderboard {
             scoring.words,
             self.cut.words()
         );
-        let (mut layout, mut ranking) = (Layout::new("Team leaderboard", rule), employees.ranking.clone());
+        let (mut layout, mut ranking) = (
+            Layout::new(&format!("{} by {}", self.title("Team leaderboard"), teams.header), rule),
+            employees.ranking.clone(),
+        );
         let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
         let has_score = recipe.is_stated || recipe.measure != Measure::Average;
         let (team, members, average, value) = ranking.combine(|team| {
@@ -164,6 +182,7 @@ impl Leaderboard {
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_value });
         layout.add("rank", Style::Exact, rank.clone());
         let team = layout.add("group", Style::Text, team);
+        layout.call("group", &teams.header);
         layout.add("members", Style::Exact, members);
         if !has_score || context.audience != Audience::People {
             let average = layout.add("average", Style::Derived, average);
@@ -175,4 +194,21 @@ impl Leaderboard {
         }
         layout.fill(context, ranking, vec![Key::lowest(rank)])
     }
+}
+
+/// What each project adds to a weighted score, if they are few enough to tell apart in a bar.
+fn points_of_parts(scoring: &Scoring) -> Vec<(&str, Expr)> {
+    let recipe = &scoring.recipe;
+    let parts: Vec<_> = recipe.weighty().filter_map(|part| Some((part, &scoring.scaled(part)?.value))).collect();
+    let is_weighted = matches!(recipe.measure, Measure::Score | Measure::Points) && recipe.keep.is_none();
+    if !is_weighted || !recipe.is_stated || !(2..=7).contains(&parts.len()) {
+        return Vec::new();
+    }
+    let shares = parts.iter().map(|&(part, value)| value.clone().present().then(Expr::number(recipe.share(part))));
+    let shares = Expr::Sum(shares.collect());
+    (parts.into_iter())
+        .map(|(part, value)| {
+            (part.project.header.as_str(), Expr::number(part.weight.clone()) * value.clone() / shares.clone())
+        })
+        .collect()
 }

@@ -54,8 +54,14 @@ impl Report for MedalTable {
         let colours = ["gold", "silver", "bronze"].into_iter().zip(&countries.colours);
         let colours: Vec<_> = colours.map(|(name, count)| layout.add(name, Style::Exact, count.clone())).collect();
         let total = layout.add("total", Style::Exact, countries.total.clone());
+        let ranked_on = valuation.shown.last().map(|(name, ..)| *name);
+        if ranked_on.is_some() {
+            layout.title(format!("Medal table: {}{}", valuation.heading[..1].to_lowercase(), &valuation.heading[1..]));
+        }
         let derived: Vec<_> =
             valuation.shown.into_iter().map(|(name, style, value)| layout.add(name, style, value)).collect();
+        ranked_on.into_iter().for_each(|name| layout.call(name, &valuation.heading));
+        self.per.iter().for_each(|per| layout.call("group", &crate::text::capitalised(per)));
         match derived.last() {
             Some(&value) => layout.chart(valuation.heading, country, &[value]),
             None if countries.have_colours() => layout.chart("Medals", country, &colours),

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
+use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
 use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, SizeArgs};
@@ -112,9 +113,11 @@ impl Report for Trend {
 
         let mut layout =
             Layout::new("Ranks over time", format!("{words}: {rule}; a positive change is up; {}", self.cut.words()));
-        layout.add("period", Style::Text, period);
-        layout.add_entrant(datasets[0].kind, id, name);
-        layout.add("rank", Style::Exact, rank.clone());
+        let period = layout.add("period", Style::Text, period);
+        let who = layout.add_entrant(datasets[0].kind, id, name);
+        let series = [period, layout.add("rank", Style::Exact, rank.clone())];
+        layout.shaped_chart(Shape::Lines, "Rank in each period", who, &series);
+        layout.add_to_chart(context, "entrant", Style::Text, entrant[0].clone());
         layout.add("of", Style::Exact, size);
         layout.add("value", Style::Derived, value);
         layout.add("change", Style::Exact, before - rank.clone());

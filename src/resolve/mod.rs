@@ -71,6 +71,8 @@ pub struct Context<'a> {
     /// The year of population and GDP figures, in place of the Games' own.
     pub year: Option<i32>,
     pub audience: Audience,
+    /// Whether the format draws a chart, which may need numbers of its own.
+    pub has_chart: bool,
     pub notes: Notes,
     /// The statements whose answers the last one holds as constants, in comments.
     pub earlier_sql: String,

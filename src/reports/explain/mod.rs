@@ -87,6 +87,7 @@ impl Report for Explain {
         layout.add("weight", Style::Derived, shares.weight);
         let points = layout.add("points", Style::Derived, shares.points);
         layout.add("to_rise", Style::Derived, parts.unscaled(&scoring, shares.needed, on_rank_scale));
+        layout.call("weight", "Weight, %");
         layout.chart("Points from each project", project, &[points]);
         layout.fill(context, ranking, vec![Key::lowest(parts.turn)])
     }

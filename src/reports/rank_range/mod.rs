@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
+use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::query;
@@ -105,10 +106,15 @@ impl Report for RankRange {
             ranking
                 .define(["best", "worst"][end], of_each(&|ends| Constant::Number(ends[end].rank.into()), Expr::Missing))
         });
-        layout.add_employee(employees);
-        layout.add("rank", Style::Exact, rank.clone());
-        layout.add("best", Style::Exact, best.clone());
-        layout.add("worst", Style::Exact, worst.clone());
+        let who = layout.add_employee(employees);
+        let [actual, from, to] = [("rank", &rank), ("best", &best), ("worst", &worst)]
+            .map(|(name, rank)| layout.add(name, Style::Exact, rank.clone()));
+        layout.shaped_chart(
+            Shape::Intervals,
+            "Rank, and how far other weights could move it",
+            who,
+            &[from, actual, to],
+        );
         for (end, name) in ["best_weights", "worst_weights"].into_iter().enumerate() {
             layout.add(
                 name,

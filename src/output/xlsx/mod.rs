@@ -1,0 +1,210 @@
+//! A workbook ready to send on: typed cells, filters, a chart, and a sheet on where it came from.
+
+mod about;
+mod chart;
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet};
+use unicode_width::UnicodeWidthStr;
+
+use super::plot::Plot;
+use super::{Display, Part, words};
+use crate::error::{Result, problem};
+use crate::table::{Cell, Style, Table};
+use crate::text::{grouped, quoted, single_spaced, visible};
+
+const MAX_ROWS: usize = 1_048_576;
+const MAX_CELL_LENGTH: usize = 32_767;
+const MAX_NAME_LENGTH: usize = 31;
+/// What a spreadsheet keeps of a number.
+const MAX_DIGITS: usize = 15;
+/// Past this, rows go to a temporary file as they are written.
+const MOST_CELLS_IN_MEMORY: usize = 50_000;
+/// In characters.
+const WIDEST_COLUMN: usize = 50;
+const WIDEST_HEADER: usize = 24;
+const PADDING: usize = 2;
+const LINE_HEIGHT: f64 = 15.0;
+
+struct Sheet<'t> {
+    name: String,
+    table: &'t Table,
+    /// What became of the numbers with too many digits, a sentence for each column.
+    long_numbers: Vec<String>,
+}
+
+pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
+    write_sheets([("Results", table)].into_iter(), out)
+}
+
+pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
+    let results = parts.iter().filter_map(|part| match part {
+        Part::Result { heading, table } => Some((heading.as_str(), &**table)),
+        Part::Prose(_) => None,
+    });
+    write_sheets(results, out)
+}
+
+fn write_sheets<'t>(results: impl Iterator<Item = (&'t str, &'t Table)>, out: &mut dyn Write) -> Result<()> {
+    // Excel keeps the name "History" for itself.
+    let mut taken = HashSet::from(["about".to_owned(), "history".to_owned()]);
+    let (mut workbook, mut sheets, mut hidden) = (Workbook::new(), Vec::new(), Vec::new());
+    for (heading, table) in results {
+        refuse_past_limits(table)?;
+        let name = sheet_name(heading, &mut taken);
+        let sheet = if table.rows().len() * table.columns.len() > MOST_CELLS_IN_MEMORY {
+            workbook.add_worksheet_with_constant_memory()?
+        } else {
+            workbook.add_worksheet()
+        };
+        let long_numbers = write_results(table, sheet.set_name(&name)?)?;
+        if let Some(plot) = Plot::of(table) {
+            let (source, gap) = (sheet_name("Chart data", &mut taken), table.columns.len() as u16);
+            let chart = chart::Source { plot: &plot, sheet: &source }.chart();
+            sheet.set_column_width(gap, 3)?.insert_chart(header_row(table) + 1, gap + 1, &chart)?;
+            hidden.push((plot, source));
+        }
+        sheets.push(Sheet { name, table, long_numbers });
+    }
+    about::write(&sheets, workbook.add_worksheet().set_name("About")?)?;
+    for (plot, sheet) in &hidden {
+        chart::Source { plot, sheet }.write(workbook.add_worksheet())?;
+    }
+    Ok(out.write_all(&workbook.save_to_buffer()?)?)
+}
+
+/// The heading as Excel allows a sheet's name, with a number if it is taken.
+fn sheet_name(heading: &str, taken: &mut HashSet<String>) -> String {
+    let words = single_spaced(&heading.replace(|c: char| c.is_control() || "[]:*?/\\".contains(c), " "));
+    let numbered = |copy: usize| {
+        let (number, mut length) = (if copy > 1 { format!(" ({copy})") } else { String::new() }, 0);
+        let fits = |c: &char| {
+            length += c.len_utf16();
+            length + number.len() <= MAX_NAME_LENGTH
+        };
+        let start: String = words.chars().take_while(fits).collect();
+        let start = start.trim_matches([' ', '\'']);
+        format!("{}{number}", if start.is_empty() { "Results" } else { start })
+    };
+    (1..).map(numbered).find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+}
+
+fn header_row(table: &Table) -> u32 {
+    if table.given_title.is_some() { 2 } else { 0 }
+}
+
+fn refuse_past_limits(table: &Table) -> Result<()> {
+    const REMEDY: &str = "Nothing was cut: export it as CSV, or make it smaller.";
+    if table.rows().len() + header_row(table) as usize >= MAX_ROWS {
+        let what = format!(
+            "the result has {} rows and a header, and a workbook holds {}",
+            grouped(table.rows().len()),
+            grouped(MAX_ROWS)
+        );
+        return Err(problem(what, REMEDY));
+    }
+    let texts = table
+        .columns
+        .iter()
+        .flat_map(|column| column.iter())
+        .filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None });
+    match table
+        .names()
+        .map(Into::into)
+        .chain(texts)
+        .find(|text| text.len() > MAX_CELL_LENGTH && text.encode_utf16().count() > MAX_CELL_LENGTH)
+    {
+        Some(text) => Err(problem(
+            format!("{} is longer than the {} characters that a cell holds", quoted(&text), grouped(MAX_CELL_LENGTH)),
+            REMEDY,
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Writes from the top down, as a large sheet cannot go back. Returns what to say of numbers that were too long.
+fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<Vec<String>> {
+    let (displays, top) = (Display::of_columns(table), header_row(table));
+    if table.given_title.is_some() {
+        let title = crate::text::shortened(&words::title(table), 1_000).into_owned();
+        sheet.write_string_with_format(0, 0, title, &Format::new().set_bold().set_font_size(14))?;
+    }
+    write_header(&displays, top, sheet)?;
+    let formats: Vec<[Format; 2]> = (displays.iter().map(|&display| cell_format(display)))
+        .map(|usual| [usual.clone(), usual.set_bold().set_background_color(0xFFF0C7)])
+        .collect();
+    let mut widths: Vec<usize> = table.names().map(|name| name.width().min(WIDEST_HEADER)).collect();
+    let mut is_long = vec![false; displays.len()];
+    for (row, line) in table.rows().zip(top + 1..) {
+        let is_marked = table.is_highlighted(row);
+        for (at, display) in displays.iter().enumerate() {
+            let (column, format, shown) = (at as u16, &formats[at][usize::from(is_marked)], display.text(row));
+            widths[at] = widths[at].max(shown.width().min(WIDEST_COLUMN));
+            let cell = display.column.cell(row);
+            let is_too_long = matches!(cell, Cell::Number(_)) && significant_digits(&shown) > MAX_DIGITS;
+            is_long[at] |= is_too_long;
+            match cell {
+                Cell::Empty if is_marked => sheet.write_blank(line, column, format)?,
+                Cell::Empty => continue,
+                Cell::Text(text) => sheet.write_string_with_format(line, column, &*text, format)?,
+                _ if is_too_long && display.column.style != Style::Large => {
+                    sheet.write_string_with_format(line, column, shown, format)?
+                }
+                number => sheet.write_number_with_format(line, column, number.as_f64().unwrap_or_default(), format)?,
+            };
+        }
+    }
+    for (column, width) in (0..).zip(widths) {
+        sheet.set_column_width(column, (width + PADDING + 1) as f64)?;
+    }
+    let last_column = table.columns.len().saturating_sub(1) as u16;
+    sheet.set_freeze_panes(top + 1, 0)?.autofilter(top, 0, top + table.rows().len() as u32, last_column)?;
+    sheet.set_landscape().set_print_fit_to_pages(1 + last_column / 16, 0).set_repeat_rows(top, top)?;
+    let long = table.columns.iter().zip(is_long).filter(|(_, is_long)| *is_long).map(|(column, _)| {
+        let fate = if column.style == Style::Large { "rounded; CSV has every digit" } else { "written as text" };
+        format!(
+            "A spreadsheet keeps {MAX_DIGITS} digits, so longer numbers in \"{}\" are {fate}.",
+            visible(&column.name)
+        )
+    });
+    Ok(long.collect())
+}
+
+fn significant_digits(number: &str) -> usize {
+    number.trim_matches(['-', '0', '.', ',']).bytes().filter(u8::is_ascii_digit).count()
+}
+
+fn write_header(displays: &[Display], row: u32, sheet: &mut Worksheet) -> Result<()> {
+    let header = Format::new()
+        .set_bold()
+        .set_text_wrap()
+        .set_align(FormatAlign::Top)
+        .set_background_color(0xE4EAF2)
+        .set_border_bottom(FormatBorder::Thin);
+    let lines = displays.iter().map(|display| display.column.name.width().div_ceil(WIDEST_HEADER)).max();
+    // One more line keeps the filter buttons, which sit at the bottom, clear of the names.
+    sheet.set_row_height(row, LINE_HEIGHT * (lines.unwrap_or(1).clamp(1, 6) + 1) as f64)?;
+    for (column, display) in (0..).zip(displays) {
+        let aligned = if display.is_numeric() {
+            header.clone().set_align(FormatAlign::Right)
+        } else {
+            header.clone().set_align(FormatAlign::Left).set_indent(1)
+        };
+        sheet.write_string_with_format(row, column, &display.column.name, &aligned)?;
+    }
+    Ok(())
+}
+
+fn cell_format(display: Display) -> Format {
+    let decimals = display.decimals.map(|decimals| format!(".{}", "0".repeat(decimals)));
+    let decimals = decimals.as_deref().map(|decimals| decimals.trim_end_matches('.'));
+    let numbers = Format::new().set_align(FormatAlign::Right);
+    match (display.column.style, decimals) {
+        (Style::Text, _) => Format::new().set_num_format("@").set_align(FormatAlign::Left).set_indent(1),
+        (Style::Large, Some(decimals)) => numbers.set_num_format(format!("#,##0{decimals}")),
+        (_, Some(decimals)) => numbers.set_num_format(format!("0{decimals}")),
+        (_, None) => numbers,
+    }
+}
