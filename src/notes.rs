@@ -19,30 +19,62 @@ impl fmt::Display for Note {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    /// Standard error alone.
+    Author,
+    Readers,
+}
+
 #[derive(Clone, Debug, Default)]
-pub struct Notes(Vec<Note>);
+pub struct Notes {
+    said: Vec<(Note, Reach)>,
+    /// What an import chose, in words that are fit to publish. Its other notes never are.
+    pub choices: Vec<String>,
+}
 
 impl Notes {
     pub fn info(&mut self, text: impl Into<String>) {
-        self.0.push(Note::Info(text.into()));
+        self.said.push((Note::Info(text.into()), Reach::Readers));
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        let warning = Note::Warning(text.into());
-        if !self.0.contains(&warning) {
-            self.0.push(warning);
+        self.warn_once(text.into(), Reach::Readers);
+    }
+
+    /// For a warning that names someone, or a value, that the result may not hold.
+    pub fn warn_privately(&mut self, text: impl Into<String>) {
+        self.warn_once(text.into(), Reach::Author);
+    }
+
+    fn warn_once(&mut self, text: String, reach: Reach) {
+        let warning = Note::Warning(text);
+        if !self.iter().any(|said| *said == warning) {
+            self.said.push((warning, reach));
         }
     }
 
+    /// Takes in the account of reading a file, which holds its path and speaks of every column.
+    pub fn append_privately(&mut self, reading: Self) {
+        self.said.extend(reading.said.into_iter().map(|(note, _)| (note, Reach::Author)));
+    }
+
+    /// Those that an export may hold.
+    pub fn published(mut self) -> Self {
+        self.said.retain(|(_, reach)| *reach == Reach::Readers);
+        self
+    }
+
     pub fn append(&mut self, later: Self) {
-        self.0.extend(later.0);
+        self.said.extend(later.said);
+        self.choices.extend(later.choices);
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|note| if let Note::Warning(text) = note { Some(text.as_str()) } else { None })
+        self.iter().filter_map(|note| if let Note::Warning(text) = note { Some(text.as_str()) } else { None })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Note> {
-        self.0.iter()
+        self.said.iter().map(|(note, _)| note)
     }
 }

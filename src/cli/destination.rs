@@ -41,6 +41,18 @@ pub struct Destination<'a> {
 }
 
 impl Output {
+    pub fn to_file(file: PathBuf) -> Self {
+        Self { format: None, output: Some(file), raw_text: false, output_delimiter: None, output_decimal: None }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.format.is_some()
+            || self.output.is_some()
+            || self.raw_text
+            || self.output_delimiter.is_some()
+            || self.output_decimal.is_some()
+    }
+
     pub fn for_script(&self, db: &Path) -> Result<Destination<'_>> {
         let destination = Destination {
             options: self,
@@ -72,12 +84,21 @@ impl Destination<'_> {
         self.file.is_none() && io::stdout().is_terminal()
     }
 
+    /// Whether this is for other people to read.
+    pub fn is_export(&self) -> bool {
+        self.audience() != Audience::Programs && (self.file.is_some() || self.format != Format::Table)
+    }
+
     pub fn audience(&self) -> Audience {
         match self.format {
             Format::Csv | Format::Tsv | Format::Json => Audience::Programs,
             Format::Xlsx => Audience::Spreadsheet,
             Format::Table | Format::Markdown | Format::Html | Format::Svg => Audience::People,
         }
+    }
+
+    pub fn is_text_file(&self) -> bool {
+        self.file.is_some() && self.format == Format::Table
     }
 
     pub fn has_chart(&self) -> bool {
@@ -133,7 +154,7 @@ impl Destination<'_> {
         self.write(|out| Ok(out.write_all(text.as_bytes())?))
     }
 
-    fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         // With output redirected, /dev/stdout names a file that is being added to, not one to replace.
         let is_elsewhere = |path: &&Path| !is_open_as(path, same_file::Handle::stdout());
         let Some(path) = self.file.filter(is_elsewhere) else { return buffered(io::stdout().lock(), fill) };

@@ -34,7 +34,10 @@ impl Inputs for Files<'_> {
             SizeSource::File(path) => {
                 let (database, options) = (Database::in_memory()?, options_for(size, self.size_options));
                 let import = Import::open(&[size.kind()], path, &options, &ProgressBar::hidden())?;
-                table(&database, import.store(&database, NewDataset::scratch(path), notes)?)
+                let mut reading = Notes::default();
+                let dataset = import.store(&database, NewDataset::scratch(path), &mut reading)?;
+                notes.append_privately(reading);
+                table(&database, dataset)
             }
             SizeSource::Named(name) => match self.stored_sizes(size, Some(name)) {
                 Ok(Some(stored)) => Ok(stored),

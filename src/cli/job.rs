@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::destination::{Destination, Output};
 use super::inputs::{Files, Stored};
+use super::labels::Labels;
 use super::print_notes;
 use super::reading::Reading;
 use crate::error::{Result, problem, wrong_usage};
 use crate::import::Options;
-use crate::notes::Notes;
+use crate::notes::{Note, Notes};
 use crate::paths::{bare_name, is_standard_input};
 use crate::query::Engine;
-use crate::resolve::{Audience, Condition, Context, Size, SizeArgs};
+use crate::resolve::{Audience, Condition, Context, Presentation, PresentationArgs, Size, SizeArgs};
 use crate::store::{Database, Kind, Role};
 use crate::table::Table;
 use crate::text::listed;
@@ -31,7 +34,30 @@ pub struct Common {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    labels: Labels,
+    #[command(flatten)]
+    presentation: PresentationArgs,
+    #[command(flatten)]
     reading: Reading,
+}
+
+impl Common {
+    pub fn chooses_an_output(&self) -> bool {
+        self.show_sql || self.output.is_given()
+    }
+
+    /// Writes the result that `make` gives, or its SQL.
+    pub fn deliver(&self, db: &Path, make: impl FnOnce(&Destination) -> Result<Table>) -> Result<()> {
+        let destination = if self.show_sql { self.output.for_script(db)? } else { self.output.for_table(db)? };
+        let table = make(&destination)?;
+        match (self.show_sql, &table.sql) {
+            (false, _) => destination.write_table(&table),
+            (true, Some(sql)) => destination.write_text(sql),
+            (true, None) => {
+                Err(problem("there is no SQL for this answer", "Leave out --show-sql, and Rust will answer."))
+            }
+        }
+    }
 }
 
 /// A report's options, checked and sorted out before any file is read.
@@ -39,7 +65,7 @@ pub struct Job<'a> {
     common: &'a Common,
     db: &'a Path,
     is_in_memory: bool,
-    destination: Destination<'a>,
+    destination: &'a Destination<'a>,
     pub data_options: Options,
     size_options: Options,
     year: Option<i32>,
@@ -49,6 +75,7 @@ impl<'a> Job<'a> {
     pub fn new(
         common: &'a Common,
         db: &'a Path,
+        destination: &'a Destination<'a>,
         from: &[PathBuf],
         sizes: Option<&SizeArgs>,
         other: Option<&Path>,
@@ -59,7 +86,6 @@ impl<'a> Job<'a> {
         if inputs.iter().filter(|input| is_standard_input(input)).count() > 1 {
             return Err(wrong_usage("only one file can be standard input"));
         }
-        let destination = if common.show_sql { common.output.for_script(db)? } else { common.output.for_table(db)? };
         inputs.into_iter().try_for_each(|input| destination.spare_input(input))?;
         let size_files: Vec<Role> =
             Size::BOTH.into_iter().filter(|&size| files_of(size).next().is_some()).map(Size::role).collect();
@@ -87,10 +113,10 @@ impl<'a> Job<'a> {
     pub fn finish(
         self,
         database: Database,
-        notes: Notes,
+        reading: Notes,
         report: impl FnOnce(&mut Context) -> Result<Table>,
-    ) -> Result<()> {
-        let Common { conditions, engine, show_sql, .. } = self.common;
+    ) -> Result<Table> {
+        let Common { conditions, engine, show_sql, labels, presentation, .. } = self.common;
         let stored = if self.is_in_memory { Stored::At(self.db) } else { Stored::Open(&database) };
         let mut context = Context {
             database: &database,
@@ -102,33 +128,38 @@ impl<'a> Job<'a> {
             year: self.year,
             audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
             has_chart: self.destination.has_chart(),
-            notes,
+            presentation: Presentation::new(presentation.clone()),
+            notes: Notes::default(),
             earlier_sql: String::new(),
             used: Vec::new(),
         };
+        context.notes.append_privately(reading);
         let mut table = report(&mut context)?;
+        context.present(&mut table)?;
         let Context { notes, used, .. } = context;
+        let mut published = notes.clone().published();
         for (part, dataset) in &used {
             self.destination.spare_sources(dataset)?;
             let file = listed(dataset.sources().map(|source| bare_name(source)), 12);
             let read = dataset.imported_at.replace('T', " ").replace('Z', " UTC");
             table.sources.extend([(*part, dataset.name.clone()), ("Source file", format!("{file}, read {read}"))]);
+            let which = if used.len() > 1 { format!("{}: ", dataset.name) } else { String::new() };
+            published.choices.extend(dataset.choices.iter().map(|choice| format!("{which}{choice}")));
         }
-        let data = used
-            .first()
-            .filter(|_| *show_sql && self.is_in_memory)
-            .map(|(_, dataset)| database.dump(dataset))
-            .transpose()?;
+        std::mem::take(&mut published.choices).into_iter().unique().for_each(|choice| published.info(choice));
+        if self.destination.is_text_file() {
+            // It has no footnotes, so the choices follow the rule.
+            let choices = published.iter().filter(|note| matches!(note, Note::Info(_))).map(ToString::to_string);
+            table.rule = Some(table.rule.into_iter().chain(choices).join(" "));
+        }
+        table.notes = published;
+        if let Some((_, dataset)) = used.first().filter(|_| *show_sql && self.is_in_memory) {
+            let data = database.dump(dataset)?;
+            table.sql = table.sql.map(|sql| format!("{data}\n{sql}"));
+        }
         // A pager may hold the output for long, and imports wait for as long as this is open.
         drop(database);
         print_notes(&notes);
-        table.notes = notes;
-        match (show_sql, &table.sql) {
-            (false, _) => self.destination.write_table(&table),
-            (true, Some(sql)) => self.destination.write_text(&(data.map(|data| data + "\n").unwrap_or_default() + sql)),
-            (true, None) => {
-                Err(problem("there is no SQL for this answer", "Leave out --show-sql, and Rust will answer."))
-            }
-        }
+        Ok(labels.put_on(table))
     }
 }

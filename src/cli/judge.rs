@@ -37,6 +37,7 @@ impl Judge {
     pub fn run(&self) -> Result<()> {
         let (database, input) = (Database::in_memory()?, BufReader::new(decoded(io::stdin(), None)));
         let mut context = Context {
+            presentation: Default::default(),
             database: &database,
             inputs: &Files { stored: Stored::Open(&database), size_options: &Options::default() },
             engine: self.engine,

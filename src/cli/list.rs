@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::destination::Output;
-use super::{from_here, print_notes};
+use super::{print_notes, source_for};
 use crate::error::Result;
 use crate::notes::Notes;
 use crate::store::{Database, countries};
@@ -30,7 +30,7 @@ impl List {
         let mut table = table.with(Style::Text, ["source", "imported_at"]);
         for ((rows, columns), dataset) in datasets {
             destination.spare_sources(&dataset)?;
-            let (kind, source) = (dataset.kind.to_string(), from_here(&dataset.source));
+            let (kind, source) = (dataset.kind.to_string(), source_for(&destination, &dataset.source));
             table.push(cells![dataset.name, kind, rows, columns, source, dataset.imported_at]);
         }
         if table.rows().is_empty() {

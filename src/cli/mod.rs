@@ -2,12 +2,16 @@
 
 mod destination;
 mod drop;
+mod help;
 mod import;
 mod inputs;
 mod job;
 mod judge;
+mod labels;
 mod list;
+mod page;
 mod reading;
+mod render;
 mod report;
 mod rule_file;
 mod shell;
@@ -17,7 +21,7 @@ mod sql;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result, problem};
 use crate::notes::Notes;
@@ -67,6 +71,12 @@ enum Command {
     ///   standings report medal-table --from sample_data/games.csv -o medals.xlsx
     #[command(subcommand, verbatim_doc_comment)]
     Report(Box<report::Reports>),
+    /// Make one document from a Markdown page of reports
+    ///
+    /// Examples:
+    ///   standings render sample_data/review.md -o review.html
+    #[command(verbatim_doc_comment)]
+    Render(render::Render),
     /// List the stored datasets
     ///
     /// Examples:
@@ -116,10 +126,13 @@ enum Command {
 }
 
 pub fn run() -> Result<()> {
-    let Cli { db, command } = Cli::parse_from(rule_file::expanded(std::env::args_os().collect(), Path::new(""))?);
+    let args = rule_file::expanded(std::env::args_os().collect())?;
+    let matches = help::fitted(Cli::command()).get_matches_from(args);
+    let Cli { db, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Import(import) => import.run(&db),
         Command::Report(report) => report.run(&db),
+        Command::Render(render) => render.run(&db),
         Command::List(list) => list.run(&db),
         Command::Show(show) => show.run(&db),
         Command::Drop(drop) => drop.run(&db),
@@ -149,8 +162,11 @@ fn stored(path: &Path) -> Result<Database> {
     })
 }
 
-/// A source file as the user would type it from here.
-fn from_here(path: &Path) -> String {
+/// A source file as the user would type it from here; in an export, its name alone.
+fn source_for(destination: &destination::Destination, path: &Path) -> String {
+    if destination.is_export() {
+        return crate::paths::bare_name(path);
+    }
     let here = std::env::current_dir().unwrap_or_default();
     crate::paths::file_name(path.strip_prefix(here).unwrap_or(path))
 }

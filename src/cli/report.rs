@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::destination::Destination;
 use super::job::{Common, Job};
 use super::reading::progress_bar;
 use super::stored;
@@ -22,6 +23,7 @@ use crate::reports::sensitivity::Sensitivity;
 use crate::reports::trend::Trend;
 use crate::resolve::choose;
 use crate::store::{Database, Dataset, NewDataset};
+use crate::table::Table;
 use crate::text::joined;
 
 #[derive(clap::Subcommand)]
@@ -120,22 +122,43 @@ pub struct OnData<R: clap::Args> {
 }
 
 impl Reports {
-    pub fn run(self, db: &Path) -> Result<()> {
+    pub fn run(&self, db: &Path) -> Result<()> {
+        self.common().deliver(db, |destination| self.table(db, destination))
+    }
+
+    pub fn common(&self) -> &Common {
         match self {
-            Self::LeastProductive(report) => report.run(db),
-            Self::Leaderboard(report) => report.run(db),
-            Self::Sensitivity(report) => report.run(db),
-            Self::BestRank(report) => report.run(db),
-            Self::MedalTable(report) => report.run(db),
-            Self::BestWeights(report) => report.run(db),
-            Self::Explain(report) => report.run(db),
-            Self::RankRange(report) => report.run(db),
-            Self::Impact(report) => report.run(db),
-            Self::Trend(report) => report.run(db),
+            Self::LeastProductive(OnData { common, .. })
+            | Self::Leaderboard(OnData { common, .. })
+            | Self::Sensitivity(OnData { common, .. })
+            | Self::BestRank(OnData { common, .. })
+            | Self::MedalTable(OnData { common, .. })
+            | Self::BestWeights(OnData { common, .. })
+            | Self::Explain(OnData { common, .. })
+            | Self::RankRange(OnData { common, .. })
+            | Self::Impact(OnData { common, .. })
+            | Self::Trend(OnData { common, .. })
+            | Self::Compare { common, .. } => common,
+        }
+    }
+
+    pub fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
+        match self {
+            Self::LeastProductive(report) => report.table(db, destination),
+            Self::Leaderboard(report) => report.table(db, destination),
+            Self::Sensitivity(report) => report.table(db, destination),
+            Self::BestRank(report) => report.table(db, destination),
+            Self::MedalTable(report) => report.table(db, destination),
+            Self::BestWeights(report) => report.table(db, destination),
+            Self::Explain(report) => report.table(db, destination),
+            Self::RankRange(report) => report.table(db, destination),
+            Self::Impact(report) => report.table(db, destination),
+            Self::Trend(report) => report.table(db, destination),
             Self::Compare { compare, common } => {
                 let job = Job::new(
-                    &common,
+                    common,
                     db,
+                    destination,
                     &[],
                     Some(&compare.contest.method.sizes),
                     compare.contest.rule.rule.as_deref(),
@@ -147,10 +170,12 @@ impl Reports {
 }
 
 impl<R: Report> OnData<R> {
-    fn run(&self, db: &Path) -> Result<()> {
+    fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
         let other_file = self.report.queries_file().or(self.report.rule_args().and_then(|args| args.rule.as_deref()));
-        let (job, mut notes) =
-            (Job::new(&self.common, db, &self.from, self.report.size_args(), other_file)?, Notes::default());
+        let (job, mut notes) = (
+            Job::new(&self.common, db, destination, &self.from, self.report.size_args(), other_file)?,
+            Notes::default(),
+        );
         job.refuse_idle_options(R::KINDS)?;
         let (database, datasets) = if let [first, others @ ..] = self.from.as_slice() {
             let database = Database::in_memory()?;

@@ -29,8 +29,7 @@ struct Line {
     rule: RuleArgs,
 }
 
-/// A rule's path is relative to `folder`.
-pub fn expanded(mut args: Vec<OsString>, folder: &Path) -> Result<Vec<OsString>> {
+pub fn expanded(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     let end = args.iter().position(|arg| arg == "--").unwrap_or(args.len());
     let after_report = args[..end].iter().enumerate().skip_while(|(_, arg)| *arg != "report").skip(1);
     let Some((name, _)) = after_report.into_iter().find(|(_, arg)| arg.to_str().is_some_and(Reports::has_subcommand))
@@ -41,20 +40,28 @@ pub fn expanded(mut args: Vec<OsString>, folder: &Path) -> Result<Vec<OsString>>
         "" => args.get(at + 1).map(PathBuf::from),
         rest => rest.strip_prefix('=').map(PathBuf::from),
     };
-    let options: Vec<Vec<String>> =
-        (name..end).filter_map(path).map(|path| read(&folder.join(path))).collect::<Result<_>>()?;
+    let options: Vec<Vec<String>> = (name..end).filter_map(path).map(|path| read(&path)).collect::<Result<_>>()?;
     args.splice(name + 1..name + 1, options.into_iter().flatten().map(OsString::from));
     Ok(args)
 }
 
-fn read(path: &Path) -> Result<Vec<String>> {
+/// A short file that someone wrote by hand, with every line ended by `\n`.
+pub fn text_of(path: &Path, what: &str) -> Result<String> {
     let (file, mut text) = (file_name(path), String::new());
     let length = File::open(path).and_then(|input| decoded(input, None).take(MOST_BYTES + 1).read_to_string(&mut text));
     if length.map_err(|error| unreadable(&file, &error))? as u64 > MOST_BYTES {
-        return Err(problem_at(file, "a rule is longer than the limit of 1 MiB", "Check that this is the right file."));
+        return Err(problem_at(
+            file,
+            format!("{what} is longer than the limit of 1 MiB"),
+            "Check that this is the right file.",
+        ));
     }
-    let mut options = Vec::new();
-    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim).zip(1..) {
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn read(path: &Path) -> Result<Vec<String>> {
+    let (file, mut options) = (file_name(path), Vec::new());
+    for (line, number) in text_of(path, "a rule")?.lines().map(str::trim).zip(1..) {
         let words = words(line);
         let fault = match Line::try_parse_from(&words) {
             Ok(parsed) if parsed.rule.rule.is_some() => Some("a rule cannot read another".to_owned()),

@@ -2,28 +2,33 @@
 
 use std::path::Path;
 
-use super::destination::Output;
+use super::destination::{Destination, Output};
+use super::labels::Labels;
 use super::stored;
 use crate::error::Result;
 use crate::reports::describe;
+use crate::table::Table;
 
 #[derive(clap::Args)]
 pub struct Show {
     /// The dataset
     name: String,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
+    #[command(flatten)]
+    labels: Labels,
 }
 
 impl Show {
     pub fn run(&self, db: &Path) -> Result<()> {
         let destination = self.output.for_table(db)?;
-        let table = {
-            let database = stored(db)?;
-            let dataset = database.dataset(&self.name)?;
-            destination.spare_sources(&dataset)?;
-            describe::table(&database, &dataset, &super::from_here(&dataset.source))?
-        };
-        destination.write_table(&table)
+        destination.write_table(&self.table(db, &destination)?)
+    }
+
+    pub fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
+        let database = stored(db)?;
+        let dataset = database.dataset(&self.name)?;
+        destination.spare_sources(&dataset)?;
+        Ok(self.labels.put_on(describe::table(&database, &dataset, &super::source_for(destination, &dataset.source))?))
     }
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use rusqlite::types::Value;
 
-use super::destination::Output;
+use super::destination::{Destination, Output};
+use super::labels::Labels;
 use super::{print_notes, stored};
 use crate::error::Result;
 use crate::notes::Notes;
@@ -17,12 +18,18 @@ pub struct Sql {
     #[arg(value_name = "SELECT", allow_hyphen_values = true)]
     select: String,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
+    #[command(flatten)]
+    labels: Labels,
 }
 
 impl Sql {
     pub fn run(&self, db: &Path) -> Result<()> {
         let destination = self.output.for_table(db)?;
+        destination.write_table(&self.table(db, &destination)?)
+    }
+
+    pub fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
         let database = stored(db)?;
         database.datasets()?.iter().try_for_each(|dataset| destination.spare_sources(dataset))?;
         let mut notes = Notes::default();
@@ -36,7 +43,7 @@ impl Sql {
         rows.into_iter().for_each(|row| table.push(row));
         table.sources.push(("Database", db.file_name().unwrap_or_default().to_string_lossy().into_owned()));
         table.sql = Some(visible_except(&self.select, &['\n', '\t']).into_owned());
-        destination.write_table(&table)
+        Ok(self.labels.put_on(table))
     }
 }
 

@@ -3,6 +3,7 @@
 //! `layout` finds the table, `columns` gives its columns roles, and `values` reads its cells.
 //! `scores`, `medals` and `sizes` each use those three to build one kind of dataset.
 
+mod choices;
 mod columns;
 pub mod judge;
 mod layout;
@@ -58,11 +59,14 @@ impl<'a> Import<'a> {
 
     /// Reads the rest of the file into the database, and says what was understood.
     pub fn store(mut self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
-        let (dataset, contents) = match self.kind {
+        let (mut dataset, contents) = match self.kind {
             Kind::Scores => scores::import(&mut self, database, new)?,
             Kind::Medals => medals::import(&mut self, database, new)?,
             Kind::Population | Kind::Gdp => sizes::import(&mut self, database, new)?,
         };
+        let mut choices = choices::of_layout(&self.grid, self.options);
+        choices.append(&mut self.notes.choices);
+        database.record_choices(&mut dataset, choices)?;
         let origin = &self.grid.origin;
         match &origin.form {
             Form::Text(delimiter) => notes.info(format!("Read {contents} from {origin} ({delimiter}-separated).")),

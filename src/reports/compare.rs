@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::layout::Layout;
 use crate::error::{Result, problem};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
-use crate::resolve::{Condition, Contest, ContestArgs, Context, Entry};
+use crate::resolve::{Condition, Contest, ContestArgs, Context, Entry, Shown};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{fold, listed, quoted};
@@ -53,11 +53,14 @@ impl Compare {
             "Comparison",
             format!("From {} to {}: {rule}; a positive change is up.", sides[0].words, sides[1].words),
         );
-        let (has_codes, pairs) = (sides[0].code.is_some(), Pairs::of(sides, self.dense));
+        let (has_codes, pairs) = (sides[0].code.is_some(), Pairs::of(&sides, self.dense));
         pairs.check(context, &datasets)?;
 
         let is_new = pairs.rows[1].clone().exceeds(Expr::whole(0));
         let latest = |[old, new]: [Expr; 2]| is_new.clone().then_else(new, old);
+        let labels = ["old", "new"].map(Expr::text);
+        let sheets = sides.iter().filter_map(Contest::employees).zip(labels.clone()).collect_vec();
+        layout.show(Shown::across(context, &sheets, [labels, pairs.ids.clone(), pairs.names.clone()].map(latest))?);
         layout.add_entrant(datasets[0].kind, latest(pairs.ids), latest(pairs.names));
         let ([old_rank, new_rank], [old_value, new_value]) = (pairs.ranks.clone(), pairs.values);
         layout.add("old_rank", Style::Exact, old_rank.clone());
@@ -71,20 +74,21 @@ impl Compare {
 }
 
 impl Pairs {
-    fn of(sides: Vec<Contest>, dense: bool) -> Self {
+    fn of(sides: &[Contest], dense: bool) -> Self {
         // The new side comes first, so that file order is its order.
-        let parts = sides.into_iter().zip([0, 1]).rev().map(|(mut side, is_new)| {
-            let rank = side.ranking.rank(Rank { cut: Cut { dense, top: None }, ..side.rank });
+        let parts = sides.iter().zip([0, 1]).rev().map(|(side, is_new)| {
+            let mut ranking = side.ranking.clone();
+            let rank = ranking.rank(Rank { cut: Cut { dense, top: None }, ..side.rank.clone() });
             (
-                side.ranking,
+                ranking,
                 [
                     Expr::whole(is_new),
-                    side.key,
-                    side.id,
-                    side.name,
+                    side.key.clone(),
+                    side.id.clone(),
+                    side.name.clone(),
                     rank,
-                    side.value,
-                    side.code.unwrap_or(Expr::text("")),
+                    side.value.clone(),
+                    side.code.clone().unwrap_or(Expr::text("")),
                 ],
             )
         });
@@ -139,7 +143,11 @@ impl Pairs {
         });
         let renamed = listed(renamed, 10);
         if !renamed.is_empty() {
-            context.notes.warn(format!("an ID has another name: {renamed}. If IDs changed hands, import the files with --column attribute=HEADER on the IDs, to match by name."));
+            context
+                .notes
+                .choices
+                .push("Some IDs have another name in the later dataset, and were matched all the same.".into());
+            context.notes.warn_privately(format!("an ID has another name: {renamed}. If IDs changed hands, import the files with --column attribute=HEADER on the IDs, to match by name."));
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use crate::chart::{Chart, Shape};
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
-use crate::resolve::{Audience, Context, Employees};
-use crate::store::{Kind, Role};
+use crate::resolve::{Audience, Context, Employees, Shown};
+use crate::store::Kind;
 use crate::table::{Cells, Column, ColumnId, Style, Table};
 use crate::text::{capitalised, made_distinct};
 
@@ -30,11 +30,18 @@ pub struct Layout {
     table: Table,
     outputs: Vec<Output>,
     chart_outputs: Vec<Output>,
+    /// The columns of `--show`, which follow all others.
+    shown: Vec<Shown>,
 }
 
 impl Layout {
     pub fn new(title: &str, rule: String) -> Self {
-        Self { table: Table { rule: Some(rule), ..Table::new(title) }, outputs: Vec::new(), chart_outputs: Vec::new() }
+        Self {
+            table: Table { rule: Some(rule), ..Table::new(title) },
+            outputs: Vec::new(),
+            chart_outputs: Vec::new(),
+            shown: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
@@ -66,7 +73,12 @@ impl Layout {
     pub fn add_employee(&mut self, employees: &Employees) -> ColumnId {
         let (id, name) =
             (self.add("id", Style::Text, employees.id()), self.add("employee", Style::Text, employees.name()));
-        if employees.dataset.column(Role::Name).is_some() { name } else { id }
+        self.show(employees.shown.clone());
+        if employees.have_names { name } else { id }
+    }
+
+    pub fn show(&mut self, columns: Vec<Shown>) {
+        self.shown = columns;
     }
 
     /// Adds `id` and `employee`, or `country`, and returns the last.
@@ -110,7 +122,11 @@ impl Layout {
     }
 
     /// Asks both engines for every column of the ranking's rows, in this order.
-    pub fn fill(self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
+    pub fn fill(mut self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
+        for Shown { header, style, value } in std::mem::take(&mut self.shown) {
+            self.add_distinct(&header, style, value);
+            context.presentation.has_shown = true;
+        }
         let outputs = self.outputs.into_iter().chain(self.chart_outputs).collect();
         let (mut table, mut query) = (self.table, Query { ranking, order, outputs });
         loop {

@@ -150,24 +150,29 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
         whole.group.clone(),
         Detail::AllTied(Some(MOST_NAMED)),
     );
-    let who = employees.name().present().then_else(employees.name(), employees.id());
-    let values = [search.query.into(), search.first_member.into(), search.remaining.into(), who];
+    let values =
+        [search.query.into(), search.first_member.into(), search.remaining.into(), employees.id(), employees.name()];
     let order = vec![Key::lowest(search.query.into())];
     ranking.steps.push(Step::Eliminate(search));
     let tied = context.ask_first("Who remains after each step", &Query { order, ..Query::of(ranking, values) })?;
-    let lists =
-        tied.rows().into_group_map_by(|&row| [0, 1, 2].map(|column| tied.columns[column].count(row))).into_iter().map(
-            |([beginning, group, remaining], rows)| {
-                let ((query, step), names) =
-                    (steps[beginning - 1], rows.iter().map(|&row| tied.columns[3].text(row)).join("; "));
-                let more = if remaining > rows.len() {
-                    format!(" and {} more", grouped(remaining - rows.len()))
-                } else {
-                    String::new()
-                };
-                (format!("{query} {step} {group}"), Constant::Text(names + &more))
-            },
-        );
+    let mut called = |&row: &usize| {
+        let [id, name] = [3, 4].map(|column| tied.columns[column].text(row));
+        context.pseudonym(id, name).unwrap_or_else(|| if name.is_empty() { id } else { name }.to_owned())
+    };
+    let lists = tied.rows().into_group_map_by(|&row| [0, 1, 2].map(|column| tied.columns[column].count(row)));
+    // In the order of the result, which is that of the pseudonyms.
+    let lists = lists
+        .into_iter()
+        .sorted_by_key(|&([beginning, group, _], _)| (steps[beginning - 1].0, group, beginning))
+        .map(|([beginning, group, remaining], rows)| {
+            let ((query, step), names) = (steps[beginning - 1], rows.iter().map(&mut called).join("; "));
+            let more = if remaining > rows.len() {
+                format!(" and {} more", grouped(remaining - rows.len()))
+            } else {
+                String::new()
+            };
+            (format!("{query} {step} {group}"), Constant::Text(names + &more))
+        });
     let key = [whole.query, whole.step, whole.first_member].map(|name| Expr::from(name).spelled());
     Ok(Expr::Joined(Itertools::intersperse(key.into_iter(), Expr::text(" ")).collect())
         .looked_up(lists, Expr::text("")))

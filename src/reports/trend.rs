@@ -7,7 +7,7 @@ use super::layout::Layout;
 use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
-use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, SizeArgs};
+use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, Shown, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{listed, made_distinct, quoted};
@@ -67,26 +67,28 @@ impl Report for Trend {
             None => listed(contests.iter().map(|contest| &contest.words), 6),
         };
         let has_codes = contests[0].code.is_some();
+        let period_of = |label: &String| group.map_or(Expr::text(label), |group| group.label.clone());
+        let sheets = contests.iter().filter_map(Contest::employees).zip(labels.iter().map(period_of)).collect_vec();
 
-        let parts = contests.into_iter().zip(is_asked).zip(&labels).map(|((contest, is_asked), label)| {
-            let (mut ranking, size) = (contest.ranking, Name::new("size"));
-            let rank =
-                ranking.rank(Rank { cut: Cut { dense: self.cut.dense, top: None }, size: Some(size), ..contest.rank });
-            let (period, is_asked) = (
-                group.map_or(Expr::text(label), |group| group.label.clone()),
-                is_asked.then_else(Expr::whole(1), Expr::whole(0)),
-            );
+        let parts = contests.iter().zip(is_asked).zip(&labels).map(|((contest, is_asked), label)| {
+            let (mut ranking, size) = (contest.ranking.clone(), Name::new("size"));
+            let rank = ranking.rank(Rank {
+                cut: Cut { dense: self.cut.dense, top: None },
+                size: Some(size),
+                ..contest.rank.clone()
+            });
+            let (period, is_asked) = (period_of(label), is_asked.then_else(Expr::whole(1), Expr::whole(0)));
             (
                 ranking,
                 [
                     period,
-                    contest.key,
-                    contest.id,
-                    contest.name,
-                    contest.code.unwrap_or(Expr::text("")),
+                    contest.key.clone(),
+                    contest.id.clone(),
+                    contest.name.clone(),
+                    contest.code.clone().unwrap_or(Expr::text("")),
                     rank,
                     size.into(),
-                    contest.value,
+                    contest.value.clone(),
                     is_asked,
                 ],
             )
@@ -99,6 +101,7 @@ impl Report for Trend {
         if datasets[0].kind == Kind::Scores {
             refuse_two_rows_in_a_period(context, &ranking, &entrant, [&period, &name])?;
         }
+        let shown = Shown::across(context, &sheets, [period.clone(), id.clone(), name.clone()])?;
         let turn = period
             .clone()
             .looked_up(labels.into_iter().zip((1..).map(|turn: i64| Constant::Number(turn.into()))), Expr::Missing);
@@ -118,6 +121,7 @@ impl Report for Trend {
         let series = [period, layout.add("rank", Style::Exact, rank.clone())];
         layout.shaped_chart(Shape::Lines, "Rank in each period", who, &series);
         layout.add_to_chart(context, "entrant", Style::Text, entrant[0].clone());
+        layout.show(shown);
         layout.add("of", Style::Exact, size);
         layout.add("value", Style::Derived, value);
         layout.add("change", Style::Exact, before - rank.clone());

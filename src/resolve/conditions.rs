@@ -99,19 +99,22 @@ impl Selection {
                 Sign::IsNot => !is_one_of(
                     column,
                     &matching_labels(context, dataset, column, value)?.unwrap_or_else(|(what, hint)| {
-                        context.notes.warn(format!("{what}, so != left no one out. {hint}"));
+                        context.notes.warn_privately(format!("{what}, so != left no one out. {hint}"));
                         Vec::new()
                     }),
                 ),
                 Sign::Beyond(side) => ordered::test(context, dataset, column, value, &[side])?,
                 Sign::AtOrBeyond(side) => ordered::test(context, dataset, column, value, &[side, Ordering::Equal])?,
             };
-            tests.push((test, format!("{} {sign_in_words} {}", column.header, value.trim())));
+            tests.push((test, column, sign_in_words, value.trim().to_owned()));
         }
-        let equalities = alternatives.iter().map(|(column, labels)| {
-            (is_one_of(column, labels), format!("{} is {}", column.header, labels.join(" or ")))
-        });
-        let (tests, said): (Vec<Test>, Vec<String>) = equalities.chain(tests).unzip();
+        let equalities =
+            alternatives.iter().map(|(column, labels)| (is_one_of(column, labels), *column, "is", labels.join(" or ")));
+        let in_words = |(test, column, sign, value): (Test, &Column, &str, String)| {
+            let value = if context.must_hide(dataset, column)? { "(withheld)" } else { &value };
+            Ok((test, format!("{} {sign} {value}", column.header)))
+        };
+        let (tests, said): (Vec<Test>, Vec<String>) = equalities.chain(tests).map(in_words).collect::<Result<_>>()?;
         let mut ranking = Ranking::of(dataset);
         ranking.keep(Test::All(tests));
         let words =

@@ -43,6 +43,12 @@ pub enum Entrants {
     Countries(Box<Countries>),
 }
 
+impl Contest {
+    pub fn employees(&self) -> Option<&Employees> {
+        if let Entrants::Employees(employees) = &self.entrants { Some(employees) } else { None }
+    }
+}
+
 impl ContestArgs {
     /// A contest for each entry, and their rule in words. `projects` are the `PROJECT` arguments.
     pub fn contests(

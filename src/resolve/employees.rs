@@ -3,7 +3,7 @@
 use super::conditions::Selection;
 use super::repeats::{self, Score};
 use super::rule::warn_of_direction;
-use super::{Audience, Condition, Context, Grouping, in_words, ordered};
+use super::{Audience, Condition, Context, Grouping, Shown, in_words, ordered};
 use crate::error::{Result, problem};
 use crate::import::is_missing;
 use crate::query::spec::{Aggregate, Constant, Expr, Key, Query, Ranking, Test};
@@ -42,6 +42,9 @@ pub struct Employees {
     /// `24 employees of "team"`.
     pub words: String,
     pub repeats: Option<Repeats>,
+    pub shown: Vec<Shown>,
+    /// Whether a result has a name, or a pseudonym, for each.
+    pub have_names: bool,
     scores: Vec<Score>,
     missing: Missing,
     gaps: usize,
@@ -66,8 +69,22 @@ impl Employees {
         };
         context.used.push(("Dataset", dataset.clone()));
         let combined = repeats.map(|rule| format!(", with {}", repeats::in_words(rule))).unwrap_or_default();
-        let words = format!("{} of {}{combined}", counted(employees, "employee"), selection.words);
-        Ok(Self { dataset: dataset.clone(), ranking: selection.ranking, words, repeats, scores, missing, gaps })
+        let words = format!("{} of {}{combined}", context.presentation.counted(employees, "employee"), selection.words);
+        let shown = Shown::all(context, dataset, repeats)?;
+        let have_names = context.presentation.args.anonymise || dataset.column(Role::Name).is_some();
+        let employees = Self {
+            dataset: dataset.clone(),
+            ranking: selection.ranking,
+            words,
+            repeats,
+            shown,
+            have_names,
+            scores,
+            missing,
+            gaps,
+        };
+        employees.find_highlighted(context)?;
+        Ok(employees)
     }
 
     /// For an elimination: also its keys, which put the worst score first, and a clause on those that are turned round.

@@ -16,7 +16,7 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn by(context: &mut Context, dataset: &Dataset, name: &str) -> Result<Self> {
-        let column = columns::find(dataset, name)?.clone();
+        let column = context.column_to_print(dataset, name)?.clone();
         let labels = context.database.labels(dataset, &column)?;
         let (respelled, notes) = (respellings(&labels), &mut context.notes);
         if !respelled.is_empty() {

@@ -9,9 +9,11 @@ mod employees;
 mod groups;
 mod ordered;
 mod periods;
+mod presentation;
 mod projects;
 mod repeats;
 mod rule;
+mod shown;
 mod who;
 
 use std::path::Path;
@@ -32,8 +34,10 @@ pub use cut::{CutArgs, parse_top};
 pub use employees::{Employees, Entry, Missing, MissingArg};
 pub use groups::{Grouping, respellings};
 pub use periods::Periods;
+pub use presentation::{Presentation, PresentationArgs};
 pub use projects::{Projects, in_words};
 pub use rule::{DirectionArg, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+pub use shown::Shown;
 
 /// Gives the slots of the projects that a line's cells name.
 pub type FindProjects<'a> = dyn Fn(&[&str]) -> Result<Vec<usize>> + 'a;
@@ -73,6 +77,8 @@ pub struct Context<'a> {
     pub audience: Audience,
     /// Whether the format draws a chart, which may need numbers of its own.
     pub has_chart: bool,
+    pub presentation: Presentation,
+    /// An export holds these, so they speak only of the columns in use.
     pub notes: Notes,
     /// The statements whose answers the last one holds as constants, in comments.
     pub earlier_sql: String,

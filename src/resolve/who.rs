@@ -46,6 +46,22 @@ impl Employees {
         Ok(None)
     }
 
+    pub(super) fn find_highlighted(&self, context: &mut Context) -> Result<()> {
+        for who in context.presentation.args.highlight.clone() {
+            let rows = match self.find(context, &who)? {
+                None => Err(self.not_found(context, &who)),
+                Some(test) => {
+                    let mut ranking = self.ranking.clone();
+                    ranking.keep(test);
+                    let found = context.ask(&Query::of(ranking, [self.id(), self.name()]))?;
+                    Ok(found.rows().map(|row| [0, 1].map(|at| found.columns[at].text(row).to_owned())).collect())
+                }
+            };
+            context.presentation.note(&who, rows);
+        }
+        Ok(())
+    }
+
     pub fn not_found(&self, context: &Context, who: &str) -> crate::error::Error {
         let names = self
             .dataset

@@ -15,6 +15,7 @@ use crate::text::{fold, is_command, listed, quoted, suggestion};
 /// The names in `_facts`.
 const REPEATS: &str = "repeats";
 const SOURCE: &str = "source";
+const CHOICE: &str = "choice";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
@@ -69,6 +70,7 @@ impl Database {
                 columns: columns.query_map([id], column)?.collect::<Result<_, _>>()?,
                 repeats: facts(REPEATS)?.first().and_then(|name| Repeats::named(name)),
                 more_sources: facts(SOURCE)?.into_iter().map(PathBuf::from).collect(),
+                choices: facts(CHOICE)?,
             })
         })?;
         Ok(datasets.collect::<Result<_, _>>()?)
@@ -102,8 +104,18 @@ impl Database {
         }
         let id = datasets.iter().map(|dataset| dataset.id).max().unwrap_or(0) + 1;
         let imported_at = self.connection.query_row("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')", [], |row| row.get(0))?;
-        let mut dataset =
-            Dataset { id, name, kind, source, imported_at, rows: 0, columns: Vec::new(), repeats: None, more_sources };
+        let mut dataset = Dataset {
+            id,
+            name,
+            kind,
+            source,
+            imported_at,
+            rows: 0,
+            columns: Vec::new(),
+            repeats: None,
+            more_sources,
+            choices: Vec::new(),
+        };
         let shape = fill(&mut dataset)?;
         // Dropped last: reusing its pages now would mean copying each into the journal.
         if let Some(old) = replaced {
@@ -117,6 +129,14 @@ impl Database {
         Ok(dataset)
     }
 
+    pub fn record_choices(&self, dataset: &mut Dataset, choices: Vec<String>) -> Result<()> {
+        for choice in &choices {
+            self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![dataset.id, CHOICE, choice])?;
+        }
+        dataset.choices = choices;
+        Ok(())
+    }
+
     /// Names and medals are stored once, so the check could not tell that another program had changed them.
     fn forbid_updates(&self, dataset: &Dataset) -> Result<()> {
         let table = dataset.table();
@@ -127,7 +147,7 @@ impl Database {
     }
 
     fn record(&self, dataset: &Dataset) -> Result<()> {
-        let Dataset { id, name, kind, source, imported_at, rows, columns, repeats, more_sources } = dataset;
+        let Dataset { id, name, kind, source, imported_at, rows, columns, repeats, more_sources, .. } = dataset;
         let sources = more_sources.iter().map(|source| (SOURCE, source.to_string_lossy()));
         for (fact, value) in sources.chain(repeats.map(|rule| (REPEATS, rule.name().into()))) {
             self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![id, fact, value])?;

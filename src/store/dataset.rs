@@ -169,6 +169,8 @@ pub struct Dataset {
     pub repeats: Option<Repeats>,
     /// The other files that it came from.
     pub more_sources: Vec<PathBuf>,
+    /// How it was read, in sentences that an export may hold.
+    pub choices: Vec<String>,
 }
 
 impl Dataset {

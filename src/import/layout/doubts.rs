@@ -64,6 +64,10 @@ impl Doubts {
     pub fn warn(&self, grid: &Grid, notes: &mut Notes) {
         let origin = &grid.origin;
         let dropped = |rows: &RowList, phrase| rows.describe_offering(phrase, "--skip-row", "drops", origin);
+        let doubted: usize = [&self.summaries, &self.standards].map(RowList::count).iter().sum();
+        notes.choices.extend((doubted > 0).then(|| {
+            format!("Ranked, though it may be a summary or a target: {}.", crate::text::counted(doubted, "row"))
+        }));
         let warnings = [
             self.short.describe("with fewer cells than the header, so the rest are empty", origin),
             dropped(&self.summaries, "kept as data that may be a summary"),

@@ -72,6 +72,10 @@ impl RowList {
         self.add(row.line, row.filled().next().map_or("", |(_, text)| text));
     }
 
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     /// Whether a line is among those named.
     pub fn holds(&self, line: usize) -> bool {
         self.named.iter().any(|(named, _)| *named == line)
@@ -105,6 +109,21 @@ impl LeftOut {
 
     pub fn rows(&mut self, reason: Reason) -> &mut RowList {
         self.0.entry(reason).or_default()
+    }
+
+    /// `2 rows as a summary, 1 row as a note`, with no cell's text. Titles and units were never entrants.
+    pub fn counts(&self) -> Option<String> {
+        use Reason::{AboveHeader, Heading, RepeatedHeader, Rule, Skipped, Units};
+        let count = |(reason, rows): (&Reason, &RowList)| {
+            let why = match reason {
+                AboveHeader | RepeatedHeader | Units | Rule => None,
+                Skipped => Some("by the author's choice"),
+                Heading => Some("as a heading"),
+                other => Some(other.words()),
+            };
+            why.filter(|_| rows.count > 0).map(|why| format!("{} {why}", counted(rows.count, "row")))
+        };
+        Some(self.0.iter().filter_map(count).collect::<Vec<_>>().join(", ")).filter(|counts| !counts.is_empty())
     }
 
     pub fn describe(&self, origin: &Origin, notes: &mut Notes) {

@@ -97,11 +97,15 @@ impl ListColumns {
             (Some(_), _) => {
                 let headers = listed(self.contest.iter().copied().map(header), 8);
                 notes.info(format!("  a team's medal counts once: one for each country, colour and {headers}"));
+                notes.choices.push("A team's medal counts once.".into());
             }
             (None, Some(count)) => notes.info(format!("  each row counts as many medals as {} says", header(count))),
-            (None, None) if self.athlete.is_some() => notes.warn(
-                "no column is headed \"Event\", so each row counts as a medal, and a team's once for each member.",
-            ),
+            (None, None) if self.athlete.is_some() => {
+                notes.choices.push("The list names no events, so a team's medal counts once for each member.".into());
+                notes.warn(
+                    "no column is headed \"Event\", so each row counts as a medal, and a team's once for each member.",
+                )
+            }
             (None, None) => notes.info("  each row counts as one medal"),
         }
     }

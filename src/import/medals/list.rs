@@ -96,6 +96,10 @@ fn account(import: &mut Import, list: &ListColumns, count: &Count, rows: usize) 
         format!("{} in {} ({word} {})", entry.label.shown(), quoted(entry.cell(list.event)), entry.row.line)
     };
     if !count.doubts.is_empty() {
+        import.notes.choices.push(format!(
+            "For {}, the list does not say whether compatriots won together.",
+            counted(count.doubts.len(), "medal")
+        ));
         import.notes.warn(format!(
             "{} in doubt, as the list does not say whether compatriots with one colour won it together: {}. \
              To settle it, add a column \"Squad\" that names each team and is empty for individuals.",

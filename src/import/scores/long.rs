@@ -170,6 +170,9 @@ impl Pivot {
                 ));
             }
             (Some(_), Some(rule)) => {
+                notes
+                    .choices
+                    .push(format!("Repeated scores for one project were combined by taking the {rule} of them."));
                 notes.info(format!("  some have several scores for a project, combined by --repeats {rule}"))
             }
             (None, _) => {}

@@ -114,6 +114,7 @@ impl Repeated<'_> {
                 );
             }
         }
+        notes.choices.extend(rule.is_none().then(|| "Rows with the same name were read as different people.".into()));
         match (rule, who.role) {
             (Some(rule), _) => notes.info(format!("  {} of someone who has an earlier one: reports use --repeats {rule}", counted(repeat.surplus_rows, "row"))),
             (None, Role::Id) => {

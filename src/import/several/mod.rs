@@ -94,11 +94,15 @@ impl<'a> Sources<'a> {
             }
         };
         let count = counted(parts.len(), "table");
-        let dataset = if kind == Kind::Scores {
+        let of_part =
+            |part: &Part| part.dataset.choices.iter().map(|choice| format!("{}: {choice}", part.label)).collect_vec();
+        let choices = parts.iter().flat_map(of_part).collect();
+        let mut dataset = if kind == Kind::Scores {
             scores::store(parts, database, new, notes)
         } else {
             medals::store(&parts, database, new, notes)
         }?;
+        database.record_choices(&mut dataset, choices)?;
         let source = dataset
             .columns
             .last()

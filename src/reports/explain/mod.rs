@@ -74,6 +74,7 @@ impl Report for Explain {
             layout.add("rank", Style::Exact, standing.rank.clone());
             layout.add("score", Style::Derived, scoring.rounded(scoring.value.clone()));
         }
+        layout.show(employees.shown.clone());
         let project = layout.add(
             "project",
             Style::Text,

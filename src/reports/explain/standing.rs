@@ -45,7 +45,9 @@ impl Standing {
             }
             ranking.keep(group.is(Expr::text(label)));
         }
-        let name = if found.columns[2].is_present(0) {
+        let name = if let Some(pseudonym) = context.pseudonym(found.columns[3].text(0), found.columns[2].text(0)) {
+            pseudonym
+        } else if found.columns[2].is_present(0) {
             found.columns[2].text(0).to_owned()
         } else {
             format!("Employee {}", found.columns[3].text(0))

@@ -135,7 +135,7 @@ impl Report for RankRange {
         }
         let unproven = found.iter().filter(|ends| ends.iter().any(|end| !end.is_proven)).count();
         if unproven > 0 {
-            context.notes.warn(format!("not proven for {}: the search used up its budget, so their true range may be wider than the one reached. Name fewer people, or give a smaller --vary.", counted(unproven, "employee")));
+            context.notes.warn(format!("not proven for {}: the search used up its budget, so their true range may be wider than the one reached. Name fewer people, or give a smaller --vary.", context.presentation.counted(unproven, "employee")));
         }
         layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
     }

@@ -14,9 +14,9 @@ use super::conditions::Selection;
 use super::{Context, Entry};
 use crate::country::{Alias, Label};
 use crate::error::{Result, problem};
-use crate::query::spec::{Aggregate, Expr, Ranking};
+use crate::query::spec::{Aggregate, Expr, Query, Ranking};
 use crate::store::{Dataset, Position, Role};
-use crate::text::{counted, quoted};
+use crate::text::quoted;
 pub use methods::{Method, MethodArgs, Valuation, ZeroPopulation};
 pub use options::CountryArgs;
 use roll::Roll;
@@ -74,7 +74,7 @@ impl Countries {
             .into_iter()
             .map(|(size, own)| (size, roll.only_if_whole(size, own, &label, &mut context.notes)))
             .collect();
-        Ok(Self {
+        let countries = Self {
             dataset: dataset.clone(),
             ranking,
             entrant: roll.entrant.clone(),
@@ -84,10 +84,33 @@ impl Countries {
             colours: [gold, silver, bronze],
             total,
             sizes,
-            words: format!("{} of {}{}", counted(roll.entrants().count(), "country"), selection.words, args.words()),
+            words: format!(
+                "{} of {}{}",
+                context.presentation.counted(roll.entrants().count(), "country"),
+                selection.words,
+                args.words()
+            ),
             roll,
             joined: HashMap::new(),
-        })
+        };
+        countries.find_highlighted(context)?;
+        Ok(countries)
+    }
+
+    fn find_highlighted(&self, context: &mut Context) -> Result<()> {
+        for who in context.presentation.args.highlight.clone() {
+            let rows = match self.entrant_named(&who) {
+                Err(unknown) => Err(unknown),
+                Ok(entrant) => {
+                    let mut ranking = self.ranking.clone();
+                    ranking.keep(self.entrant.clone().is(Expr::text(entrant)));
+                    let found = context.ask(&Query::of(ranking, [self.name.clone()]))?;
+                    Ok(found.rows().map(|row| [String::new(), found.columns[0].text(row).to_owned()]).collect())
+                }
+            };
+            context.presentation.note(&who, rows);
+        }
+        Ok(())
     }
 
     pub fn have_colours(&self) -> bool {

@@ -142,7 +142,7 @@ fn has_enough_scores(
     if count > 0 {
         context.notes.warn(format!(
             "{} with fewer than {} unranked.",
-            counted(count, "employee"),
+            context.presentation.counted(count, "employee"),
             counted(least.into(), "score") + if count == 1 { " is" } else { " are" }
         ));
     }

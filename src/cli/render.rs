@@ -1,0 +1,117 @@
+//! `standings render`: one document from a page of prose and reports.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+use super::destination::{Destination, Output};
+use super::page::{Block, Page, Piece};
+use super::report::Reports;
+use super::{rule_file, show, sql};
+use crate::error::{Error, Result, Special, problem, problem_at, wrong_usage};
+use crate::output::{self, Format, Part};
+use crate::paths::{bare_name, file_name};
+use crate::store;
+use crate::table::Table;
+use crate::text::quoted;
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// Markdown, in which each fenced block marked `standings` holds a report, sql or show command
+    #[arg(value_name = "PAGE.md")]
+    page: PathBuf,
+    /// The document: .html, .md or .xlsx. It is written whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+/// What a block may hold. None of these changes a file.
+#[derive(Parser)]
+#[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
+struct Line {
+    #[arg(long, global = true)]
+    db: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Question,
+}
+
+#[derive(clap::Subcommand)]
+enum Question {
+    #[command(subcommand)]
+    Report(Box<Reports>),
+    Sql(sql::Sql),
+    Show(show::Show),
+}
+
+impl Render {
+    pub fn run(&self, db: &Path) -> Result<()> {
+        let format = Format::of_file(&self.output)
+            .filter(|format| matches!(format, Format::Html | Format::Markdown | Format::Xlsx))
+            .ok_or_else(|| wrong_usage("the extension of -o names no kind of document\n  Use .html, .md or .xlsx."))?;
+        let (name, text) = (file_name(&self.page), rule_file::text_of(&self.page, "a page")?);
+        let [db, page, file] = [db, &self.page, &self.output].map(std::path::absolute);
+        let (db, page, output) = (db?, page?, Output::to_file(file?));
+        let destination = output.for_table(&db)?;
+        destination.spare_input(&page)?;
+        // From here on, every path in a block is relative to the page.
+        page.parent().map_or(Ok(()), std::env::set_current_dir)?;
+
+        let Page { title, pieces } = Page::of(&text);
+        if !pieces.iter().any(|piece| matches!(piece, Piece::Block(_))) {
+            let remedy = "Put a command, such as `report leaderboard`, between a line ```standings and a line ```.";
+            return Err(problem_at(name, "the page has no block marked standings", remedy));
+        }
+        let part = |piece| match piece {
+            Piece::Prose(prose) => Ok(Part::Prose(prose.to_owned())),
+            Piece::Block(Block { line, heading, command }) => {
+                let table = answer(&command, &db, &destination)
+                    .map_err(|error| placed(error, format!("{name}, line {line}")))?;
+                Ok(Part::Result { heading: heading.unwrap_or_else(|| table.title.clone()), table: table.into() })
+            }
+        };
+        let parts: Vec<Part> = pieces.into_iter().map(part).collect::<Result<_>>()?;
+        let title = title.unwrap_or_else(|| bare_name(&self.page.with_extension("")));
+        destination.write(|out| output::write_document(&title, &parts, format, out))
+    }
+}
+
+fn answer(command: &str, db: &Path, destination: &Destination) -> Result<Table> {
+    let words = shlex::split(command)
+        .ok_or_else(|| problem("a quote is never closed", "Close it, or write \\' for an apostrophe."))?;
+    let words = words.strip_prefix(&["standings".to_owned()]).unwrap_or(&words);
+    let allowed = "A block holds one report, sql or show command.";
+    match words.first().map(String::as_str) {
+        None => return Err(problem("the block is empty", allowed)),
+        Some(first) if !["report", "sql", "show"].contains(&first) && !first.starts_with("--db") => {
+            return Err(problem(format!("a page cannot run {}", quoted(first)), allowed));
+        }
+        Some(_) => {}
+    }
+    let words = rule_file::expanded(words.iter().map(OsString::from).collect())?;
+    let line = Line::try_parse_from(words).map_err(|error| {
+        let message = error.to_string();
+        let what = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        problem(what, "Try the command on its own, with --help.")
+    })?;
+    let db = line.db.as_deref().unwrap_or(db);
+    destination.spare_input(db)?;
+    let table = match &line.command {
+        Question::Report(report) if !report.common().chooses_an_output() => report.table(db, destination),
+        Question::Sql(sql) if !sql.output.is_given() => sql.table(db, destination),
+        Question::Show(show) if !show.output.is_given() => show.table(db, destination),
+        _ => Err(problem(
+            "a block has no output of its own",
+            "Leave out -o, --format, --show-sql and the options for CSV.",
+        )),
+    };
+    table.map_err(|error| store::explained(error, db))
+}
+
+/// Wrong usage in a block is a fault of the page, not of the command line.
+fn placed(error: Error, place: String) -> Error {
+    match error.downcast_ref() {
+        Some(Special::WrongUsage(what)) => anyhow::anyhow!("{place}: {what}"),
+        _ => error.context(place),
+    }
+}

@@ -1,0 +1,24 @@
+//! The choices of reading that can change an answer, worded for an export: no path, and no cell's value.
+
+use super::Options;
+use super::layout::Grid;
+use crate::sheet::Form;
+use crate::text::{listed, quoted};
+
+pub fn of_layout(grid: &Grid, options: &Options) -> Vec<String> {
+    let (mut choices, layout) = (Vec::new(), &options.layout);
+    if let Form::Workbook { sheet, .. } = &grid.origin.form {
+        choices.push(format!("The sheet {} was read.", quoted(sheet)));
+        choices.extend(layout.dialect.only_visible.then(|| "Hidden rows and columns were left out.".into()));
+    }
+    choices.extend(grid.left_out.counts().map(|counts| format!("Left out: {counts}.")));
+    if !layout.missing_marks.is_empty() {
+        choices.push(format!("Read as missing: {}.", listed(layout.missing_marks.iter().map(|mark| quoted(mark)), 12)));
+    }
+    choices.extend(
+        layout.levels.as_ref().map(|levels| format!("Words were read as scores: {}.", listed(levels.pairs(), 20))),
+    );
+    let aliases = listed(options.aliases.iter().map(|alias| format!("{} as {}", alias.from, alias.to)), 12);
+    choices.extend((!aliases.is_empty()).then(|| format!("Counted {aliases}.")));
+    choices
+}
