@@ -93,6 +93,9 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
     };
     let (shape, series) = table.chart.as_ref().map_or((None, &[][..]), |chart| (Some(chart.shape), &chart.series));
     let ranked = if shape == Some(Shape::Methods) { series.first() } else { series.last() }.map(|id| id.index());
+    // Stacked colours add up to the total that follows them.
+    let is_before_total = |&at: &usize| shape == Some(Shape::Bars) && series.len() > 1 && at + 1 < displays.len();
+    let ranked = ranked.map(|at| at + usize::from(is_before_total(&at)));
     let winner = |row: usize| match (shape, series) {
         (Some(Shape::Methods), [best, ranks @ ..]) if table[*best].cell(row).as_f64().is_some() => {
             ranks.iter().find(|&&rank| table[rank].cell(row) == table[*best].cell(row)).map(|id| id.index())

@@ -108,7 +108,7 @@ impl Canvas {
 
     fn rows(&mut self, plot: &Plot) {
         let widest = |text: fn(&Item) -> String| plot.items.iter().map(|item| room(&text(item))).fold(0.0, f64::max);
-        let (left, extent) = ((MARGIN + widest(label) + 12.0).round(), plot.extent());
+        let (left, extent) = ((MARGIN + widest(label) + 16.0).round(), plot.extent());
         let width = (RIGHT - left - widest(|item| item.figure.clone()) - 12.0).max(60.0).round();
         if plot.shape != Shape::Bars {
             self.y += 14.0;
@@ -152,7 +152,7 @@ impl Canvas {
         }
         let periods = plot.series.iter().map(|period| clipped(&period.name, 14)).collect_vec();
         let widest = periods.iter().map(|period| room(period)).fold(1.0, f64::max);
-        let step = (widest * last as f64 / (right - left)).ceil().max(1.0) as usize;
+        let step = ((widest + LETTER) * last as f64 / (right - left)).ceil().max(1.0) as usize;
         for turn in (0..=last).rev().step_by(step) {
             self.text((x(turn), top + height + 22.0), "soft middle", &periods[turn]);
         }
@@ -176,8 +176,9 @@ impl Canvas {
         for (at, ((x, y), item, colour)) in ends.iter().enumerate() {
             // Labels keep clear of each other, and leave room for those below.
             place = y.max(place + 16.0).min(top + height - 16.0 * (ends.len() - 1 - at) as f64);
-            self.draw(html! { path.leader d={ "M" (x) " " (y) "H" (right.round()) "L" (right.round() + 20.0) " " (place) } stroke=(colour) {} });
-            self.text((right + 24.0, place + 4.0), if item.is_marked { "marked" } else { "label" }, &end_label(item));
+            self.draw(html! { path.leader d={ "M" (x) " " (y) "H" (right.round()) "L" (right.round() + 18.0) " " (place) } stroke=(colour) {} });
+            self.draw(html! { circle cx=(right.round() + 18.0) cy=(place) r="4" fill=(colour) {} });
+            self.text((right + 26.0, place + 4.0), if item.is_marked { "marked" } else { "label" }, &end_label(item));
         }
         self.y = top + height + 30.0;
     }

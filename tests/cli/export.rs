@@ -20,6 +20,57 @@ fn csv_text_is_never_a_formula_and_negative_numbers_stay_numbers() {
 }
 
 #[test]
+fn csv_text_is_no_formula_in_another_locale_either() {
+    let folder = Folder::with("name,A\n＝1+1,4\n\"x;=1+1;y\",3\n\"x,@y\",2\n\"Lee, A-J; B\",1\n");
+    assert_eq!(board(&folder, "--format csv").rows("employee"), ["'＝1+1", "x;'=1+1;y", "x,'@y", "Lee, A-J; B"]);
+}
+
+#[test]
+fn markdown_links_no_address() {
+    let folder = Folder::with("name,A\nann@example.com,3\nsee WWW.example.com,2\n[a](https://example.com),1\n");
+    let out = board(&folder, "--format markdown").out;
+    for expected in ["| `ann@example.com` |", "| see `WWW.example.com` |", "| \\[a\\](`https://example.com`) |"] {
+        assert!(out.contains(expected), "no {expected} in {out}");
+    }
+}
+
+#[test]
+fn a_number_that_a_workbook_would_round_is_text_and_said_to_be() {
+    let folder = Folder::with("name,A\nAnn,1234567890.1234567\nBob,2.5\n");
+    board(&folder, "-o out.xlsx");
+    let mut book: calamine::Xlsx<_> = calamine::open_workbook(folder.path("out.xlsx")).unwrap();
+    let results = book.worksheet_range("Results").unwrap();
+    assert_eq!([&results[(1, 3)], &results[(2, 3)]], [&Data::String("1234567890.1234567".into()), &Data::Float(2.5)]);
+    let about = book.worksheet_range("About").unwrap();
+    assert!(about.cells().any(|(_, _, cell)| cell.to_string().contains("numbers in \"A\" are written as text")));
+}
+
+#[test]
+fn a_workbook_too_large_to_hold_in_memory_keeps_every_row() {
+    let folder = Folder::new();
+    folder.ok("import scores sample_data/team.csv");
+    let many =
+        "WITH RECURSIVE n(x) AS (VALUES (1) UNION ALL SELECT x + 1 FROM n LIMIT 25001) SELECT x, '=' || x FROM n";
+    folder.ok(&format!("sql \"{many}\" -o out.xlsx"));
+    let mut book: calamine::Xlsx<_> = calamine::open_workbook(folder.path("out.xlsx")).unwrap();
+    let results = book.worksheet_range("Results").unwrap();
+    assert_eq!((results.height(), &results[(0, 0)]), (25_002, &Data::String("x".into())));
+    assert_eq!(results.rows().last().unwrap(), [Data::Float(25_001.0), Data::String("=25001".into())]);
+}
+
+#[test]
+fn a_page_has_headings_in_words_and_footnotes_without_options() {
+    let folder = Folder::with("name,A,B\nAnn,1,\nBob,2,3\nCy,5,5\n");
+    board(&folder, "--lowest --top 2 -o out.html").said(&["--missing zero"]);
+    let page = folder.text("out.html");
+    let body = &page[page.find("<body").unwrap()..page.find("<details").unwrap()];
+    assert!(body.contains("<h1>Lowest 2</h1>") && body.contains(">Employee</th>"), "{body}");
+    assert!(body.contains("<li>1 missing score") && !body.contains("--"), "{body}");
+    let page = folder.ok("report medal-table --by total-per-capita --from sample_data/games.csv --format html").out;
+    assert!(page.contains(">Medals per million people</th>"));
+}
+
+#[test]
 fn only_a_file_starts_with_a_byte_order_mark_and_other_locales_are_served() {
     let folder = Folder::with(SHEET);
     assert!(board(&folder, "--format tsv").out.starts_with("rank\tid\t"));
