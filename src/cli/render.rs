@@ -77,7 +77,7 @@ impl Render {
 }
 
 fn answer(command: &str, db: &Path, destination: &Destination) -> Result<Table> {
-    let words = shlex::split(command)
+    let words = shlex::split(&command.replace("\\\n", ""))
         .ok_or_else(|| problem("a quote is never closed", "Close it, or write \\' for an apostrophe."))?;
     let words = words.strip_prefix(&["standings".to_owned()]).unwrap_or(&words);
     let allowed = "A block holds one report, sql or show command.";

@@ -1,0 +1,69 @@
+//! A page of prose and reports becomes one document, or nothing.
+
+use crate::publish::everything;
+use crate::support::Folder;
+
+const PAGE: &str = "# Third quarter\n\nProse with <script>alert(1)</script> in it.\n\n## Best\n```standings\n\
+    report leaderboard --from 'my staff.csv' \\\n  --rule top.rule\n```\n\n```text\nimport nothing\n```\n\n\
+    ## Stored\n```standings\nstandings sql \"SELECT 6 * 7 * 101 AS answer\"\n```\n";
+
+fn with_page(page: &str) -> Folder {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("q3")).unwrap();
+    folder.write("q3/my staff.csv", "Name,Score\nAnnika,90\nBruno,70\n").write("q3/top.rule", "--top 1\n");
+    folder.write("q3/page.md", page).ok("import scores sample_data/team.csv");
+    folder
+}
+
+#[test]
+fn blocks_become_results_with_paths_relative_to_the_page() {
+    let folder = with_page(&PAGE.replace('\n', "\r\n"));
+    for file in ["out.html", "out.md", "out.xlsx"] {
+        folder.ok(&format!("render q3/page.md -o {file}"));
+        let text = everything(&folder, file);
+        assert!(text.contains("Annika") && text.contains("4242") && !text.contains("Bruno"), "{text}");
+    }
+    let page = folder.text("out.html");
+    assert!(page.contains("<title>Third quarter") && page.contains("import nothing") && !page.contains("<script>"));
+    let book = everything(&folder, "out.xlsx");
+    assert!(book.contains("name=\"Best\"") && book.contains("name=\"Stored\""));
+}
+
+#[test]
+fn a_bad_block_names_its_line_and_nothing_is_written() {
+    let blocks = [
+        ("report leaderboard Nope", "Nope"),
+        ("report leaderboard --nope", "--nope"),
+        ("report leaderboard --year 2020", "--year"),
+        ("import scores 'my staff.csv'", "import"),
+        ("drop team", "drop"),
+        ("--db standings.db drop team", "drop"),
+        ("render page.md -o again.html", "render"),
+        ("report leaderboard -o x.csv", "-o"),
+        ("show team --output=x.csv", "-o"),
+        ("sql 'SELECT 1", "quote"),
+        ("", "empty"),
+    ];
+    for (block, word) in blocks {
+        let folder = with_page(&format!("{PAGE}\n```standings\n{block}\n```\n"));
+        let before = folder.files();
+        folder.refuses("render q3/page.md -o out.html", &["q3/page.md, line 21", word]);
+        assert_eq!(folder.files(), before);
+        assert!(!folder.path("q3/x.csv").exists());
+    }
+}
+
+#[test]
+fn no_shell_reads_a_block() {
+    let folder = with_page("```standings\nshow team --title \"$(echo hi) $HOME\"\n```\n");
+    folder.ok("render q3/page.md -o out.html");
+    assert!(folder.text("out.html").contains("$(echo hi) $HOME"));
+}
+
+#[test]
+fn the_page_is_never_overwritten() {
+    let folder = with_page(PAGE);
+    folder.refuses("render q3/page.md -o q3/page.md", &["overwrite"]);
+    assert_eq!(folder.text("q3/page.md"), PAGE);
+    folder.run("render q3/page.md -o out.csv").failed(2, &[".html"]);
+}
