@@ -5,6 +5,7 @@ mod cli;
 mod country;
 mod dates;
 mod delimiter;
+mod drafts;
 mod error;
 mod flag_value;
 mod fraction;

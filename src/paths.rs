@@ -1,7 +1,7 @@
-//! Files as messages name them.
+//! Files as messages name them, and as links lead to them.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, problem_at};
 use crate::text::visible;
@@ -16,6 +16,17 @@ pub fn file_name(path: &Path) -> String {
 
 pub fn unreadable(file: &str, error: &io::Error) -> Error {
     problem_at(file, format!("cannot be read: {error}"), "Check the file's name and permissions.")
+}
+
+/// The absolute path that any symbolic links lead to, whether or not a file is there yet.
+pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..40 {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links form a circle"))
 }
 
 /// A file's name without its folders.

@@ -5,10 +5,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::delimiter::Delimiter;
+use crate::drafts::Unfinished;
 use crate::error::{Result, problem, problem_at, wrong_usage};
 use crate::number::DecimalMark;
 use crate::output::{self, Format, Screen, Settings};
-use crate::paths::is_standard_input;
+use crate::paths::{behind_links, is_standard_input};
 use crate::resolve::Audience;
 use crate::store::Dataset;
 use crate::table::Table;
@@ -123,7 +124,7 @@ impl Destination<'_> {
             // Opening a named pipe to compare it would wait for its other end.
             let by_identity =
                 file.is_file() && other.is_file() && same_file::is_same_file(file, other).unwrap_or(false);
-            by_identity || std::path::absolute(file).ok() == std::path::absolute(other).ok()
+            by_identity || behind_links(file).is_ok_and(|file| behind_links(other).is_ok_and(|other| file == other))
         };
         match self.file.filter(is_same) {
             Some(file) => Err(problem(format!("-o {} would overwrite {what}", file.display()), "Choose another name.")),
@@ -159,6 +160,11 @@ impl Destination<'_> {
         let is_elsewhere = |path: &&Path| !is_open_as(path, same_file::Handle::stdout());
         let Some(path) = self.file.filter(is_elsewhere) else { return buffered(io::stdout().lock(), fill) };
         write_whole(path, fill).map_err(|error| match error.downcast::<io::Error>() {
+            Ok(error) if error.kind() == io::ErrorKind::PermissionDenied => problem_at(
+                path.display(),
+                "cannot be written: permission denied",
+                "The file or its folder is read-only, or another program has it open. An older file is as it was.",
+            ),
             Ok(error) => problem_at(
                 path.display(),
                 format!("cannot be written: {}", error.kind()),
@@ -185,11 +191,22 @@ fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> 
         // A device or a pipe is written to, never replaced.
         return buffered(File::create(path)?, fill);
     }
-    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    if let Some(old) = &old {
+        // A new file could take its name, whatever its permissions say.
+        if old.permissions().readonly() {
+            return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
+        }
+        File::options().write(true).open(path)?;
+    }
+    let path = behind_links(path)?;
+    let mut _unfinished = None;
     // Created as any file is, so that it gets the usual permissions and not a temporary file's.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".standings-")
-        .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".standings-").make_in(path.parent().unwrap_or(&path), |draft| {
+            let (file, unfinished) = Unfinished::create(draft.into(), || File::create_new(draft))?;
+            _unfinished = Some(unfinished);
+            Ok(file)
+        })?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

@@ -7,11 +7,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at};
 use crate::import::{Import, Options, roles_of};
+use crate::limits::{MAX_QUERIES, MAX_QUERY_STEPS};
 use crate::notes::Notes;
 use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
 use crate::sheet::{Dialect, Row, Sheet};
 use crate::store::{Database, Dataset, NewDataset, sizes};
-use crate::text::quoted;
+use crate::text::{grouped, quoted};
 
 pub struct Files<'a> {
     pub stored: Stored<'a>,
@@ -59,9 +60,15 @@ impl Inputs for Files<'_> {
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>> {
         let dialect = Dialect { delimiter: Some(Delimiter::COMMA), ..Dialect::default() };
         let mut sheet = Sheet::open(path, &dialect, &ProgressBar::hidden())?;
-        let (mut queries, mut row) = (Vec::new(), Row::default());
+        let (mut queries, mut row, mut steps) = (Vec::new(), Row::default(), 0);
         while sheet.read(&mut row)? {
             let names: Vec<&str> = row.filled().map(|(_, name)| name).collect();
+            steps += names.len();
+            if queries.len() == MAX_QUERIES || steps > MAX_QUERY_STEPS {
+                let (most, steps) = (grouped(MAX_QUERIES), grouped(MAX_QUERY_STEPS));
+                let what = format!("past the limit of {most} queries, which may name {steps} projects in all");
+                return Err(problem_at(sheet.origin.line(row.line), what, "Split the file, and run each part."));
+            }
             queries.push(find(&names).map_err(|error| error.context(sheet.origin.line(row.line)))?);
         }
         if queries.is_empty() {

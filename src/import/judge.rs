@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::country::{Identity, Label};
 use crate::error::{Error, Result, problem_at};
+use crate::limits::MAX_QUERIES;
 use crate::number::{Decimal, STORED_UNITS};
 use crate::paths::unreadable;
 use crate::sheet::MAX_ROWS;
@@ -18,6 +19,7 @@ const SOURCE: &str = "standard input";
 const LARGEST: i64 = STORED_UNITS as i64 - 1;
 /// About what one row of 1 MiB holds.
 const MAX_PROJECTS: i64 = 500_000;
+const MAX_COUNTRIES: i64 = 1_000_000;
 
 /// The scores, and each query as the slots of its projects.
 pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset, Vec<Vec<usize>>)> {
@@ -38,7 +40,7 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
     let dataset =
         store::scores::add_then(database, NewDataset::scratch(Path::new("-")), columns, feed, |_| Ok(View::OfRows))?;
     let mut queries = Vec::new();
-    for _ in 0..numbers.next("the number of queries", 0..=MAX_ROWS as i64)? {
+    for _ in 0..numbers.next("the number of queries", 0..=MAX_QUERIES as i64)? {
         let (mut query, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for _ in 0..numbers.next("a query's number of projects", 1..=MAX_PROJECTS)? {
             let slot = numbers.next("a project's number", 1..=projects)? as usize - 1;
@@ -54,7 +56,7 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
 /// The countries, and those asked about.
 pub fn olympics(input: impl BufRead, database: &Database) -> Result<(Dataset, Vec<Position>)> {
     let mut numbers = Integers::new(input);
-    let count = numbers.next("the number of countries", 1..=MAX_ROWS as i64)?;
+    let count = numbers.next("the number of countries", 1..=MAX_COUNTRIES)?;
     let questions = numbers.next("the number of countries asked about", 0..=MAX_ROWS as i64)?;
     let mut countries = Vec::new();
     for number in 0..count {

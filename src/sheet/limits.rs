@@ -1,7 +1,20 @@
-//! How many rows are read, and how long one may be.
+//! How much of a file is read.
+
+use crate::limits::MB;
 
 pub const MAX_ROWS: usize = 20_000_000;
 pub const MAX_ROW_BYTES: usize = 1 << 20;
 pub const MAX_WORKBOOK_ROWS: usize = 1_048_576;
 /// An ods file can write one cell and a count, so that a small file fills any memory.
 pub const MAX_REPEATED_CELLS: usize = 10_000_000;
+pub const MAX_SHEETS: usize = 1_000;
+pub const MAX_WORKBOOK_BYTES: usize = 200 * MB;
+pub const MAX_UNPACKED_BYTES: usize = 2_000 * MB;
+/// For the text that cells share, which is loaded whole.
+pub const MAX_SHARED_TEXT_BYTES: usize = 100 * MB;
+/// For a list of styles or of sheets, and for one stretch of XML between tags.
+pub const MAX_PIECE_BYTES: usize = 30 * MB;
+/// The memory of the cells that are held at once.
+pub const MAX_CELL_BYTES: usize = 350 * MB;
+/// An xls sheet is loaded as a rectangle around its cells, the empty ones included.
+pub const MAX_XLS_CELLS: usize = 4_000_000;

@@ -13,6 +13,7 @@ use super::origin::{Form, Origin};
 use super::row::Row;
 use super::{transpose, workbook};
 use crate::error::Result;
+use crate::limits::Held;
 use crate::paths::{file_name, is_standard_input, unreadable};
 
 enum Rows {
@@ -40,8 +41,9 @@ impl Sheet {
         let mut start = Vec::new();
         input.by_ref().take(file_kind::START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
         if workbook::is_workbook(&start) {
-            input.read_to_end(&mut start).map_err(unreadable)?;
+            workbook::load(input, &mut start).map_err(unreadable)?;
             let (origin, rows) = workbook::read(&file, &start, dialect)?;
+            drop(start);
             return Self::from_rows(origin, rows, dialect);
         } else if let Some(kind) = FileKind::of_start(&start, dialect) {
             return Err(kind.refusal(&file));
@@ -52,7 +54,10 @@ impl Sheet {
         let origin = Origin::new(file, Form::Text(text.delimiter));
         if dialect.transpose {
             let (mut rows, mut row) = (Vec::new(), Row::default());
+            let mut held = Held::default();
             while rows.len() <= transpose::MOST_ROWS_READ && text.read(&mut row, &origin)? {
+                // It is held twice: as it is, and turned.
+                held.add(2 * row.bytes(), || origin.line(row.line), "Remove the rows that you do not rank by.")?;
                 rows.push(row.clone());
             }
             return Self::from_rows(origin, rows, dialect);

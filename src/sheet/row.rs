@@ -76,6 +76,11 @@ impl Row {
         self.text.len() + self.cells.len() * size_of::<Span>()
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.cells.shrink_to_fit();
+    }
+
     pub(super) fn text_bytes(&self) -> usize {
         self.text.len()
     }
@@ -104,8 +109,12 @@ impl Row {
         let text = text.trim_matches(is_padding);
         // Exports write ="007" to stop Excel from dropping the zeros.
         let digits = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-        self.text
-            .extend(digits.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text).nfc());
+        let text = digits.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text);
+        if text.is_ascii() {
+            self.text.push_str(text);
+        } else {
+            self.text.extend(text.nfc());
+        }
         if column >= self.width() {
             self.cells.resize(column + 1, Span { start: 0, end: 0, stored: Stored::Text });
         }

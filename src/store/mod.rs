@@ -11,6 +11,7 @@ pub mod packed;
 pub mod quote;
 pub mod scores;
 pub mod sizes;
+mod turns;
 mod user_sql;
 mod view;
 

@@ -7,15 +7,19 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::turns::{self, CreationLock};
+use crate::drafts::Unfinished;
 use crate::error::{Error, Result, problem_at};
-use crate::paths::unreadable;
+use crate::paths::{behind_links, unreadable};
 
 /// Never edit one that has been released: add another. Each only adds tables, which `for_reading` relies on.
 const MIGRATIONS: [&str; 2] =
     [include_str!("../../migrations/0001_catalog.sql"), include_str!("../../migrations/0002_rules.sql")];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"stnd");
-const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
-const BEGIN_READING: &str = "PRAGMA mmap_size = 2000000000; PRAGMA temp_store = MEMORY; BEGIN";
+/// The file is read and not mapped, as a mapped file that is cut short kills the program.
+const BEGIN_READING: &str = "PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; BEGIN";
+/// What is removed is overwritten in the same transaction, so that no name outlasts its dataset.
+const BEGIN_WRITING: &str = "PRAGMA cache_size = -8000; PRAGMA secure_delete = ON; BEGIN IMMEDIATE";
 const PAGE_SIZE: u32 = 16 << 10;
 
 pub struct Database {
@@ -42,7 +46,7 @@ impl Database {
             Self::for_reading(connection, path)
         };
         begin().or_else(|error| {
-            if !beside(path, "-journal").exists() {
+            if !beside(&behind_links(path)?, "-journal").exists() {
                 return Err(error);
             }
             // Only a connection that may write can roll back what a killed import left.
@@ -85,28 +89,30 @@ impl Database {
                 "Check the folder, or choose another with --db.",
             )
         };
-        let turn = CreationLock::acquire(beside(path, "-lock")).map_err(cannot_create)?;
+        let target = &behind_links(path).map_err(cannot_create)?;
+        let turn = CreationLock::acquire(beside(target, "-lock")).map_err(cannot_create)?;
         if exists_as_ours(path)? {
             drop(turn);
             return transact(path, change);
         }
-        let draft = beside(path, "-new");
+        let draft = beside(target, "-new");
         let discard_draft = || remove_all([draft.clone(), beside(&draft, "-journal")]);
         discard_draft();
-        File::create(&draft).map_err(cannot_create)?;
+        let _journal = Unfinished::create(beside(&draft, "-journal"), || Ok(()))?;
+        let _draft = Unfinished::create(draft.clone(), || File::create(&draft).map(drop)).map_err(cannot_create)?;
         let outcome = transact(&draft, change).and_then(|outcome| {
             // The journal of a deleted database would be rolled back into this one.
-            remove_all([beside(path, "-journal")]);
-            fs::rename(&draft, path).map_err(cannot_create)?;
+            remove_all([beside(target, "-journal")]);
+            fs::rename(&draft, target).map_err(cannot_create)?;
             // Makes the new name outlast a power cut, on systems that can open a folder.
-            std::path::absolute(path)?.parent().and_then(|folder| File::open(folder).ok()?.sync_all().ok());
+            target.parent().and_then(|folder| File::open(folder).ok()?.sync_all().ok());
             Ok(outcome)
         });
         discard_draft();
         outcome
     }
 
-    /// Gives the space of dropped datasets, and their text, back to the disk.
+    /// Gives the space of dropped datasets back to the disk.
     pub fn compact(path: &Path) -> Result<()> {
         Ok(connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.execute_batch("VACUUM")?)
     }
@@ -115,7 +121,7 @@ impl Database {
 fn transact<T>(path: &Path, change: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
     let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     connection.pragma_update(None, "page_size", PAGE_SIZE)?;
-    connection.execute_batch("PRAGMA cache_size = -8000; BEGIN IMMEDIATE")?;
+    connection.execute_batch(BEGIN_WRITING)?;
     migrate(&connection, version(&connection, path)?)?;
     let database = Database { connection };
     // On an error, closing the connection rolls the transaction back.
@@ -136,8 +142,8 @@ fn migrate(connection: &Connection, from_version: usize) -> Result<()> {
 
 fn connect(path: &Path, access: OpenFlags) -> Result<Connection> {
     // An absolute path is never taken for `:memory:` or a `file:` address.
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(LONGEST_WAIT)?;
+    let mut connection = Connection::open_with_flags(behind_links(path)?, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_handler(Some(turns::wait))?;
     Ok(connection)
 }
 
@@ -180,31 +186,6 @@ fn remove_all(paths: impl IntoIterator<Item = PathBuf>) {
     for path in paths {
         // Most of them are not there.
         fs::remove_file(path).ok();
-    }
-}
-
-/// Makes imports that would each create the database take turns.
-struct CreationLock {
-    path: PathBuf,
-    _held: same_file::Handle,
-}
-
-impl CreationLock {
-    fn acquire(path: PathBuf) -> io::Result<Self> {
-        loop {
-            let held = same_file::Handle::from_file(File::options().create(true).append(true).open(&path)?)?;
-            held.as_file().lock()?;
-            // The last holder removes the file, and a lock on a removed file excludes no one.
-            if same_file::Handle::from_path(&path).is_ok_and(|current| current == held) {
-                return Ok(Self { path, _held: held });
-            }
-        }
-    }
-}
-
-impl Drop for CreationLock {
-    fn drop(&mut self) {
-        fs::remove_file(&self.path).ok();
     }
 }
 

@@ -9,6 +9,7 @@ use crate::import::values::countries::LabelColumns;
 use crate::import::values::medal::{colour, is_no_medal};
 use crate::import::values::{Quantity, is_missing};
 use crate::import::words::Words;
+use crate::limits::Held;
 use crate::notes::Notes;
 use crate::sheet::Row;
 use crate::store::Role;
@@ -116,6 +117,7 @@ pub fn read(import: &mut Import, columns: &ListColumns, medal: usize) -> Result<
     let (labels, origin, header) = (LabelColumns::new(grid, roles), grid.origin.clone(), grid.header(medal));
     let numbers: Vec<(usize, Quantity)> = columns.count.iter().map(|&column| (column, Quantity::Count)).collect();
     let (mut entries, mut without_medal) = (Vec::new(), RowList::default());
+    let mut held = Held::default();
     body::for_each(grid, roles, &numbers, notes, |row, values| {
         let text = row.cell(medal);
         if is_no_medal(text) || is_missing(text, &options.layout.missing_marks) {
@@ -133,6 +135,7 @@ pub fn read(import: &mut Import, columns: &ListColumns, medal: usize) -> Result<
             )
         })?;
         let count = values.first().map_or(1, |count| count.and_then(|count| count.as_whole()).unwrap_or(0) as i64);
+        held.add_country_row(row.bytes(), || origin.line(row.line))?;
         entries.push(Entry { row: row.clone(), label: labels.read(row)?, squad: String::new(), colour, count });
         Ok(())
     })?;

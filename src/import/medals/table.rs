@@ -10,6 +10,7 @@ use crate::import::layout::body;
 use crate::import::sizes::units;
 use crate::import::values::Quantity;
 use crate::import::values::countries::{self, LabelColumns};
+use crate::limits::Held;
 use crate::number::Decimal;
 use crate::sheet::Origin;
 use crate::store::countries::{Country, Figures};
@@ -83,9 +84,10 @@ fn medal_rows(import: &mut Import) -> Result<Vec<MedalRow>> {
         roles.assigned().filter_map(|(column, role)| Some((role, (column, quantity(role)?)))).unzip();
     let attributes: Vec<usize> =
         roles.assigned().filter(|(_, role)| matches!(role, Role::Attribute | Role::Year)).map(|(at, _)| at).collect();
-    let mut medal_rows = Vec::new();
+    let (mut medal_rows, mut held, origin) = (Vec::new(), Held::default(), grid.origin.clone());
     body::for_each(grid, roles, &numbers, notes, |row, values| {
         let value = |role| values[number_roles.iter().position(|&other| other == role)?];
+        held.add_country_row(row.bytes() + attributes.len() * size_of::<String>(), || origin.line(row.line))?;
         medal_rows.push(MedalRow {
             line: row.line,
             label: labels.read(row)?,

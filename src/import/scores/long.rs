@@ -12,12 +12,17 @@ use crate::import::Import;
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_missing};
 use crate::import::words::Words;
-use crate::limits::MAX_COLUMNS;
+use crate::limits::{Held, MAX_COLUMNS};
 use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::sheet::{Origin, Row};
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Repeats, Role, View};
 use crate::text::{fold, grouped, quoted, single_spaced};
+
+/// Roughly the memory of an entry, of an employee, and of a text beside its letters.
+const ENTRY_BYTES: usize = 80;
+const EMPLOYEE_BYTES: usize = 200;
+const TEXT_BYTES: usize = 56;
 
 /// What one employee's rows say about them.
 struct EmployeeRows {
@@ -44,6 +49,7 @@ struct Pivot {
     time_labels: Vec<Labels>,
     /// For each attribute, whether it differs between one employee's rows.
     varies: Vec<bool>,
+    held: Held,
 }
 
 pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDataset) -> Result<Dataset> {
@@ -71,6 +77,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         projects: Vec::new(),
         project_index: HashMap::new(),
         entries: Vec::new(),
+        held: Held::default(),
     };
     let (quantity, mut rule) = (Quantity::of_scores(grid, score), OwnRule::new(grid));
     let is_chosen =
@@ -141,11 +148,20 @@ impl Pivot {
     }
 
     fn add(&mut self, row: &Row, score_text: &str, score: Option<Decimal>) -> Result<()> {
+        let (known, mut bytes) = (self.employees.len(), ENTRY_BYTES);
         let (employee, project) = (self.employee(row)?, self.project(row)?);
         score.iter().for_each(|&score| self.projects[project].1.see(row.line, score_text, score));
         self.entries.push(Entry { line: row.line, employee: employee as u32, project: project as u32, score });
-        self.time_labels.iter_mut().zip(&self.times).for_each(|(labels, &column)| labels.push(row.cell(column)));
-        Ok(())
+        for (labels, &column) in self.time_labels.iter_mut().zip(&self.times) {
+            let known = labels.texts.len();
+            labels.push(row.cell(column));
+            bytes += 8 + (labels.texts.len() - known) * 2 * (TEXT_BYTES + row.cell(column).len());
+        }
+        if employee == known {
+            bytes += EMPLOYEE_BYTES + self.attributes.len() * TEXT_BYTES + 2 * row.bytes();
+        }
+        let remedy = "Split the file, or give it a row per employee and a column per project, which has no such limit.";
+        self.held.add(bytes, || self.origin.line(row.line), remedy)
     }
 
     /// Each stored row's entries. `date` is the header of the column of dates.

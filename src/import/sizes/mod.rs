@@ -13,6 +13,7 @@ use super::values::countries::LabelColumns;
 use super::{Import, columns};
 use crate::country::is_region;
 use crate::error::{Result, problem_at};
+use crate::limits::Held;
 use crate::number::Decimal;
 use crate::store::countries::{Country, Figures};
 use crate::store::{self, Column, Database, Dataset, Kind, NewDataset, Role};
@@ -102,6 +103,7 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
     let quantity = if indicators.are_named() { Quantity::Score } else { Quantity::Size };
     let numbers: Vec<(usize, Quantity)> = columns.iter().map(|&(column, _)| (column, quantity)).collect();
     let (mut entries, mut regions, mut are_regions) = (Vec::new(), RowList::default(), HashMap::new());
+    let mut held = Held::default();
     body::for_each(grid, roles, &numbers, notes, |row, values| {
         let label = labels.read(row)?;
         if *are_regions.entry(label.clone()).or_insert_with(|| is_region(&label)) {
@@ -118,14 +120,9 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
         let figures = columns.iter().zip(values).filter_map(|(&(_, year), value)| Some((row_year.or(year), (*value)?)));
         let figures = figures.filter(|(year, _)| options.year.is_none_or(|chosen| *year == Some(chosen.into())));
         let measured_until = estimates.and_then(|column| year_in(row.cell(column)));
-        entries.push(SizeRow {
-            line: row.line,
-            label,
-            indicator,
-            row_year,
-            measured_until,
-            figures: figures.collect(),
-        });
+        let figures: Vec<_> = figures.collect();
+        held.add_country_row(size_of_val(&figures[..]) + label.name.len(), || origin.line(row.line))?;
+        entries.push(SizeRow { line: row.line, label, indicator, row_year, measured_until, figures });
         Ok(())
     })?;
     *grid.left_out.rows(Reason::Region) = regions;

@@ -2,13 +2,15 @@
 
 use std::io::{Cursor, Read};
 
-use calamine::{Reader, SheetType, SheetVisible, Xls, Xlsx};
+use calamine::{SheetType, SheetVisible};
 
 use super::cells::Cells;
+use super::faults::{check_size, guarded};
 use super::xml::{Archive, find_part};
-use super::{damaged, ods, xls, xlsx};
+use super::{archive, ods, xls, xlsx};
 use crate::error::Result;
 use crate::sheet::file_kind::FileKind;
+use crate::sheet::limits::MAX_WORKBOOK_BYTES;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_DOCUMENT: &[u8] = b"\xD0\xCF\x11\xE0";
@@ -24,50 +26,56 @@ pub struct Tab {
 }
 
 enum Source<'a> {
-    Xlsx(Box<Xlsx<Cursor<&'a [u8]>>>, Archive<'a>),
-    Xls(Box<Xls<Cursor<&'a [u8]>>>, &'a [u8]),
+    Xlsx(Box<xlsx::Workbook<'a>>),
+    Xls(Box<xls::Workbook<'a>>),
     Ods(Vec<Cells>),
 }
 
 pub struct Book<'a> {
     pub tabs: Vec<Tab>,
+    file: &'a str,
     source: Source<'a>,
 }
 
 impl<'a> Book<'a> {
-    pub fn open(file: &str, bytes: &'a [u8]) -> Result<Self> {
-        match other_kind(bytes) {
-            Some(kind) => Err(kind.refusal(file)),
-            None => Self::parse(bytes).map_err(|cause| damaged(file, cause)),
+    pub fn open(file: &'a str, bytes: &'a [u8]) -> Result<Self> {
+        guarded(file, || check_size("the workbook", bytes.len() as u64, MAX_WORKBOOK_BYTES))?;
+        if let Some(kind) = guarded(file, || Ok(other_kind(bytes)))? {
+            return Err(kind.refusal(file));
         }
+        let (tabs, source) = guarded(file, || Self::parse(bytes))?;
+        Ok(Self { tabs, file, source })
     }
 
-    fn parse(bytes: &'a [u8]) -> Result<Self> {
+    fn parse(bytes: &'a [u8]) -> Result<(Vec<Tab>, Source<'a>)> {
         if !bytes.starts_with(ZIP) {
-            let book = Xls::new(Cursor::new(bytes))?;
-            return Ok(Self { tabs: tabs(book.sheets_metadata()), source: Source::Xls(Box::new(book), bytes) });
+            let book = xls::Workbook::open(bytes)?;
+            return Ok((tabs(book.sheets()), Source::Xls(Box::new(book))));
         }
         let mut archive = Archive::new(Cursor::new(bytes))?;
+        archive::check(&mut archive, bytes)?;
         if find_part(&archive, "workbook.xml").is_some() {
-            let book = Xlsx::new(Cursor::new(bytes))?;
-            return Ok(Self { tabs: tabs(book.sheets_metadata()), source: Source::Xlsx(Box::new(book), archive) });
+            let book = xlsx::Workbook::open(archive, bytes)?;
+            return Ok((tabs(book.sheets()), Source::Xlsx(Box::new(book))));
         }
         let (tabs, sheets) = ods::read(&mut archive)?.into_iter().unzip();
-        Ok(Self { tabs, source: Source::Ods(sheets) })
+        Ok((tabs, Source::Ods(sheets)))
     }
 
     pub fn shown(&self) -> Vec<usize> {
         (0..self.tabs.len()).filter(|&index| self.tabs[index].is_shown).collect()
     }
 
-    /// A sheet's cells, which can be taken once.
-    pub fn take(&mut self, index: usize) -> Result<Cells> {
+    /// A sheet's cells, which can be taken once. `held` is the memory of those that the caller keeps.
+    pub fn take(&mut self, index: usize, held: usize) -> Result<Cells> {
         let name = &self.tabs[index].name;
-        match &mut self.source {
-            Source::Xlsx(book, archive) => xlsx::read(book, archive, name),
-            Source::Xls(book, bytes) => xls::read(book, bytes, index, name),
+        let mut cells = guarded(self.file, || match &mut self.source {
+            Source::Xlsx(book) => book.read(name, Cells::beside(held)),
+            Source::Xls(book) => book.read(index, name, Cells::beside(held)),
             Source::Ods(sheets) => Ok(std::mem::take(&mut sheets[index])),
-        }
+        })?;
+        cells.unsaved_formulas.sort_unstable();
+        Ok(cells)
     }
 }
 

@@ -5,17 +5,23 @@ use std::ops::Range;
 
 use calamine::Data;
 
+use super::faults::SAVE_AS_CSV;
 use super::hidden::Hidden;
 use super::number_format::NumberFormat;
 use crate::error::{Result, problem_at};
-use crate::limits::MAX_COLUMNS;
-use crate::sheet::limits::{MAX_REPEATED_CELLS, MAX_ROW_BYTES, MAX_WORKBOOK_ROWS};
+use crate::limits::{MAX_COLUMNS, MB};
+use crate::sheet::limits::{MAX_CELL_BYTES, MAX_REPEATED_CELLS, MAX_ROW_BYTES, MAX_WORKBOOK_ROWS};
 use crate::sheet::origin::Origin;
 use crate::sheet::row::{Row, Stored};
 use crate::text::{column_letters, grouped, listed};
 
 /// A row and a column, from 0.
 pub type Position = (u32, u32);
+
+/// What a row takes beside its cells.
+const ROW_BYTES: usize = 160;
+/// What the note of a merged or hidden run, or of a formula, takes in a list that may double.
+const NOTE_BYTES: usize = 24;
 
 const RECALCULATE: &str = "Open the workbook in a spreadsheet program, recalculate it and save it.";
 
@@ -26,11 +32,15 @@ pub enum Excess {
     RowBytes { line: usize },
     Rows,
     Repeats,
+    Memory,
 }
 
 #[derive(Default)]
 pub struct Cells {
     rows: BTreeMap<u32, Row>,
+    row_bytes: usize,
+    /// The memory of the other sheets that are held.
+    other_bytes: usize,
     pub hidden: Hidden,
     /// Cells that are merged down one column: their rows, and that column.
     pub merged: Vec<(Range<u32>, u32)>,
@@ -41,6 +51,24 @@ pub struct Cells {
 }
 
 impl Cells {
+    pub fn beside(other_bytes: usize) -> Self {
+        Self { other_bytes, ..Self::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let notes =
+            self.merged.len() + self.unsaved_formulas.len() + self.hidden.rows.len() + self.hidden.columns.len();
+        self.row_bytes + notes * NOTE_BYTES
+    }
+
+    /// Past the limit of memory, a sheet gives up what it holds and takes no more.
+    pub fn has_room(&mut self) -> bool {
+        if self.other_bytes + self.bytes() > MAX_CELL_BYTES {
+            *self = Self { excess: Some(Excess::Memory), ..Self::default() };
+        }
+        !matches!(self.excess, Some(Excess::Memory))
+    }
+
     pub fn put(&mut self, at: Position, value: &Data, format: &NumberFormat) {
         let (text, stored) = match value {
             Data::Empty => return,
@@ -48,6 +76,7 @@ impl Cells {
             Data::Float(number) => format.number(*number),
             Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
             Data::DateTime(moment) => format.moment(moment),
+            Data::String(text) => return self.set(at, text, Stored::Text),
             Data::DateTimeIso(iso) => format.date(iso),
             other => (other.to_string(), Stored::Text),
         };
@@ -56,18 +85,26 @@ impl Cells {
 
     pub fn set(&mut self, (row, column): Position, text: &str, stored: Stored) {
         let line = row as usize + 1;
-        let excess = if text.trim().is_empty() {
+        let excess = if text.trim().is_empty() || !self.has_room() {
             None
         } else if column as usize >= MAX_COLUMNS {
             Some(Excess::Columns { line })
         } else if line > MAX_WORKBOOK_ROWS {
             Some(Excess::Rows)
         } else {
+            if !self.rows.contains_key(&row) {
+                self.row_bytes += ROW_BYTES;
+                // The row that was filled last is on one side of it or the other.
+                self.rows.range_mut(..row).next_back().into_iter().for_each(|(_, above)| above.shrink_to_fit());
+                self.rows.range_mut(row..).next().into_iter().for_each(|(_, below)| below.shrink_to_fit());
+            }
             let row = self.rows.entry(row).or_default();
             row.line = line;
             let fits = row.text_bytes() + text.len() <= MAX_ROW_BYTES;
             if fits {
+                let before = row.bytes();
                 row.set(column as usize, text, stored);
+                self.row_bytes += row.bytes() - before;
             }
             (!fits).then_some(Excess::RowBytes { line })
         };
@@ -112,19 +149,25 @@ impl Cells {
         for (rows, column) in std::mem::take(&mut self.merged).into_iter().filter(|(rows, _)| rows.len() > 1) {
             let Some(top) = self.rows.get(&rows.start) else { continue };
             let (text, stored) = (top.cell(column as usize).to_owned(), top.stored(column as usize));
+            if text.is_empty() || self.excess.is_some() {
+                continue;
+            }
             let below: Vec<u32> = self.rows.range(rows).skip(1).map(|(&row, _)| row).collect();
             below.into_iter().for_each(|row| self.set((row, column), &text, stored));
         }
     }
 
     fn refuse_excess(&self, origin: &Origin) -> Result<()> {
-        let too_many = |what: String| problem_at(origin, what, "Save it as CSV.");
+        let too_many = |what: String| problem_at(origin, what, SAVE_AS_CSV);
         Err(match self.excess {
             None => return Ok(()),
             Some(Excess::Columns { line }) => origin.too_many_columns(line),
             Some(Excess::RowBytes { line }) => origin.row_too_long(line),
             Some(Excess::Rows) => {
                 too_many(format!("more rows than a workbook's limit of {}", grouped(MAX_WORKBOOK_ROWS)))
+            }
+            Some(Excess::Memory) => {
+                too_many(format!("the cells take more memory than the limit of {} MB", MAX_CELL_BYTES / MB))
             }
             Some(Excess::Repeats) => {
                 too_many(format!("more repeated cells than the limit of {}", grouped(MAX_REPEATED_CELLS)))

@@ -1,16 +1,21 @@
 //! Reads one sheet of an xlsx, xls or ods workbook as the text that its cells show.
 
+mod archive;
 mod book;
 mod cells;
+mod faults;
 mod format_doubts;
 mod hidden;
 mod number_format;
 mod ods;
 mod ods_styles;
 mod xls;
+mod xls_records;
 mod xlsx;
 mod xml;
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use book::Book;
@@ -20,11 +25,19 @@ pub use format_doubts::format_doubts;
 
 use super::dialect::Dialect;
 use super::file_kind::FileKind;
+use super::limits::MAX_WORKBOOK_BYTES;
 use super::origin::{Form, Origin};
 use super::row::Row;
 use crate::error::{Error, Result, problem_at};
 use crate::paths::{file_name, unreadable};
 use crate::text::{fold, quoted, suggestion};
+
+/// Stops just past the limit, which opening the book then reports.
+pub fn load(input: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
+    input.take(MAX_WORKBOOK_BYTES as u64 + 1).read_to_end(bytes)?;
+    bytes.shrink_to_fit();
+    Ok(())
+}
 
 /// The rows of the sheet asked for, or else of the first visible sheet that holds a table.
 pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<(Origin, Vec<Row>)> {
@@ -37,7 +50,7 @@ pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<(Origin, Vec<
     };
     let mut best: Option<(TableLikeness, usize, Cells)> = None;
     for index in candidates {
-        let cells = book.take(index).map_err(|cause| damaged(file, cause))?;
+        let cells = book.take(index, best.as_ref().map_or(0, |(.., cells)| cells.bytes()))?;
         let likeness = table_likeness(&cells);
         if best.as_ref().is_none_or(|(best, ..)| likeness > *best) {
             best = Some((likeness, index, cells));
@@ -58,7 +71,8 @@ pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<(Origin, Vec<
 /// The visible worksheets that hold a table, in the workbook's order.
 pub fn tab_names(path: &Path) -> Result<Vec<String>> {
     let file = file_name(path);
-    let bytes = std::fs::read(path).map_err(|error| unreadable(&file, &error))?;
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|opened| load(opened, &mut bytes)).map_err(|error| unreadable(&file, &error))?;
     if !is_workbook(&bytes) {
         let kind = FileKind::of_start(&bytes, &Dialect::default());
         return Err(kind.map_or_else(|| no_sheets(&file), |kind| kind.refusal(&file)));
@@ -66,7 +80,7 @@ pub fn tab_names(path: &Path) -> Result<Vec<String>> {
     let mut book = Book::open(&file, &bytes)?;
     let mut names = Vec::new();
     for index in book.shown() {
-        let cells = book.take(index).map_err(|cause| damaged(&file, cause))?;
+        let cells = book.take(index, 0)?;
         if table_likeness(&cells) > TableLikeness::Notes {
             names.push(book.tabs[index].name.clone());
         }
@@ -76,11 +90,6 @@ pub fn tab_names(path: &Path) -> Result<Vec<String>> {
 
 pub fn no_sheets(file: &str) -> Error {
     problem_at(file, "this is a text file, so it has no sheets", "Leave out --sheet.")
-}
-
-fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
-    let remedy = "It may be damaged, cut short or locked with a password. Save it again as xlsx or CSV.";
-    problem_at(file, format!("cannot be read as an xlsx, xls or ods workbook ({cause})"), remedy)
 }
 
 fn find_sheet(file: &str, names: &[&str], wanted: &str) -> Result<usize> {
@@ -106,7 +115,7 @@ fn table_likeness(cells: &Cells) -> TableLikeness {
         body.iter().filter(|row| is_unsaved(row) || row.filled().any(|(_, text)| is_number(text))).count();
     match (cells.rows().count(), body.len()) {
         // It was not read, and passing over it in silence could rank another sheet in its place.
-        _ if matches!(cells.excess, Some(Excess::Repeats)) => TableLikeness::WithNumbers,
+        _ if matches!(cells.excess, Some(Excess::Repeats | Excess::Memory)) => TableLikeness::WithNumbers,
         (0, _) => TableLikeness::Empty,
         (_, 0) => TableLikeness::Notes,
         (_, rows) if with_numbers * 2 <= rows => TableLikeness::OnlyText,

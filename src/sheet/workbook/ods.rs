@@ -7,10 +7,12 @@ use quick_xml::events::BytesStart;
 
 use super::book::Tab;
 use super::cells::{Cells, Excess};
+use super::faults::check_sheets;
 use super::number_format::{NumberFormat, duration_text};
 use super::ods_styles::Styles;
 use super::xml::{Archive, Node, attribute, attribute_is, find_part, walk};
 use crate::error::Result;
+use crate::limits::MAX_COLUMNS;
 use crate::sheet::limits::{MAX_REPEATED_CELLS, MAX_ROW_BYTES};
 use crate::sheet::row::Stored;
 
@@ -22,14 +24,17 @@ pub fn read(archive: &mut Archive) -> Result<Vec<(Tab, Cells)>> {
             Ok(())
         })?;
     }
-    let (mut open, mut repeated) = (None::<(Tab, Table)>, 0);
+    let (mut open, mut repeated, mut held) = (None::<(Tab, Table)>, 0, 0);
     walk(archive, "content.xml", |node| {
         match (&node, &mut open) {
             (Node::Open("table", tag), None) => {
                 let is_shown = !attribute(tag, "style-name").is_some_and(|style: String| styles.hides_table(&style));
-                open = Some((Tab { name: attribute(tag, "name").unwrap_or_default(), is_shown }, Table::default()));
+                check_sheets(sheets.len() + 1)?;
+                let table = Table { cells: Cells::beside(held), ..Table::default() };
+                open = Some((Tab { name: attribute(tag, "name").unwrap_or_default(), is_shown }, table));
             }
             (Node::Close("table"), Some((_, table))) if table.skipped_depth == 0 => {
+                held += table.cells.bytes();
                 sheets.extend(open.take().map(|(tab, table)| (tab, table.cells)));
             }
             (_, Some((_, table))) => table.see(&node, &styles, &mut repeated),
@@ -65,6 +70,7 @@ impl Table {
         match *node {
             Node::Open(..) if self.skipped_depth > 0 => self.skipped_depth += 1,
             Node::Close(_) if self.skipped_depth > 0 => self.skipped_depth -= 1,
+            _ if !self.cells.has_room() => {}
             Node::Open(name, tag) if name == "annotation" || tag.name().0.starts_with("draw:") => {
                 self.skipped_depth = 1
             }
@@ -72,7 +78,9 @@ impl Table {
                 let start = self.column_styles.last().map_or(0, |(run, _)| run.end);
                 let run = run_from(start, tag, "number-columns-repeated");
                 self.cells.hidden.columns.extend(is_hidden(tag).then(|| run.clone()));
-                self.column_styles.push((run, attribute(tag, "default-cell-style-name")));
+                if (start as usize) < MAX_COLUMNS {
+                    self.column_styles.push((run, attribute(tag, "default-cell-style-name")));
+                }
             }
             Node::Open("table-row", tag) => {
                 (self.rows, self.columns) = (run_from(self.rows.end, tag, "number-rows-repeated"), 0..0);

@@ -4,42 +4,68 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use anyhow::Context;
-use calamine::Xlsx;
+use calamine::{Reader, Xlsx};
 
 use super::cells::{Cells, Position};
+use super::faults::check_sheets;
 use super::number_format::NumberFormat;
 use super::xml::{Archive, Node, attribute, attribute_is, find_part, walk};
 use crate::error::Result;
 
 const TRUE: &[&str] = &["1", "true"];
 
-pub fn read(book: &mut Xlsx<Cursor<&[u8]>>, archive: &mut Archive, name: &str) -> Result<Cells> {
-    let (formats, plain) = (formats_of_styles(archive)?, NumberFormat::default());
-    let mut cells = Cells::default();
-    let mut reader = book.worksheet_cells_reader(name)?;
-    while let Some((cell, style)) = reader.next_cell_with_style_id()? {
-        cells.put(cell.get_position(), &cell.get_value().clone().into(), formats.get(style).unwrap_or(&plain));
+pub struct Workbook<'a> {
+    values: Xlsx<Cursor<&'a [u8]>>,
+    archive: Archive<'a>,
+    formats: Vec<NumberFormat>,
+    /// By the sheet's name.
+    parts: HashMap<String, String>,
+    wants_calculation: bool,
+}
+
+impl<'a> Workbook<'a> {
+    pub fn open(mut archive: Archive<'a>, bytes: &'a [u8]) -> Result<Self> {
+        let (mut names, mut parts, mut wants_calculation) = (HashMap::<String, String>::new(), HashMap::new(), false);
+        let mut sheets = 0;
+        walk(&mut archive, "workbook.xml", |node| {
+            match node {
+                Node::Open("sheet", tag) => {
+                    sheets += 1;
+                    names.extend(attribute(tag, "id").zip(attribute(tag, "name")));
+                }
+                Node::Open("calcPr", tag) => wants_calculation = attribute_is(tag, "fullCalcOnLoad", TRUE),
+                _ => {}
+            }
+            check_sheets(sheets)
+        })?;
+        walk(&mut archive, "workbook.xml.rels", |node| {
+            if let Node::Open("Relationship", tag) = node {
+                let name = attribute(tag, "Id").and_then(|id: String| names.remove(&id));
+                parts.extend(name.zip(attribute(tag, "Target")));
+            }
+            Ok(())
+        })?;
+        let formats = formats_of_styles(&mut archive)?;
+        Ok(Self { values: Xlsx::new(Cursor::new(bytes))?, archive, formats, parts, wants_calculation })
     }
-    let (mut id, mut part, mut wants_calculation) = (None::<String>, None::<String>, false);
-    walk(archive, "workbook.xml", |node| {
-        match node {
-            Node::Open("sheet", tag) if attribute_is(tag, "name", &[name]) => id = attribute(tag, "id"),
-            Node::Open("calcPr", tag) => wants_calculation = attribute_is(tag, "fullCalcOnLoad", TRUE),
-            _ => {}
+
+    pub fn sheets(&self) -> &[calamine::Sheet] {
+        self.values.sheets_metadata()
+    }
+
+    pub fn read(&mut self, name: &str, mut cells: Cells) -> Result<Cells> {
+        let (mut reader, plain) = (self.values.worksheet_cells_reader(name)?, NumberFormat::default());
+        while let Some((cell, style)) = reader.next_cell_with_style_id()? {
+            cells.put(cell.get_position(), &cell.get_value().clone().into(), self.formats.get(style).unwrap_or(&plain));
+            if !cells.has_room() {
+                return Ok(cells);
+            }
         }
-        Ok(())
-    })?;
-    walk(archive, "workbook.xml.rels", |node| {
-        if let Node::Open("Relationship", tag) = node
-            && attribute(tag, "Id") == id
-        {
-            part = attribute(tag, "Target");
-        }
-        Ok(())
-    })?;
-    read_layout(archive, part.context("a sheet is missing")?.trim_start_matches(['/', '.']), &mut cells)?;
-    cells.has_placeholder_results &= wants_calculation;
-    Ok(cells)
+        let part = self.parts.get(name).context("a sheet is missing")?;
+        read_layout(&mut self.archive, part.trim_start_matches(['/', '.']), &mut cells)?;
+        cells.has_placeholder_results &= self.wants_calculation;
+        Ok(cells)
+    }
 }
 
 fn formats_of_styles(archive: &mut Archive) -> Result<Vec<NumberFormat>> {
@@ -73,6 +99,7 @@ fn read_layout(archive: &mut Archive, part: &str, cells: &mut Cells) -> Result<(
     let (mut value, mut only_zeros) = (String::new(), None);
     walk(archive, part, |node| {
         match node {
+            _ if !cells.has_room() => {}
             Node::Open("col", tag) if attribute_is(tag, "hidden", TRUE) => {
                 let first: u32 = attribute(tag, "min").unwrap_or(1);
                 cells.hidden.columns.push(first.saturating_sub(1)..attribute(tag, "max").unwrap_or(first));

@@ -5,6 +5,10 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Error, Result};
 
 use super::maths::PURE;
+use crate::text::grouped;
+
+/// As many as a dataset has rows.
+const MAX_VALUES: usize = 20_000_000;
 
 pub fn register(connection: &Connection) -> Result<()> {
     connection.create_window_function("median", 1, PURE, Median)
@@ -61,6 +65,10 @@ impl Aggregate<Sample, Option<f64>> for Median {
     }
 
     fn step(&self, call: &mut Context<'_>, sample: &mut Sample) -> Result<()> {
+        if sample.values.len() >= MAX_VALUES {
+            let what = format!("median() was given more values than the limit of {}", grouped(MAX_VALUES));
+            return Err(Error::UserFunctionError(what.into()));
+        }
         argument(call)?.into_iter().for_each(|value| sample.add(value));
         Ok(())
     }

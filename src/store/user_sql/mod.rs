@@ -1,10 +1,10 @@
 //! Runs the user's own `SELECT`, and nothing that could change the database or write a file.
 
+mod bounds;
 mod maths;
 mod median;
 mod mistakes;
 
-use rusqlite::Statement;
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::Value;
@@ -38,6 +38,7 @@ impl Database {
         self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         self.add_maths()?;
         median::register(&self.connection)?;
+        bounds::impose(&self.connection)?;
         // A read-only connection still runs ATTACH and VACUUM INTO.
         self.connection.authorizer(Some(only_reads))?;
         let mut understood = sql.to_owned();
@@ -64,7 +65,7 @@ impl Database {
         }
         mistakes::warn_of_quoted_columns(sql, &datasets, notes);
         let columns = select.column_names().map(str::to_owned).collect();
-        Ok((columns, rows(&mut select, cell).map_err(worded)?))
+        Ok((columns, bounds::rows(&mut select, cell, worded)?))
     }
 
     fn holds_text(&self, datasets: &[Dataset], text: &str) -> Result<bool> {
@@ -78,11 +79,6 @@ impl Database {
         }
         Ok(false)
     }
-}
-
-fn rows<C>(select: &mut Statement, cell: impl Fn(Value) -> C) -> rusqlite::Result<Vec<Vec<C>>> {
-    let width = select.column_count();
-    select.query_map([], |row| (0..width).map(|column| row.get(column).map(&cell)).collect())?.collect()
 }
 
 fn only_reads(context: AuthContext) -> Authorization {

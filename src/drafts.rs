@@ -1,0 +1,56 @@
+//! Removes unfinished files when the program is interrupted.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
+use std::{fs, io, thread};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// While this lives, Ctrl-C removes the file.
+pub struct Unfinished(PathBuf);
+
+impl Unfinished {
+    /// No interruption comes between `create` and the noting of its file.
+    pub fn create<T>(path: PathBuf, create: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Self)> {
+        static WATCH: Once = Once::new();
+        WATCH.call_once(watch);
+        let mut paths = paths();
+        let created = create()?;
+        paths.push(path.clone());
+        Ok((created, Self(path)))
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        paths().retain(|path| *path != self.0);
+    }
+}
+
+fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Polls a flag, which is the one way to hear of a signal that Windows has too.
+fn watch() {
+    let caught = Arc::new(AtomicUsize::new(0));
+    let flag = Arc::clone(&caught);
+    let watcher = thread::Builder::new().spawn(move || {
+        while caught.load(Ordering::Relaxed) == 0 {
+            thread::sleep(Duration::from_millis(10));
+        }
+        let paths = paths();
+        for path in paths.iter().rev() {
+            fs::remove_file(path).ok();
+        }
+        signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as i32).ok();
+    });
+    // Without a watcher, a signal must keep its usual effect.
+    for signal in [SIGINT, SIGTERM].into_iter().filter(|_| watcher.is_ok()) {
+        signal_hook::flag::register_usize(signal, Arc::clone(&flag), signal as usize).ok();
+    }
+}

@@ -1,0 +1,72 @@
+//! The two reasons why a workbook cannot be read: it is damaged, or past a limit.
+
+use std::cell::Cell;
+use std::fmt::{self, Display};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use crate::error::{Error, Result, problem_at};
+use crate::limits::MB;
+use crate::sheet::limits::MAX_SHEETS;
+use crate::text::grouped;
+
+pub const SAVE_AS_CSV: &str = "Save the sheet that holds the table as CSV.";
+
+#[derive(Debug)]
+pub struct PastLimit {
+    pub what: String,
+    pub remedy: &'static str,
+}
+
+impl Display for PastLimit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.what)
+    }
+}
+
+impl std::error::Error for PastLimit {}
+
+pub fn check_size(what: &str, bytes: u64, limit: usize) -> Result<()> {
+    if bytes <= limit as u64 {
+        return Ok(());
+    }
+    let what = format!("{what} is larger than the limit of {} MB", grouped(limit / MB));
+    Err(PastLimit { what, remedy: SAVE_AS_CSV }.into())
+}
+
+pub fn check_sheets(count: usize) -> Result<()> {
+    if count <= MAX_SHEETS {
+        return Ok(());
+    }
+    Err(PastLimit { what: format!("more sheets than the limit of {}", grouped(MAX_SHEETS)), remedy: SAVE_AS_CSV }
+        .into())
+}
+
+thread_local! {
+    static IS_PARSING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Words a failure of `parse`. The libraries that it calls panic on some damage, so that is one too.
+pub fn guarded<T>(file: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
+    static QUIET_WHILE_PARSING: Once = Once::new();
+    QUIET_WHILE_PARSING.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_PARSING.get() {
+                report(panic);
+            }
+        }));
+    });
+    IS_PARSING.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(parse));
+    IS_PARSING.set(false);
+    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a record is malformed"))).map_err(|cause| worded(file, &cause))
+}
+
+fn worded(file: &str, cause: &Error) -> Error {
+    if let Some(PastLimit { what, remedy }) = cause.downcast_ref() {
+        return problem_at(file, what, remedy);
+    }
+    let remedy = "It may be damaged, cut short or locked with a password. Save it again as xlsx or CSV.";
+    problem_at(file, format!("cannot be read as an xlsx, xls or ods workbook ({cause})"), remedy)
+}
