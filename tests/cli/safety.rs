@@ -4,20 +4,20 @@ use std::time::{Duration, Instant};
 use crate::support::{Folder, Outcome};
 
 /// Its least productive employee is the very last, so half an import gives another answer.
-fn large_sheet(rows: usize) -> String {
+pub fn large_sheet(rows: usize) -> String {
     format!(
         "name,A\n{}Last,0\n",
         (0..rows).map(|at| format!("An employee with a long name {at:0100},{}\n", 1 + at % 97)).collect::<String>()
     )
 }
 
-fn with_team() -> Folder {
+pub fn with_team() -> Folder {
     let folder = Folder::new();
     folder.store("scores", "team", "name,A\nAnn,2\nBob,1\n");
     folder
 }
 
-fn answer(folder: &Folder, dataset: &str) -> String {
+pub fn answer(folder: &Folder, dataset: &str) -> String {
     folder.report(&format!("least-productive --data {dataset}")).rows("employee").remove(0)
 }
 
@@ -32,7 +32,7 @@ fn a_bad_last_row_keeps_the_old_data() {
 }
 
 /// Kills an import that has taken more rows than it can hold in memory, and waits for more.
-fn kill_midway(folder: &Folder) {
+pub fn kill_midway(folder: &Folder) {
     let mut import = folder.start("import scores - --as team --replace");
     import.stdin.as_mut().unwrap().write_all(large_sheet(200_000).as_bytes()).unwrap();
     import.kill().unwrap();
@@ -98,7 +98,7 @@ fn staggered_sheet(name: &str, first_lowest: usize, rows: usize) -> String {
 }
 
 #[track_caller]
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     let start = Instant::now();
     while !condition() {
         assert!(start.elapsed() < Duration::from_secs(120), "the import never got this far");

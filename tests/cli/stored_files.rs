@@ -1,0 +1,83 @@
+//! What is left on the disk, with links, locks and interruptions.
+#![cfg(unix)]
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::symlink;
+
+use crate::safety::{answer, kill_midway, large_sheet, wait_until, with_team};
+use crate::support::{Folder, Outcome};
+
+#[test]
+fn replaced_and_dropped_names_are_gone_from_the_file() {
+    let holds_name = |folder: &Folder| memchr::memmem::find(&folder.read("standings.db"), b"Secret").is_some();
+    for (kind, header, figures) in [("scores", "Name,A", "5"), ("medals", "Country,Gold,Total", "1,2")] {
+        let folder = with_team();
+        let secret =
+            format!("{header}\n{}", (0..2_000).map(|at| format!("Secret {at},{figures}\n")).collect::<String>());
+        folder.store(kind, "old", &secret);
+        assert!(holds_name(&folder));
+        folder.store(kind, "old", &format!("{header}\nPeru,{figures}\n"));
+        assert!(!holds_name(&folder), "after --replace");
+        folder.store(kind, "old", &secret);
+        folder.ok("drop old");
+        assert!(!holds_name(&folder), "after drop");
+    }
+}
+
+#[test]
+fn links_are_followed_and_a_linked_database_recovers() {
+    let folder = Folder::new();
+    symlink("real.db", folder.path("standings.db")).unwrap();
+    symlink("real.csv", folder.path("out.csv")).unwrap();
+    folder.store("scores", "team", "name,A\nAnn,2\nBob,1\n");
+    kill_midway(&folder);
+    assert!(folder.path("real.db-journal").exists());
+    assert_eq!(answer(&folder, "team"), "Bob");
+    folder.ok("report leaderboard -o out.csv");
+    assert!(folder.text("real.csv").contains("Bob"));
+    assert!(folder.path("standings.db").is_symlink() && folder.path("out.csv").is_symlink());
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = with_team();
+    folder.write("out.csv", "signed");
+    folder.shell("chmod a-w out.csv; standings report leaderboard -o out.csv").failed(1, &["out.csv", "read-only"]);
+    assert_eq!(folder.text("out.csv"), "signed");
+}
+
+#[test]
+fn a_report_that_waits_says_so() {
+    let folder = with_team();
+    let holder = folder.database();
+    holder.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let mut report = folder.start("report least-productive --format csv");
+    let mut said = String::new();
+    BufReader::new(report.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
+    assert!(said.starts_with("Waiting"), "{said}");
+    drop(holder);
+    assert_eq!(Outcome::of(report, b"").rows("employee"), ["Bob"]);
+}
+
+#[test]
+fn ctrl_c_leaves_no_draft() {
+    let folder = Folder::new();
+    let mut import = folder.start("import scores -");
+    import.stdin.as_mut().unwrap().write_all(large_sheet(20_000).as_bytes()).unwrap();
+    wait_until(|| folder.path("standings.db-new-journal").exists());
+    folder.shell(&format!("kill -INT {}", import.id()));
+    let _still_open = import.stdin.take();
+    assert_eq!(import.wait().unwrap().code(), None);
+    assert_eq!(folder.files(), [""; 0]);
+}
+
+#[test]
+fn a_database_cut_short_under_a_report_is_an_error() {
+    let folder = Folder::new();
+    folder.store("scores", "team", &large_sheet(5_000));
+    // It has opened the database once it has taken more blank lines than a pipe holds.
+    let mut report = folder.start("report least-productive --queries -");
+    report.stdin.as_mut().unwrap().write_all(format!("{:999}\n", "").repeat(2_000).as_bytes()).unwrap();
+    folder.write("standings.db", "");
+    Outcome::of(report, b"A\n").failed(1, &["damaged"]);
+}
