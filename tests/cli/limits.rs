@@ -43,6 +43,20 @@ fn xls(text: &str, positions: impl Iterator<Item = [u16; 2]>) -> Vec<u8> {
     file.into_inner().into_inner()
 }
 
+/// The text goes in afterwards, as the writer refuses a long one.
+fn xlsx_that_repeats(text: &str, rows: usize) -> Vec<u8> {
+    let mut book = Workbook::new();
+    book.add_worksheet().write_column(0, 0, std::iter::repeat_n("TEXT", rows)).unwrap();
+    let mut old = zip::ZipArchive::new(Cursor::new(book.save_to_buffer().unwrap())).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        new.start_file(str::from_utf8(part.name_raw()).unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
+        new.write_all(std::io::read_to_string(part).unwrap().replace("TEXT", text).as_bytes()).unwrap();
+    }
+    new.finish().unwrap().into_inner()
+}
+
 #[test]
 fn a_stray_cell_or_a_much_used_text_in_an_xls_file_is_refused() {
     read(xls("note", [[0, 0], [65_535, 255]].into_iter())).failed(1, &["4,000,000", "stray cell"]);
@@ -54,9 +68,7 @@ fn a_workbook_with_too_many_sheets_or_too_much_in_its_cells_is_refused() {
     read(ods(&"<table/>".repeat(1_001))).failed(1, &["more sheets", "1,000"]);
     read(ods(&format!("<table>{}</table>", row(1_000_000, 1_800, "1")))).failed(1, &["limit of 350 MB"]);
     read(ods(&format!("<table>{}</table>", row(1, 1, &"x".repeat(31_000_000))))).failed(1, &["one cell", "30 MB"]);
-    let (mut book, text) = (Workbook::new(), "x".repeat(32_000));
-    book.add_worksheet().write_column(0, 0, std::iter::repeat_n(&text, 12_000)).unwrap();
-    read(book.save_to_buffer().unwrap()).failed(1, &["limit of 350 MB"]);
+    read(xlsx_that_repeats(&"x".repeat(1_000_000), 1_000)).failed(1, &["limit of 350 MB"]);
 }
 
 #[test]
