@@ -29,33 +29,24 @@ pub fn caveats(table: &Table) -> Vec<String> {
     table.notes.warnings().filter_map(footnote).collect()
 }
 
-/// The notes that tell of a choice which changed the answer, for a picture with no room for the rest.
+/// The other notes, which tell of the choices behind the answer.
 pub fn choices(table: &Table) -> Vec<String> {
-    let notes = table.notes.iter().filter_map(|note| if let Note::Info(text) = note { footnote(text) } else { None });
-    let signs = ["left out", "taking the", "sheet", "missing"];
-    notes.filter(|note| signs.iter().any(|sign| note.to_lowercase().contains(sign))).collect()
+    table.notes.iter().filter_map(|note| if let Note::Info(text) = note { footnote(text) } else { None }).collect()
 }
 
 /// Where the data came from, and how it was read.
 pub fn provenance(table: &Table) -> Vec<(&'static str, String)> {
-    let notes = table.notes.iter().filter_map(|note| if let Note::Info(text) = note { footnote(text) } else { None });
     (table.sources.iter().map(|(label, text)| (*label, visible(text).into_owned())))
-        .chain(notes.map(|note| ("Note", note)))
+        .chain(choices(table).into_iter().map(|note| ("Note", note)))
         .chain([("Made with", concat!("standings ", env!("CARGO_PKG_VERSION")).into())])
         .collect()
 }
 
 /// Options that a note reports as chosen, not as on offer.
-const CHOICES: [(&str, &str); 9] = [
+const CHOICES: [(&str, &str); 3] = [
     ("by --repeats ", "by taking the "),
     ("use --repeats ", "combine repeats by taking the "),
     ("by --skip-row", "on request"),
-    ("by --exclude", "on request"),
-    ("by --visible", "as hidden"),
-    ("by --where", "by the filter"),
-    ("--missing zero:", "missing as zero:"),
-    (", for --sheet", ", not read"),
-    ("by --alias", "on request"),
 ];
 
 /// A note without its advice on options. Its first clause is the fact itself, so that always stays.

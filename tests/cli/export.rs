@@ -55,7 +55,7 @@ fn a_workbook_too_large_to_hold_in_memory_keeps_every_row() {
     let mut book: calamine::Xlsx<_> = calamine::open_workbook(folder.path("out.xlsx")).unwrap();
     let results = book.worksheet_range("Results").unwrap();
     assert_eq!((results.height(), &results[(0, 0)]), (25_002, &Data::String("x".into())));
-    assert_eq!(results.rows().last().unwrap(), [Data::Float(25_001.0), Data::String("=25001".into())]);
+    assert_eq!(results.rows().next_back().unwrap(), [Data::Float(25_001.0), Data::String("=25001".into())]);
 }
 
 #[test]
