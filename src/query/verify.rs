@@ -81,7 +81,7 @@ pub fn answer(database: &Database, query: &Query, engine: Engine, notes: &mut No
         return rust_alone();
     }
     match (sql::translate(query), engine) {
-        (Ok(script), Engine::Sql) => sql_alone(database, query, &script, notes),
+        (Ok(script), Engine::Sql) => sql_alone(database, query, script, notes),
         (Ok(script), _) => checked(database, query, script),
         (Err(why), Engine::Sql) => Err(problem(why, "Leave out --engine sql, and Rust will answer.")),
         (Err(why), _) => {
@@ -184,7 +184,7 @@ pub fn mismatch(differences: &str, sql: &str) -> Error {
     Special::Mismatch(text).into()
 }
 
-fn sql_alone(database: &Database, query: &Query, script: &Script, notes: &mut Notes) -> Result<Answer> {
+fn sql_alone(database: &Database, query: &Query, mut script: Script, notes: &mut Notes) -> Result<Answer> {
     if !script.close_calls.is_empty() {
         notes.warn(
             "SQL alone ranks a rounded copy of these numbers, so it may part a true tie. Leave out --engine sql.",

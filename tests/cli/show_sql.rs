@@ -28,6 +28,7 @@ fn with_samples() -> Folder {
     folder.store("scores", "large", &format!("name,label,A,B,rank 2,D\n{}", (1..2000).map(row).collect::<String>()));
     folder.write("odd.csv", "name,position,rank,answer\nAnn,9,1,2\nBob,1,9,2\nCy,5,5,2\n");
     folder.write("q.txt", "A,B\nB,3,D\nB,D,A\nA,B\n");
+    folder.write("ties.txt", "B\n3\nD\nB,3\n3,B\nB,D\nD,B\n3,D\nD,3\nA,B\n");
     folder
 }
 
@@ -90,6 +91,7 @@ fn the_script_gives_the_reports_own_table() {
         "least-productive --queries q.txt --data large",
         "least-productive --queries q.txt --explain --per label --missing zero --data large",
         "least-productive B 3 D --ties all --where \"label=Site '1\" --data large",
+        "least-productive --queries ties.txt --data large",
         "least-productive A B --from large.csv",
         "leaderboard --data team",
         "leaderboard D --per label --lowest --data large",

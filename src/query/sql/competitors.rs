@@ -10,6 +10,7 @@ use crate::query::spec::{Cut, Direction, Expr, Key, Name, Rank, Test};
 
 pub const COMPETITORS: &str = "competitors";
 
+#[derive(Clone)]
 pub struct Competitors {
     /// At most.
     pub rows: usize,
@@ -21,6 +22,7 @@ pub struct Competitors {
     carried: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct SearchKey {
     /// Its column, and the range of that.
     pub column: Whole,

@@ -10,6 +10,7 @@ use super::narrowing::{Narrowing, Plan, PlanStep, Stage, plans};
 use super::number::Number;
 use super::rows::Rows;
 use super::script::{Steps, VERDICTS, filled_table, temporary};
+use super::shortcut;
 use super::whole::Whole;
 use crate::query::spec::{Detail, Elimination};
 
@@ -27,13 +28,20 @@ impl Rows<'_> {
             ("verdict".to_owned(), "1")
         } else {
             script.setup.push(temporary("TABLE", VERDICTS, "(plan, label, position, step, remaining)"));
-            let insert = |plan: &Plan, stages: &[Stage]| {
-                let select = format!("SELECT {}, label, position, step, remaining FROM verdict", plan.number);
-                Some(format!("INSERT INTO {VERDICTS}\n{}", verdict.steps(plan, stages).before(&select)))
-            };
-            let starting_alike = plans.chunk_by(|a, b| a.steps.first() == b.steps.first());
-            script.parts =
-                starting_alike.map(|plans| Narrowing::statements(&competitors, spec.detail, plans, insert)).collect();
+            let parts = plans.chunk_by(|a, b| a.steps.first() == b.steps.first()).map(<[Plan]>::to_vec).collect_vec();
+            if let Some(setup) = shortcut::setup(&plans, &competitors, spec.detail) {
+                script.setup.extend(setup);
+                let attempts =
+                    |plans: &Vec<Plan>| plans.iter().filter_map(|plan| shortcut::attempt(plan, &competitors)).collect();
+                script.parts = parts.iter().map(attempts).collect();
+                let (competitors, detail) = (competitors.clone(), spec.detail);
+                script.rest_of_part = Some(Box::new(move |part, settled| {
+                    let open = parts[part].iter().filter(|plan| !settled.contains(&plan.number)).cloned();
+                    Verdict { competitors: &competitors, detail }.inserts(&open.collect_vec())
+                }));
+            } else {
+                script.parts = parts.iter().map(|plans| verdict.inserts(plans)).collect();
+            }
             let queries = (1..).zip(plan_of_query).map(|(query, plan)| format!("{plan}, {query}"));
             script.setup.push(filled_table("queries", "plan, number, PRIMARY KEY (plan, number)", queries));
             (format!("{VERDICTS} AS verdict\nCROSS JOIN queries USING (plan)"), "number")
@@ -74,6 +82,14 @@ struct Verdict<'a> {
 }
 
 impl Verdict<'_> {
+    /// The statements that add these plans' verdicts to a batch's.
+    fn inserts(&self, plans: &[Plan]) -> Vec<String> {
+        Narrowing::statements(self.competitors, self.detail, plans, |plan, stages| {
+            let select = format!("SELECT {}, label, position, step, remaining FROM verdict", plan.number);
+            Some(format!("INSERT INTO {VERDICTS}\n{}", self.steps(plan, stages).before(&select)))
+        })
+    }
+
     /// Steps that end in `verdict (label, position, step, remaining)`.
     fn steps(&self, plan: &Plan, stages: &[Stage]) -> Steps {
         let (mut steps, later) = (Steps::default(), &plan.steps[stages.len()..]);

@@ -14,6 +14,7 @@ mod rows;
 mod scores;
 mod script;
 mod sensitivity;
+mod shortcut;
 mod syntax;
 mod tables;
 mod value;

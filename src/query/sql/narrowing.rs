@@ -12,7 +12,7 @@ use super::script::temporary;
 use crate::query::spec::{Detail, Elimination};
 
 /// This few rows are quicker to rank than to narrow.
-const FEW: usize = 200;
+pub const FEW: usize = 200;
 const MOST_STAGES: usize = 12;
 /// Each view names the one before it three times, and SQLite expands every mention.
 const MOST_NESTED_VIEWS: usize = 3;
@@ -25,6 +25,7 @@ pub struct PlanStep {
 }
 
 /// Queries with the same steps have the same answer, and are worked out once.
+#[derive(Clone)]
 pub struct Plan {
     pub number: usize,
     pub steps: Vec<PlanStep>,

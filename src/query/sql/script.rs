@@ -1,7 +1,8 @@
 //! The statements that answer a query, and how they are run and shown.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
@@ -97,6 +98,9 @@ pub enum Doubt {
     Rounding(usize),
 }
 
+/// What a part has still to run, given the plans that have their verdicts.
+type RestOfPart = Box<dyn Fn(usize, &HashSet<usize>) -> Vec<String> + Sync>;
+
 #[derive(Default)]
 pub struct Script {
     /// What the generated names stand for.
@@ -105,6 +109,7 @@ pub struct Script {
     pub(super) setup: Vec<String>,
     /// Runs of statements that follow, each adding rows to [`VERDICTS`] and needing no other run.
     pub(super) parts: Vec<Vec<String>>,
+    pub(super) rest_of_part: Option<RestOfPart>,
     pub(super) steps: Steps,
     /// Gives the answer.
     pub select: String,
@@ -169,15 +174,29 @@ impl Script {
     }
 
     /// Runs all but the final `SELECT`. The parts are shared with a second connection where there can be one.
-    pub fn prepare(&self, database: &Database) -> Result<()> {
+    pub fn prepare(&mut self, database: &Database) -> Result<()> {
+        let rests = vec![OnceLock::new(); self.parts.len()];
+        self.run(database, &rests)?;
+        self.parts.iter_mut().zip(rests).for_each(|(part, rest)| part.extend(rest.into_inner().unwrap_or_default()));
+        Ok(())
+    }
+
+    fn run(&self, database: &Database, rests: &[OnceLock<Vec<String>>]) -> Result<()> {
         let (first, next) = (self.first_statements(), AtomicUsize::new(0));
         if self.uses_maths {
             database.add_maths()?;
         }
         execute(database, &first)?;
         let work = |database: &Database| -> Result<()> {
-            while let Some(part) = self.parts.get(next.fetch_add(1, Ordering::Relaxed)) {
-                execute(database, part)?;
+            for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < rests.len())
+            {
+                execute(database, &self.parts[at])?;
+                if let Some(rest_of_part) = &self.rest_of_part {
+                    let mut select = database.connection.prepare(&format!("SELECT plan FROM temp.{VERDICTS}"))?;
+                    let settled =
+                        select.query_map([], |row| row.get(0).map(|plan: u32| plan as usize))?.try_collect()?;
+                    execute(database, rests[at].get_or_init(|| rest_of_part(at, &settled)))?;
+                }
             }
             Ok(())
         };
