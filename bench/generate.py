@@ -13,10 +13,12 @@ QUERIES = 1_000
 def scores(shape: str, rows: int, projects: int, path: Path) -> None:
     """A sheet, its queries, and both again as `judge team` input if the sheet is small."""
     rng = np.random.default_rng(SEED)
-    highest = {"uniform": 100, "ties": 3, "equal": 0, "decimals": 10_000}[shape]
+    highest = {"uniform": 100, "ties": 3, "equal": 0, "decimals": 10_000, "sparse": 100}[shape]
     sheet = pl.DataFrame({f"P{n + 1}": rng.integers(0, highest + 1, rows, dtype=np.int16) for n in range(projects)})
     if shape == "decimals":
         sheet = sheet.select(pl.all() / 100)
+    elif shape == "sparse":
+        sheet = sheet * pl.DataFrame(rng.random((rows, projects)) >= 0.97, schema=sheet.columns).cast(pl.Int16)
     elif shape == "equal":
         sheet = sheet.select(pl.all() + 50)
     sheet.with_row_index("id", offset=1).write_csv(path, float_precision=2)
@@ -36,6 +38,13 @@ def medals(rows: int, path: Path) -> None:
     counts = {colour: rng.integers(0, 41, rows) for colour in ("gold", "silver", "bronze")}
     population = rng.integers(10_000, 1_400_000_000, rows)
     pl.DataFrame({"country": [f"Land {n}" for n in range(rows)], **counts, "population": population}).write_csv(path)
+
+
+def teams(rows: int, path: Path) -> None:
+    """Pairs of employees whose teams differ only in letter case."""
+    labels = [f"{'Team' if n % 2 else 'TEAM'} {n // 2}" for n in range(rows)]
+    values = np.random.default_rng(SEED).integers(0, 101, rows)
+    pl.DataFrame({"name": [f"E{n}" for n in range(rows)], "team": labels, "P1": values}).write_csv(path)
 
 
 def games(rows: int, countries: int, path: Path) -> None:
@@ -62,6 +71,8 @@ if __name__ == "__main__":
     kind, row_count, project_count, target = sys.argv[1:]
     if kind == "medals":
         medals(int(row_count), Path(target))
+    elif kind == "teams":
+        teams(int(row_count), Path(target))
     elif kind == "games":
         games(int(row_count), int(project_count), Path(target))
     else:

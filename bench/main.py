@@ -14,6 +14,7 @@ MEDALS = Data("medals", 224)
 GAMES = Data("games", 1_400, 217)
 HARD = {
     "ties": ("scores in 0–3", Data("ties", 1_000_000)),
+    "sparse": ("200,000 × 20, 97% zeros", Data("sparse", 200_000)),
     "equal": ("all scores equal", Data("equal", 1_000_000)),
     "decimals": ("two-decimal scores", Data("decimals", 1_000_000)),
     "wide": ("20,000 × 1,000 projects", Data("uniform", 20_000, 1_000)),
@@ -114,7 +115,38 @@ def rank_range(runs: int) -> None:
 def hard_shape(name: str, runs: int) -> None:
     words, data = HARD[name]
     whole_job(f"{words}: import and batch", data, runs)
+    batch = Job([our_batch(data)], ["id"])
+    versus(f"{words}: the batch, stored", batch, "DuckDB", tools.duckdb_batch(data), runs)
     one_query(f"{words}: one query, stored", data, runs)
+
+
+def whole_board(runs: int) -> None:
+    store(LARGE)
+    ours = Job([report("leaderboard")], ["rank", "id", "total"])
+    theirs = Job([tools.duckdb_whole_board(LARGE)], ["rank", "id", "total"])
+    versus("the whole leaderboard to CSV, stored", ours, "DuckDB", theirs, runs)
+
+
+def workbooks(runs: int) -> None:
+    data, board = Data("uniform", 200_000, 10), WORK / "board.xlsx"
+    store(data)
+    export = Step([STANDINGS, "report", "leaderboard", "--db", OURS, "-o", board])
+    alone("200,000 × 10 to xlsx", Job([export], fresh=board), runs)
+    sheet = WORK / "sheet.xlsx"
+    answer(Job([Step([STANDINGS, "sql", "SELECT * FROM sheet", "--db", OURS, "-o", sheet])], fresh=sheet))
+    ours = Job([report("least-productive", "P1", "P2", "P3", "--from", sheet)], ["id"])
+    versus("200,000 × 10 from xlsx, and one query", ours, "polars", tools.polars_workbook(sheet), runs)
+
+
+def cliffs(runs: int) -> None:
+    sheet = Data("uniform", 1_000)
+    store(sheet)
+    for count in (32_000, 33_000, 66_000):
+        job = Job([report("least-productive", "--queries", tools.different_queries(sheet, count))])
+        alone(f"{count:,} different queries on 1,000 × 20", job, runs)
+    for rows in (40_000, 160_000):
+        job = Job([report("leaderboard", "--teams", "team", "--from", Data("teams", rows, 1).path)])
+        alone(f"`--teams`, {rows:,} rows, each group in two spellings", job, runs)
 
 
 def growth(runs: int) -> None:
@@ -136,9 +168,9 @@ def small_jobs(runs: int) -> None:
     )
     confirm_same("judge", [judged.answer, answer(tools.polars_batch(team))])
     lowest = report("least-productive", "--from", sheet.path)
-    whole_board = Step([STANDINGS, "report", "leaderboard", "--from", sheet.path])
+    printed = Step([STANDINGS, "report", "leaderboard", "--from", sheet.path])
     alone("`least-productive`, 1,000 × 20 from CSV", Job([lowest]), runs * QUICK)
-    alone("`leaderboard` as a table, 1,000 × 20 from CSV", Job([whole_board]), runs * QUICK)
+    alone("`leaderboard` as a table, 1,000 × 20 from CSV", Job([printed]), runs * QUICK)
     for words, data in [("0–100", team), ("0–3", Data("ties", 100_000))]:
         job = Job([report("sensitivity", *data.names[:8], "--from", data.path)])
         alone(f"`sensitivity`, 100,000 × 8 in {words} from CSV", job, runs)
@@ -156,6 +188,9 @@ MEASUREMENTS: dict[str, Callable[[int], None]] = {
     "weighted": weighted,
     "rank-range": rank_range,
     **{name: partial(hard_shape, name) for name in HARD},
+    "board": whole_board,
+    "xlsx": workbooks,
+    "cliffs": cliffs,
     "growth": growth,
     "small": small_jobs,
 }

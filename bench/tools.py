@@ -1,6 +1,7 @@
 """The data, and how each tool is asked for the same work."""
 
 import importlib.util
+import itertools
 import subprocess
 import sys
 import zlib
@@ -100,6 +101,23 @@ def duckdb_whole_job(data: Data) -> Job:
     return Job([duckdb(";\n".join([duckdb_import(data), *queries]))], fresh=DUCK)
 
 
+def duckdb_batch(data: Data) -> Job:
+    return Job([duckdb(";\n".join(map(duckdb_query, data.queries.read_text().splitlines())))])
+
+
+def different_queries(data: Data, count: int) -> Path:
+    path, queries = WORK / f"{count}.queries", itertools.islice(itertools.permutations(data.names, 4), count)
+    path.write_text("".join(",".join(query) + "\n" for query in queries))
+    return path
+
+
+def duckdb_whole_board(data: Data) -> Step:
+    totals = f"SELECT *, {' + '.join(data.names)} AS total FROM sheet"
+    derived = f"round(total / {data.projects}, 6), round(100 * percent_rank() OVER (ORDER BY total), 6)"
+    ranked = f"SELECT rank() OVER (ORDER BY total DESC) AS rank, *, {derived} FROM ({totals}) ORDER BY rank, id"
+    return duckdb(f"COPY ({ranked}) TO '/dev/stdout' (FORMAT csv)")
+
+
 def duckdb_leaderboard(data: Data) -> Step:
     total = " + ".join(data.names)
     ranked = f"SELECT rank() OVER (ORDER BY {total} DESC) AS rank, id FROM sheet QUALIFY rank <= 100"
@@ -128,6 +146,11 @@ def games_imports(data: Data) -> list[Job]:
 
 def polars_batch(data: Data) -> Job:
     return Job([Step([sys.executable, HERE / "polars_batch.py", data.path, data.queries])])
+
+
+def polars_workbook(path: Path) -> Job:
+    lowest = "polars.read_excel(sys.argv[1]).sort('P1', 'P2', 'P3', maintain_order=True)['id'][0]"
+    return Job([Step([sys.executable, "-c", f"import polars, sys; print({lowest})", path])])
 
 
 def highs_ranges(data: Data) -> Job:
