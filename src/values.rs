@@ -29,9 +29,22 @@ impl Values {
             Self::Numbers(Numbers::Units { units, per }) => {
                 Numbers::Units { units: pick(units, rows), per: *per }.into()
             }
+            Self::Numbers(Numbers::Short { units, per }) => {
+                Numbers::Short { units: pick(units, rows), per: *per }.into()
+            }
             Self::Numbers(Numbers::Fractions(fractions)) => Numbers::Fractions(pick(fractions, rows)).into(),
             Self::Texts(texts) => Texts { pool: texts.pool.clone(), chosen: pick(&texts.chosen, rows) }.into(),
         }
+    }
+
+    pub fn shrunk(self) -> Self {
+        let Self::Numbers(Numbers::Units { units, per }) = &self else { return self };
+        let short = |&units: &i64| match units {
+            MISSING => Some(i16::MAX),
+            _ => i16::try_from(units).ok().filter(|&units| units != i16::MAX),
+        };
+        let per = *per;
+        units.iter().map(short).collect::<Option<_>>().map_or(self, |units| Numbers::Short { units, per }.into())
     }
 
     /// Empty text counts as missing.
@@ -62,6 +75,7 @@ impl Values {
     pub fn compare(&self, a: usize, b: usize) -> Ordering {
         match self {
             Self::Numbers(Numbers::Units { units, .. }) => units[a].cmp(&units[b]),
+            Self::Numbers(Numbers::Short { units, .. }) => units[a].cmp(&units[b]),
             Self::Numbers(Numbers::Fractions(fractions)) => fractions[a].cmp(&fractions[b]),
             Self::Texts(texts) => texts.get(a).cmp(texts.get(b)),
         }
@@ -75,6 +89,11 @@ pub enum Numbers {
         units: Vec<i64>,
         per: i64,
     },
+    /// The same in a quarter of the room, for a finished column, with `i16::MAX` for a gap.
+    Short {
+        units: Vec<i16>,
+        per: i64,
+    },
     Fractions(Vec<Option<Fraction>>),
 }
 
@@ -86,6 +105,7 @@ impl Numbers {
     pub fn len(&self) -> usize {
         match self {
             Self::Units { units, .. } => units.len(),
+            Self::Short { units, .. } => units.len(),
             Self::Fractions(fractions) => fractions.len(),
         }
     }
@@ -94,6 +114,7 @@ impl Numbers {
     pub fn is_present(&self, row: usize) -> bool {
         match self {
             Self::Units { units, .. } => units[row] != MISSING,
+            Self::Short { units, .. } => units[row] != i16::MAX,
             Self::Fractions(fractions) => fractions[row].is_some(),
         }
     }
@@ -104,6 +125,9 @@ impl Numbers {
             Self::Units { units, per } => {
                 (units[row] != MISSING).then(|| Fraction::new(units[row].into(), (*per).into()))
             }
+            Self::Short { units, per } => {
+                (units[row] != i16::MAX).then(|| Fraction::new(units[row].into(), (*per).into()))
+            }
             Self::Fractions(fractions) => fractions[row].clone(),
         }
     }
@@ -111,6 +135,7 @@ impl Numbers {
     pub fn is_complete(&self) -> bool {
         match self {
             Self::Units { units, .. } => !units.contains(&MISSING),
+            Self::Short { units, .. } => !units.contains(&i16::MAX),
             Self::Fractions(fractions) => fractions.iter().all(Option::is_some),
         }
     }

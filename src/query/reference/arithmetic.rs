@@ -33,6 +33,9 @@ pub fn or_zero(mut numbers: Numbers) -> Numbers {
         Numbers::Units { units, .. } => {
             units.iter_mut().filter(|units| **units == MISSING).for_each(|units| *units = 0)
         }
+        Numbers::Short { units, .. } => {
+            units.iter_mut().filter(|units| **units == i16::MAX).for_each(|units| *units = 0)
+        }
         Numbers::Fractions(all) => all.iter_mut().for_each(|number| _ = number.get_or_insert(Fraction::ZERO)),
     }
     numbers

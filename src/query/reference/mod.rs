@@ -25,5 +25,5 @@ pub fn solve(database: &Database, query: &Query) -> Result<Vec<Values>> {
     let mut sorted: Vec<u32> = (0..rows.len() as u32).collect();
     let order = Order::of(&rows, &query.order)?;
     sorted.sort_unstable_by(|&a, &b| order.compare(a, b).then(a.cmp(&b)));
-    query.outputs.iter().map(|output| Ok(rows.values(&output.value)?.take(&sorted))).collect()
+    query.outputs.iter().map(|output| Ok(rows.values(&output.value)?.into_owned().shrunk().take(&sorted))).collect()
 }

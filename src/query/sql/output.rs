@@ -31,6 +31,7 @@ pub enum Precision {
 impl Rows<'_> {
     pub fn finish(mut self, query: &Query) -> Result<(), Declined> {
         let terms = self.terms(&query.order)?;
+        self.sort_early(&terms)?;
         let mut columns = Vec::new();
         for Output { name, value, decimals } in &query.outputs {
             let (sql, precision) = match self.value(value)? {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Declined;
 use super::number::{Number, Part};
+use super::rank::Term;
 use super::script::{Doubt, Script};
 use super::syntax::{Truth, is_name, items, words};
 use super::value::Value;
@@ -17,6 +18,7 @@ use crate::text::quoted;
 /// SQLite's limit on a result's columns, and a depth of steps that its parser surely takes.
 const MOST_COLUMNS: usize = 2_000;
 const MOST_STEPS: usize = 450;
+const MANY_ROWS: u64 = 1_000;
 
 pub struct Rows<'a> {
     pub script: &'a mut Script,
@@ -200,6 +202,17 @@ impl<'a> Rows<'a> {
             return Err(Declined::TooManyColumns);
         }
         Ok(self.from.clone())
+    }
+
+    /// Sorts many rows while they are narrow, so that SQLite need not sort them again with their stored columns.
+    pub fn sort_early(&mut self, terms: &[Term]) -> Result<(), Declined> {
+        if !self.has_stored_columns && self.most_rows > MANY_ROWS && terms.iter().all(|term| is_name(&term.sql)) {
+            let order = terms.iter().map(|term| format!("{} {}, ", term.sql, term.order())).collect::<String>();
+            let from = self.settled()?;
+            // Without a LIMIT, SQLite ignores a subquery's order.
+            self.add_narrow("in_order", format!("SELECT *\nFROM {from}\nORDER BY {order}position\nLIMIT -1"));
+        }
+        Ok(())
     }
 
     fn add_view(&mut self, word: &str, select: String) {
