@@ -16,7 +16,7 @@ use crate::text::listed;
 /// countries that an alias merges have the one that it gives.
 pub fn shown(roll: &Roll, context: &mut Context) -> Expr {
     let mut names: HashMap<&str, String> = HashMap::new();
-    if context.audience != Audience::Programs {
+    if context.audience == Audience::People {
         let by_year = roll
             .stored
             .iter()
