@@ -35,6 +35,11 @@ impl Database {
         Ok(Self { connection })
     }
 
+    /// Keeps up to 100 MB of what is read. For a single pass, that only costs time.
+    pub fn keep_pages(&self) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "cache_size", -100_000)?)
+    }
+
     /// One unchanging view of the database, read-only. `None` if nothing was ever imported.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         if !exists_as_ours(path)? {

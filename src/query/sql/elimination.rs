@@ -42,6 +42,7 @@ impl Rows<'_> {
             } else {
                 script.parts = parts.iter().map(|plans| verdict.inserts(plans)).collect();
             }
+            script.rereads = true;
             let queries = (1..).zip(plan_of_query).map(|(query, plan)| format!("{plan}, {query}"));
             script.setup.push(filled_table("queries", "plan, number, PRIMARY KEY (plan, number)", queries));
             (format!("{VERDICTS} AS verdict\nCROSS JOIN queries USING (plan)"), "number")

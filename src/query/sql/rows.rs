@@ -206,9 +206,15 @@ impl<'a> Rows<'a> {
 
     /// Sorts many rows while they are narrow, so that SQLite need not sort them again with their stored columns.
     pub fn sort_early(&mut self, terms: &[Term]) -> Result<(), Declined> {
-        if !self.has_stored_columns && self.most_rows > MANY_ROWS && terms.iter().all(|term| is_name(&term.sql)) {
+        let is_cut = self.ranking.steps.iter().any(|step| matches!(step, Step::Rank(rank) if rank.cut.top.is_some()));
+        if !self.has_stored_columns
+            && self.most_rows > MANY_ROWS
+            && !is_cut
+            && terms.iter().all(|term| is_name(&term.sql))
+        {
             let order = terms.iter().map(|term| format!("{} {}, ", term.sql, term.order())).collect::<String>();
             let from = self.settled()?;
+            self.script.rereads = true;
             // Without a LIMIT, SQLite ignores a subquery's order.
             self.add_narrow("in_order", format!("SELECT *\nFROM {from}\nORDER BY {order}position\nLIMIT -1"));
         }

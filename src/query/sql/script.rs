@@ -117,6 +117,8 @@ pub struct Script {
     pub close_calls: Vec<CloseCalls>,
     /// Whether it calls `ln` and `exp`.
     pub(super) uses_maths: bool,
+    /// Whether it looks up stored rows again and again, in no order.
+    pub(super) rereads: bool,
     uses: HashMap<String, usize>,
 }
 
@@ -188,6 +190,9 @@ impl Script {
         }
         execute(database, &first)?;
         let work = |database: &Database| -> Result<()> {
+            if self.rereads {
+                database.keep_pages()?;
+            }
             for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < rests.len())
             {
                 execute(database, &self.parts[at])?;
