@@ -80,3 +80,15 @@ fn kinds_and_roles_are_stored_under_their_released_names() {
         "id name attribute project country code gold silver bronze total year population gdp"
     );
 }
+
+#[test]
+fn a_database_in_format_2_still_opens() {
+    let folder = Folder::new();
+    let dump = std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format-2.sql")).unwrap();
+    folder.database().execute_batch(&dump).unwrap();
+    assert_eq!(folder.report("leaderboard --data marks").rows("employee,score"), ["Bob|72.5", "Ann|55"]);
+    assert_eq!(folder.report("leaderboard --data calls").rows("employee,A"), ["Bob|75", "Ann|70"]);
+    let table = folder.report("medal-table --by total-per-capita --where Year=2000");
+    assert_eq!(table.rows("country,population"), ["Norway|4000000", "Kenya|30000000"]);
+    assert_eq!(folder.report("medal-table --where Sport=Rowing").rows("country,gold"), ["Norway|1"]);
+}
