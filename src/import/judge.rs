@@ -38,7 +38,7 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
         Ok(())
     };
     let dataset =
-        store::scores::add_then(database, NewDataset::scratch(Path::new("-")), columns, feed, |_| Ok(View::OfRows))?;
+        store::scores::add_then(database, NewDataset::scratch(Path::new("-")), columns, feed, |_| Ok(View::Rows))?;
     let mut queries = Vec::new();
     for _ in 0..numbers.next("the number of queries", 0..=MAX_QUERIES as i64)? {
         let (mut query, mut seen) = (Vec::new(), std::collections::HashSet::new());

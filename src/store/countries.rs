@@ -58,7 +58,7 @@ pub fn add(
     columns: Vec<Column>,
     countries: &[Country],
 ) -> Result<Dataset> {
-    add_with_view(database, new, kind, columns, countries, View::OfRows)
+    add_with_view(database, new, kind, columns, countries, View::Rows)
 }
 
 pub fn add_medals(
@@ -83,7 +83,7 @@ pub fn tally_of_list(database: &Database, dataset: &Dataset) -> Result<Option<Ta
         return Ok(None);
     }
     let mut select = database.connection.prepare(&format!("SELECT * FROM main.{}", identifier(&dataset.name)))?;
-    let names: Vec<String> = select.column_names().into_iter().map(str::to_owned).collect();
+    let names: Vec<String> = select.column_names().map(str::to_owned).collect();
     let rows =
         select.query_map([], |row| (0..names.len()).map(|at| row.get(at)).collect())?.collect::<Result<_, _>>()?;
     Ok(Some(Tally { names, rows }))
@@ -113,7 +113,7 @@ fn add_with_view(
     view: View,
 ) -> Result<Dataset> {
     database.add(new, kind, |dataset| {
-        if view == View::OfList {
+        if view == View::Tally {
             database.connection.execute("INSERT INTO _facts VALUES (?, 'list', '')", [dataset.id])?;
         }
         let mut insert =

@@ -12,18 +12,18 @@ pub fn column_names(dataset: &Dataset) -> Vec<String> {
 /// What a view has a row for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
-    OfRows,
+    Rows,
     /// For each person and period, with their rows combined by the dataset's rule.
-    OfPeople,
+    People,
     /// For each country and Games of a list of medals, whatever the events.
-    OfList,
+    Tally,
 }
 
 pub fn definition(dataset: &Dataset, shape: View) -> String {
-    if shape == View::OfList {
+    if shape == View::Tally {
         return of_list(dataset);
     }
-    let rule = dataset.repeats.filter(|_| shape == View::OfPeople);
+    let rule = dataset.repeats.filter(|_| shape == View::People);
     let combined = |column: &Column| match (rule.filter(|_| column.holds_numbers()), value(column, dataset.kind)) {
         (Some(Repeats::Sum), _) => {
             format!("CAST(SUM({}) / {}.0 AS NUMERIC)", column.field(dataset.kind), column.scale.one())

@@ -33,10 +33,10 @@ struct Medals {
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
     columns::medals::assign(&import.grid, &mut import.roles)?;
     let (mut medals, view) = match import.roles.find(Role::Medal) {
-        Some(medal) => (list::read(import, medal)?, View::OfList),
-        None => (table::read(import)?, View::OfRows),
+        Some(medal) => (list::read(import, medal)?, View::Tally),
+        None => (table::read(import)?, View::Rows),
     };
-    if view == View::OfRows {
+    if view == View::Rows {
         medals.refuse_repeats(import)?;
     }
     // A report on a file applies the aliases again, and so needs the names as they were.

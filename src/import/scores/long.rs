@@ -137,7 +137,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
         dataset.repeats = options.repeats.filter(|rule| !matches!(rule, Repeats::Last | Repeats::Latest));
-        Ok(if rows.len() > pivot.employees.len() { View::OfPeople } else { View::OfRows })
+        Ok(if rows.len() > pivot.employees.len() { View::People } else { View::Rows })
     })
 }
 

@@ -60,7 +60,7 @@ pub fn import(
                 &mut import.notes,
             )?;
         }
-        Ok(View::OfRows)
+        Ok(View::Rows)
     };
     let dataset = store::scores::add_then(
         database,

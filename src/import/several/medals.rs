@@ -43,7 +43,7 @@ pub fn store(parts: &[Part], database: &Database, new: NewDataset, notes: &mut N
     }
     let are_lists: Vec<bool> =
         parts.iter().map(|part| countries::is_list(&part.database, &part.dataset)).try_collect()?;
-    let view = if are_lists.contains(&false) { View::OfRows } else { View::OfList };
+    let view = if are_lists.contains(&false) { View::Rows } else { View::Tally };
     countries::add_medals(database, new, columns, &rows, view)
 }
 

@@ -30,7 +30,7 @@ pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: 
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
         dataset.repeats = repeats;
-        Ok(View::OfRows)
+        Ok(View::Rows)
     })
 }
 

@@ -114,7 +114,7 @@ pub fn confirm(
             .collect_vec();
         if confirmed != expected {
             let difference =
-                confirmed.iter().zip_longest(&expected).find(|pair| pair.clone().both().is_none_or(|(a, b)| a != b));
+                confirmed.iter().zip_longest(&expected).find(|pair| pair.both().is_none_or(|(a, b)| a != b));
             return Err(query::mismatch(
                 &format!("the engines' position, weighting and rank, then the search's: {difference:?}\n"),
                 answer.sql.as_deref().unwrap_or_default(),
