@@ -104,7 +104,9 @@ def rank_range(runs: int) -> None:
     small = Data("uniform", 200, 5)
     ours = Job([report("rank-range", "--from", small.path)], ["id", "best", "worst", "proven"])
     (our_result,), (their_result,) = race([ours], runs), race([tools.highs_ranges(small)], 1)
-    confirm_same("rank-range", [sorted(our_result.answer), sorted(their_result.answer)])
+    # HiGHS prints remarks of its own among the answers.
+    solved = [line for line in their_result.answer if not line.startswith("Highs")]
+    confirm_same("rank-range", [sorted(our_result.answer), sorted(solved)])
     row("`rank-range`, 200 × 5", our_result, "HiGHS", their_result)
     for words, who, rows in [("1,000", [], 1_000), ("one among 100,000", ["50000"], 100_000)]:
         job = Job([report("rank-range", *who, "--from", Data("uniform", rows, 5).path)], ["proven"])
