@@ -13,7 +13,7 @@ use crate::text::shortened;
 /// The columns of the hidden sheet, which has the title and the series' names over a row for each item.
 const LABEL: u16 = 0;
 const FIGURE: u16 = 1;
-/// The value that carries the figure as its label.
+/// The best rank, under several methods.
 const ANCHOR: u16 = 2;
 const FIRST_SERIES: u16 = 3;
 const LONGEST_TEXT: usize = 250;
@@ -35,7 +35,13 @@ impl Source<'_> {
         for (row, item) in (1..).zip(&plot.items) {
             let group = item.group.as_ref().map(|group| format!("{group}: ")).unwrap_or_default();
             let label = format!("{}{group}{}", if item.is_marked { "► " } else { "" }, item.label());
-            sheet.write_string(row, LABEL, shortened(&label, LONGEST_TEXT))?.write_string(row, FIGURE, &item.figure)?;
+            // A stack has no label of its own, and LibreOffice shows none that is taken from a cell.
+            let total = if plot.is_stacked() { format!(": {}", item.figure) } else { String::new() };
+            sheet.write_string(row, LABEL, format!("{}{total}", shortened(&label, LONGEST_TEXT)))?.write_string(
+                row,
+                FIGURE,
+                &item.figure,
+            )?;
             sheet.write_number(row, ANCHOR, item.least().filter(|_| plot.shape == Shape::Methods).unwrap_or(0.0))?;
             for (column, value) in (FIRST_SERIES..).zip(&item.values) {
                 value.map(|value| sheet.write_number(row, column, value)).transpose()?;
@@ -96,12 +102,6 @@ impl Source<'_> {
                 series.set_data_label(&usual).set_custom_data_labels(&each).set_points(&points);
             }
         }
-        if is_stacked {
-            // A stack has no label of its own, so a last part of no length carries it.
-            let (usual, each) = self.figures(ChartDataLabelPosition::InsideBase);
-            let series = chart.add_series().set_categories(self.down(LABEL)).set_values(self.down(ANCHOR));
-            series.set_data_label(&usual).set_custom_data_labels(&each).delete_from_legend(true);
-        }
         chart.y_axis().set_reverse().set_label_interval(1).set_label_position(ChartAxisLabelPosition::Low);
         let (low, high) = plot.extent();
         if high > low {
@@ -122,19 +122,14 @@ impl Source<'_> {
         let own =
             own.map(|((column, series), &sign)| (column, sign, if is_range { PALETTE[0] } else { series.colour }));
         let labelled = if is_range { FIRST_SERIES + 1 } else { ANCHOR };
-        for (column, sign, colour) in own.chain((!is_range).then_some((ANCHOR, Circle, 0x1C2430))) {
+        for (column, sign, colour) in (!is_range).then_some((ANCHOR, Circle, 0xC9CFD8)).into_iter().chain(own) {
             let series = chart.add_series().set_name((self.sheet, 0, column)).set_categories(self.down(LABEL));
             series.set_values(self.down(column)).set_format(ChartFormat::new().set_no_line());
             let mut format = ChartFormat::new();
             format.set_border(ChartLine::new().set_color(Color::RGB(colour)));
-            // A ring around the winning method's own marker.
-            let size = if column == ANCHOR {
-                format.set_no_fill();
-                14
-            } else {
-                format.set_solid_fill(ChartSolidFill::new().set_color(Color::RGB(colour)));
-                7
-            };
+            format.set_solid_fill(ChartSolidFill::new().set_color(Color::RGB(colour)));
+            // A disc behind the winning method's own marker.
+            let size = if column == ANCHOR { 14 } else { 7 };
             series.set_marker(ChartMarker::new().set_type(sign).set_size(size).set_format(&mut format));
             if column == labelled {
                 series.set_data_label(ChartDataLabel::new().show_value().set_position(ChartDataLabelPosition::Right));
