@@ -77,11 +77,17 @@ impl Source<'_> {
         (self.sheet, 1, column, self.plot.items.len() as u32, column)
     }
 
-    fn figures(&self, position: ChartDataLabelPosition) -> (ChartDataLabel, Vec<ChartDataLabel>) {
-        let usual = || ChartDataLabel::new().show_value().set_position(position).to_custom();
-        let each =
-            (1..=self.plot.items.len() as u32).map(|row| usual().set_value((self.sheet, row, FIGURE)).to_custom());
-        (usual(), each.collect())
+    /// Each bar's value, to as many decimals as the table shows.
+    fn figures(&self) -> ChartDataLabel {
+        let fractions = self.plot.items.iter().filter_map(|item| item.figure.split('.').nth(1));
+        let decimals = fractions.map(|digits| digits.bytes().take_while(u8::is_ascii_digit).count()).max().unwrap_or(0);
+        let format = format!("#,##0.{}", "0".repeat(decimals));
+        let mut label = ChartDataLabel::new();
+        label
+            .show_value()
+            .set_position(ChartDataLabelPosition::OutsideEnd)
+            .set_num_format(format.trim_end_matches('.'));
+        label
     }
 
     fn bars(&self) -> Chart {
@@ -95,11 +101,10 @@ impl Source<'_> {
             series.set_values(self.down(column)).set_gap(45);
             series.set_format(fill(part.colour).set_border(ChartLine::new().set_color(Color::White)));
             if !is_stacked {
-                let (usual, each) = self.figures(ChartDataLabelPosition::OutsideEnd);
                 let point =
                     |is_marked| ChartPoint::new().set_format(&mut fill(if is_marked { MARKED } else { part.colour }));
                 let points: Vec<_> = plot.items.iter().map(|item| point(item.is_marked)).collect();
-                series.set_data_label(&usual).set_custom_data_labels(&each).set_points(&points);
+                series.set_data_label(&self.figures()).set_points(&points);
             }
         }
         chart.y_axis().set_reverse().set_label_interval(1).set_label_position(ChartAxisLabelPosition::Low);
