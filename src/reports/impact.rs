@@ -8,7 +8,7 @@ use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
-use crate::resolve::{Context, CutArgs, Entry, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Context, CutArgs, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{listed, quoted};
@@ -50,12 +50,7 @@ impl Report for Impact {
             Grouping::by(context, dataset, &self.across)?,
             self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?,
         );
-        let scoring = Scoring::of(
-            context,
-            Entry { dataset, conditions: context.conditions, group: per.as_ref() },
-            recipe,
-            &self.rule,
-        )?;
+        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
         let (mut ranking, size, within) = (
             scoring.employees.ranking.clone(),
             Name::new("size"),

@@ -4,7 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test, Top};
-use crate::resolve::{Audience, Context, CutArgs, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
@@ -42,12 +42,7 @@ impl Report for Leaderboard {
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let group =
             self.per.as_ref().or(self.teams.as_ref()).map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of(
-            context,
-            Entry { dataset, conditions: context.conditions, group: group.as_ref() },
-            recipe,
-            &self.rule,
-        )?;
+        let scoring = Scoring::of_sheet(context, dataset, group.as_ref(), recipe, &self.rule)?;
         match group {
             Some(teams) if self.teams.is_some() => self.of_teams(context, scoring, teams),
             per => self.of_employees(context, scoring, per),

@@ -7,7 +7,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Ranking, Test};
-use crate::resolve::{Audience, Context, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Audience, Context, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use parts::Parts;
@@ -49,12 +49,7 @@ impl Report for Explain {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of(
-            context,
-            Entry { dataset, conditions: context.conditions, group: per.as_ref() },
-            recipe,
-            &self.rule,
-        )?;
+        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
         let (employees, mut ranking) = (&scoring.employees, scoring.employees.ranking.clone());
         let standing = Standing::of(context, &scoring, &mut ranking, self, per.as_ref())?;
         let parts = Parts::of(&scoring, &mut ranking);

@@ -14,7 +14,7 @@ use crate::fraction::Fraction;
 use crate::query;
 use crate::query::rank_range::{Field, Found, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
-use crate::resolve::{Context, Entry, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring, parse_top};
+use crate::resolve::{Context, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring, parse_top};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{counted, grouped};
@@ -66,12 +66,7 @@ impl Report for RankRange {
             ));
         }
         let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of(
-            context,
-            Entry { dataset, conditions: context.conditions, group: per.as_ref() },
-            recipe,
-            &self.rule,
-        )?;
+        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
         let (employees, terms) = (&scoring.employees, scoring.as_weighted_mean()?);
         let within = per.iter().map(|group| group.label.clone()).collect_vec();
         let is_asked: Vec<Test> = self

@@ -7,7 +7,8 @@ use super::{advice, words};
 use crate::error::{Result, problem};
 use crate::fraction::Fraction;
 use crate::query::spec::{Aggregate, Direction, Expr, Keep, Key, Query, Rank, Term, Test};
-use crate::resolve::{Context, Employees, Entry};
+use crate::resolve::{Context, Employees, Entry, Grouping};
+use crate::store::Dataset;
 use crate::text::{counted, quoted};
 
 pub struct Scoring {
@@ -27,6 +28,17 @@ pub struct Scoring {
 }
 
 impl Scoring {
+    /// For everyone in a dataset who passes `--where`.
+    pub fn of_sheet(
+        context: &mut Context,
+        dataset: &Dataset,
+        group: Option<&Grouping>,
+        recipe: Recipe,
+        args: &RuleArgs,
+    ) -> Result<Self> {
+        Self::of(context, Entry { dataset, conditions: context.conditions, group }, recipe, args)
+    }
+
     pub fn of(context: &mut Context, entry: Entry, recipe: Recipe, args: &RuleArgs) -> Result<Self> {
         let mut employees = Employees::of(context, entry, recipe.projects(), args.missing.missing)?;
         employees.account_for_gaps(context, words::gaps(recipe.measure));
