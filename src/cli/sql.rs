@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::{print_notes, stored};
 use crate::error::Result;
 use crate::notes::Notes;
-use crate::table::{Cell, Style, Table};
+use crate::table::{Cell, Cells, Column, Style, Table};
 use crate::text::visible_except;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub struct Sql {
     /// One SELECT statement, in SQLite's dialect
     #[arg(value_name = "SELECT", allow_hyphen_values = true)]
     select: String,
+    /// Stop after this many of SQLite's steps (default: 500 million, and more for large datasets)
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -33,14 +36,13 @@ impl Sql {
         let database = stored(db)?;
         database.datasets()?.iter().try_for_each(|dataset| destination.spare_sources(dataset))?;
         let mut notes = Notes::default();
-        let (names, rows) = database.select(&self.select, cell, &mut notes)?;
+        let columns = database.select(&self.select, self.max_steps, cell, &mut notes)?;
         print_notes(&notes);
         let mut table = Table::new("Query result");
-        for (at, name) in names.iter().enumerate() {
-            let has_text = rows.iter().any(|row| matches!(row[at], Cell::Text(_)));
-            table = table.with(if has_text { Style::Text } else { Style::Exact }, [name]);
+        for (name, cells) in columns {
+            let style = if cells.iter().any(|cell| matches!(cell, Cell::Text(_))) { Style::Text } else { Style::Exact };
+            table.columns.push(Column { name, style, cells: Cells::Mixed(cells) });
         }
-        rows.into_iter().for_each(|row| table.push(row));
         table.sources.push(("Database", db.file_name().unwrap_or_default().to_string_lossy().into_owned()));
         table.sql = Some(visible_except(&self.select, &['\n', '\t']).into_owned());
         Ok(self.labels.put_on(table))

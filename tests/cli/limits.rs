@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use rust_xlsxwriter::Workbook;
 
 use crate::file_kinds::zipped;
+use crate::safety::large_sheet;
 use crate::support::{Folder, Outcome};
 
 fn capped(folder: &Folder, script: &str) -> Outcome {
@@ -103,4 +104,15 @@ fn runaway_sql_is_refused() {
     ] {
         capped(&folder, &format!("standings sql '{select}'")).failed(1, &[what, "limit"]);
     }
+}
+
+#[test]
+fn sql_that_never_ends_is_stopped_by_its_count_of_steps() {
+    let folder = Folder::new();
+    folder.store("scores", "team", &large_sheet(100));
+    let endless = "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT count(*) FROM c";
+    folder.refuses(&format!("sql '{endless}' --max-steps 1000000"), &["more steps than the limit of 1,000,000"]);
+    let pairs = "sql 'SELECT count(*) AS pairs FROM team a, team b' --format csv";
+    folder.refuses(&format!("{pairs} --max-steps 10000"), &["--max-steps 100000"]);
+    assert_eq!(folder.ok(&format!("{pairs} --max-steps 100000")).rows("pairs"), ["10201"]);
 }

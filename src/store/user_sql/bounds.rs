@@ -1,4 +1,4 @@
-//! Keeps the user's SQL, and its result, within a fixed memory.
+//! Keeps the user's SQL within limits of work and memory, which grow with the data that it names.
 
 use rusqlite::limits::Limit;
 use rusqlite::types::Value;
@@ -6,45 +6,89 @@ use rusqlite::{Connection, ErrorCode, Statement};
 
 use crate::error::{Error, Result, problem};
 use crate::limits::MB;
+use crate::store::Dataset;
+use crate::text::grouped;
 
 const MAX_VALUE_BYTES: usize = 10 * MB;
-const MAX_WORKING_BYTES: usize = 200 * MB;
-const MAX_RESULT_BYTES: usize = 250 * MB;
+const LEAST_WORKING_BYTES: usize = 200 * MB;
+const LEAST_RESULT_BYTES: usize = 200 * MB;
+/// Enough to sort every cell, or to return it.
+const BYTES_PER_CELL: usize = 100;
 /// What an allocation costs beside its content.
 const OVERHEAD: usize = 32;
 
-pub fn impose(connection: &Connection) -> Result<()> {
-    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES as i32)?;
-    Ok(connection.pragma_update_and_check(None, "hard_heap_limit", MAX_WORKING_BYTES as i64, |_| Ok(()))?)
+/// Steps and not seconds, so that a query passes or fails alike on every machine.
+const LEAST_STEPS: u64 = 500_000_000;
+/// Enough to compare each row with every other, among some 20,000.
+const STEPS_PER_ROW: u64 = 100_000;
+const MOST_STEPS: u64 = 20_000_000_000;
+const STEPS_BETWEEN_CHECKS: u16 = 1_000;
+
+pub struct Bounds {
+    steps: u64,
+    working_bytes: usize,
+    result_bytes: usize,
 }
 
-/// The result, each value passed through `cell`. `worded` words any failure but a limit.
-pub fn rows<C>(
-    select: &mut Statement,
-    cell: impl Fn(Value) -> C,
-    worded: impl Fn(rusqlite::Error) -> Error,
-) -> Result<Vec<Vec<C>>> {
-    let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
-        Some(ErrorCode::TooBig) => past_limit("one value", MAX_VALUE_BYTES),
-        Some(ErrorCode::OutOfMemory) => past_limit("the SQL's working memory", MAX_WORKING_BYTES),
-        _ => worded(error),
-    };
-    let (width, mut rows, mut bytes) = (select.column_count(), Vec::new(), 0);
-    let mut found = select.query([]).map_err(failed)?;
-    while let Some(row) = found.next().map_err(failed)? {
-        let mut cells = Vec::with_capacity(width);
-        bytes += size_of::<Vec<C>>() + OVERHEAD;
-        for column in 0..width {
-            let value = row.get(column).map_err(failed)?;
-            bytes += size_of::<C>() + content_bytes(&value);
-            if bytes > MAX_RESULT_BYTES {
-                return Err(past_limit("the result", MAX_RESULT_BYTES));
-            }
-            cells.push(cell(value));
+impl Bounds {
+    pub fn new(named: &[&Dataset], max_steps: Option<u64>) -> Self {
+        let rows: u64 = named.iter().map(|dataset| dataset.rows as u64).sum();
+        let cells: usize = named.iter().map(|dataset| dataset.rows * dataset.columns.len()).sum();
+        Self {
+            steps: max_steps.unwrap_or(MOST_STEPS.min(LEAST_STEPS + rows * STEPS_PER_ROW)),
+            working_bytes: LEAST_WORKING_BYTES.max(cells * BYTES_PER_CELL),
+            result_bytes: LEAST_RESULT_BYTES.max(cells * BYTES_PER_CELL),
         }
-        rows.push(cells);
     }
-    Ok(rows)
+
+    pub fn impose(&self, connection: &mut Connection) -> Result<()> {
+        connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES as i32)?;
+        connection.pragma_update_and_check(None, "hard_heap_limit", self.working_bytes as i64, |_| Ok(()))?;
+        let (limit, mut taken) = (self.steps, 0);
+        let is_past_limit = move || {
+            taken += u64::from(STEPS_BETWEEN_CHECKS);
+            taken > limit
+        };
+        Ok(connection.progress_handler(STEPS_BETWEEN_CHECKS.into(), Some(is_past_limit))?)
+    }
+
+    /// The refusal, if the failure is that a limit was passed.
+    pub fn refusal(&self, error: &rusqlite::Error) -> Option<Error> {
+        match error.sqlite_error_code()? {
+            ErrorCode::TooBig => Some(too_large("one value", MAX_VALUE_BYTES)),
+            ErrorCode::OutOfMemory => Some(too_large("the SQL's working memory", self.working_bytes)),
+            ErrorCode::OperationInterrupted => Some(problem(
+                format!("the SQL takes more steps than the limit of {}", grouped(self.steps)),
+                format!(
+                    "Check that each recursion ends and each join has a condition. To let it run longer, add --max-steps {}.",
+                    self.steps.saturating_mul(10)
+                ),
+            )),
+            _ => None,
+        }
+    }
+
+    /// The result a column at a time, each value passed through `cell`. `worded` words a failure.
+    pub fn columns<C>(
+        &self,
+        select: &mut Statement,
+        cell: impl Fn(Value) -> C,
+        worded: impl Fn(rusqlite::Error) -> Error,
+    ) -> Result<Vec<Vec<C>>> {
+        let mut columns: Vec<Vec<C>> = (0..select.column_count()).map(|_| Vec::new()).collect();
+        let (mut found, mut bytes) = (select.query([]).map_err(&worded)?, 0);
+        while let Some(row) = found.next().map_err(&worded)? {
+            for (at, column) in columns.iter_mut().enumerate() {
+                let value = row.get(at).map_err(&worded)?;
+                bytes += size_of::<C>() + content_bytes(&value);
+                if bytes > self.result_bytes {
+                    return Err(too_large("the result", self.result_bytes));
+                }
+                column.push(cell(value));
+            }
+        }
+        Ok(columns)
+    }
 }
 
 fn content_bytes(value: &Value) -> usize {
@@ -56,9 +100,9 @@ fn content_bytes(value: &Value) -> usize {
     }
 }
 
-fn past_limit(what: &str, limit: usize) -> Error {
+fn too_large(what: &str, limit: usize) -> Error {
     problem(
-        format!("{what} is larger than the limit of {} MB", limit / MB),
+        format!("{what} is larger than the limit of {} MB", grouped(limit / MB)),
         "Ask for less with WHERE or LIMIT, or open the database in the sqlite3 shell.",
     )
 }

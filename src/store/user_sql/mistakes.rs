@@ -1,7 +1,9 @@
 //! Words what is wrong with the user's SQL, and warns of SQL that runs but cannot mean what it says.
 
+use itertools::Itertools;
 use rusqlite::ErrorCode;
 
+use super::mentions::{self, around};
 use crate::error::{Error, problem};
 use crate::notes::Notes;
 use crate::store::quote::{identifier, literal};
@@ -69,15 +71,7 @@ fn unknown_column(reported: &str, in_double_quotes: Option<&str>, sql: &str, dat
 
 /// The columns of the views whose names stand in the SQL.
 fn columns_in_reach(sql: &str, datasets: &[Dataset]) -> Vec<String> {
-    let sql = sql.to_ascii_lowercase();
-    let is_named = |dataset: &&Dataset| {
-        let name = dataset.name.to_ascii_lowercase();
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        sql.contains(&identifier(&name))
-            || around(&sql, &name).any(|(before, after)| !before.ends_with(is_word) && !after.starts_with(is_word))
-    };
-    let mut seen = std::collections::HashSet::new();
-    datasets.iter().filter(is_named).flat_map(view::column_names).filter(|name| seen.insert(name.clone())).collect()
+    mentions::datasets(sql, datasets).into_iter().flat_map(view::column_names).unique().collect()
 }
 
 /// In `WHERE 'SLA %' >= 97` the header is text, so every row passes.
@@ -96,9 +90,4 @@ pub fn warn_of_quoted_columns(sql: &str, datasets: &[Dataset], notes: &mut Notes
             ));
         }
     }
-}
-
-/// The text before and after each place where `part` stands.
-fn around<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    text.match_indices(part).map(|(at, part)| (&text[..at], &text[at + part.len()..]))
 }

@@ -3,6 +3,7 @@
 mod bounds;
 mod maths;
 mod median;
+mod mentions;
 mod mistakes;
 
 use rusqlite::config::DbConfig;
@@ -14,6 +15,7 @@ use super::{Database, Dataset};
 use crate::error::Result;
 use crate::notes::Notes;
 use crate::text::quoted;
+use bounds::Bounds;
 use mistakes::refused;
 
 /// Pragmas that only describe the schema.
@@ -25,20 +27,22 @@ impl Database {
         Ok(maths::register(&self.connection)?)
     }
 
-    /// The result's column names, and its rows with each value passed through `cell`.
+    /// The result's columns: each one's name, and its values passed through `cell`.
     pub fn select<C>(
         mut self,
         sql: &str,
+        max_steps: Option<u64>,
         cell: impl Fn(Value) -> C,
         notes: &mut Notes,
-    ) -> Result<(Vec<String>, Vec<Vec<C>>)> {
+    ) -> Result<Vec<(String, Vec<C>)>> {
         let datasets = self.datasets()?;
-        let worded = |error| mistakes::worded(error, sql, &datasets);
+        let bounds = Bounds::new(&mentions::datasets(sql, &datasets), max_steps);
+        let worded = |error| bounds.refusal(&error).unwrap_or_else(|| mistakes::worded(error, sql, &datasets));
         // By default SQLite reads a misspelt "column" as a string, and answers.
         self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         self.add_maths()?;
         median::register(&self.connection)?;
-        bounds::impose(&self.connection)?;
+        bounds.impose(&mut self.connection)?;
         // A read-only connection still runs ATTACH and VACUUM INTO.
         self.connection.authorizer(Some(only_reads))?;
         let mut understood = sql.to_owned();
@@ -64,8 +68,8 @@ impl Database {
             return Err(refused());
         }
         mistakes::warn_of_quoted_columns(sql, &datasets, notes);
-        let columns = select.column_names().map(str::to_owned).collect();
-        Ok((columns, bounds::rows(&mut select, cell, worded)?))
+        let names: Vec<String> = select.column_names().map(str::to_owned).collect();
+        Ok(names.into_iter().zip(bounds.columns(&mut select, cell, worded)?).collect())
     }
 
     fn holds_text(&self, datasets: &[Dataset], text: &str) -> Result<bool> {
