@@ -1,5 +1,8 @@
 //! Finds a dataset's periods, and puts them in order.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::{Context, Grouping, columns, ordered};
@@ -60,18 +63,12 @@ impl Periods {
             .map(|column| distinct.rows().map(|row| column.text(row)).collect_vec())
             .zip(groupings)
             .collect_vec();
+        let in_order = earliest_first(labels.iter().map(|(labels, _)| labels.as_slice()), distinct.rows());
         // "Year" and "Quarter" make a period together; beside "Games", "Year" adds nothing.
-        let places = labels
-            .iter()
-            .map(|(labels, _)| places(labels))
-            .sorted_by_key(|(order, _)| *order)
-            .map(|(_, places)| places)
-            .collect_vec();
         if let Some(enough) = labels.iter().position(|(labels, _)| labels.iter().all_unique()) {
             labels = vec![labels.swap_remove(enough)];
         }
-        let in_order = distinct.rows().sorted_by_key(|&row| places.iter().map(|places| places[row]).collect_vec());
-        let in_order = in_order.map(|row| labels.iter().map(|(labels, _)| labels[row]).join(" ")).collect();
+        let in_order = in_order.into_iter().map(|row| labels.iter().map(|(labels, _)| labels[row]).join(" ")).collect();
         let header = labels.iter().map(|(_, grouping)| &grouping.header).join(" and ");
         let label = Expr::Joined(
             Itertools::intersperse(labels.into_iter().map(|(_, grouping)| grouping.label), Expr::text(" ")).collect(),
@@ -86,24 +83,43 @@ enum Order {
     Dates,
     Years,
     Numbers,
-    AsInFile,
 }
 
-/// Numbers and ISO dates or months run in order, and anything else as it first appears.
-fn places(labels: &[&str]) -> (Order, Vec<usize>) {
+/// The periods in order of time. `columns` give their labels, in the order in which the file first has them.
+fn earliest_first<'a>(columns: impl Iterator<Item = &'a [&'a str]>, periods: Range<usize>) -> Vec<usize> {
+    let columns = columns.map(|labels| (labels, places(labels))).collect_vec();
+    let has_words = columns.iter().any(|(_, places)| places.is_none());
+    let (mut leading, mut in_file_order) = (Vec::new(), Vec::new());
+    for (labels, places) in columns {
+        match places {
+            // Beside words, a number that recurs may count within them, as weeks do in a season.
+            Some((order, places)) if order != Order::Numbers || !has_words || places.iter().all_unique() => {
+                leading.push((order, places));
+            }
+            _ => in_file_order.push(labels),
+        }
+    }
+    leading.sort_by_key(|(order, _)| *order);
+    let year = |period: usize| leading.iter().map(|(_, places)| places[period]).collect_vec();
+    let part = |period: usize| in_file_order.iter().map(|labels| labels[period]).collect_vec();
+    // A file may start in the middle of a year, so only a year that has every part gives their order to the others.
+    let (parts, years) =
+        (periods.clone().map(part).unique().count(), periods.clone().into_group_map_by(|&at| year(at)));
+    let whole_year = years.into_values().filter(|periods| periods.len() == parts).min().unwrap_or_default();
+    let usual: HashMap<_, _> = whole_year.into_iter().map(|period| (part(period), period)).collect();
+    periods.sorted_by_cached_key(|&period| (year(period), *usual.get(&part(period)).unwrap_or(&period))).collect()
+}
+
+/// Each label's place among the others, if all are numbers, or ISO dates or months.
+fn places(labels: &[&str]) -> Option<(Order, Vec<usize>)> {
     fn of<T: Ord>(values: Vec<T>) -> Vec<usize> {
         let rising = values.iter().sorted().collect_vec();
         values.iter().map(|value| rising.partition_point(|other| *other < value)).collect()
     }
     let moment = |label: &&str| Moment::iso(label).or_else(|| Moment::iso(&format!("{label}-01"))).map(Moment::start);
-    let first_seen: std::collections::HashMap<&str, usize> =
-        labels.iter().copied().zip(0..labels.len()).rev().collect();
     if let Some(dates) = labels.iter().map(moment).collect::<Option<Vec<_>>>() {
-        return (Order::Dates, of(dates));
+        return Some((Order::Dates, of(dates)));
     }
-    match ordered::numbers(labels) {
-        Ok(years) if labels.iter().all(|label| label.len() == 4) => (Order::Years, of(years)),
-        Ok(numbers) => (Order::Numbers, of(numbers)),
-        Err(_) => (Order::AsInFile, labels.iter().map(|label| first_seen[label]).collect()),
-    }
+    let order = if labels.iter().all(|label| label.len() == 4) { Order::Years } else { Order::Numbers };
+    Some((order, of(ordered::numbers(labels).ok()?)))
 }

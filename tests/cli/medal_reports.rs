@@ -178,3 +178,20 @@ fn a_trend_needs_periods_and_one_row_for_each() {
         folder.checked("trend ann --from t.csv --period Lap --repeats average").rows("period,rank,of,value,change");
     assert_eq!(rows, ["x|2|2|15|", "y|1|1|30|1"]);
 }
+
+#[test]
+fn a_period_of_two_columns_runs_in_order_of_time() {
+    for (in_file, in_time) in [
+        ("2023 Q3,2023 Q4,2024 Q1,2024 Q2,2024 Q3,2024 Q4", None),
+        ("2023 Nov,2023 Dec,2024 Jan,2024 Nov", None),
+        ("2023 Q2,2023 Q3,2023 Q4,2024 Q1,2024 Q2", None),
+        ("FY23 1,FY23 2,FY24 1,FY24 2", None),
+        ("2023 H1,2023 H2,2024 H2,2024 H1", Some("2023 H1,2023 H2,2024 H1,2024 H2")),
+        ("2024 9,2023 10,2024 1,2023 9", Some("2023 9,2023 10,2024 1,2024 9")),
+    ] {
+        let rows: String = in_file.split(',').map(|period| format!("Ann,{},5\n", period.replace(' ', ","))).collect();
+        let trend = Folder::with(format!("Name,Year,Quarter,A\n{rows}"))
+            .checked("trend --from t.csv --column period=Year --column period=Quarter");
+        assert_eq!(trend.rows("period").join(","), in_time.unwrap_or(in_file));
+    }
+}
