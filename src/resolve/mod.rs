@@ -91,9 +91,9 @@ impl Context<'_> {
         query::answer(self.database, query, self.engine, &mut self.notes)
     }
 
-    /// For values that go into a later query. `what` they are stands in that query's SQL, above the statements that gave them.
+    /// For values that go into a later query, and so need every digit. That query's SQL quotes this one under `what`.
     pub fn ask_first(&mut self, what: &str, query: &Query) -> Result<Answer> {
-        let answer = self.ask(query)?;
+        let answer = query::answer(self.database, query, self.engine.exact(), &mut self.notes)?;
         if let Some(sql) = &answer.sql {
             self.earlier_sql +=
                 &format!("-- {what} came from:\n--\n--   {}\n\n", sql.trim_end().replace('\n', "\n--   "));

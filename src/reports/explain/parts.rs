@@ -121,12 +121,13 @@ impl Parts {
             &Query { order: vec![Key::lowest(self.turn.clone())], ..Query::of(own, [needed]) },
         )?;
         let is_enough = parts.iter().zip(0..).filter(|(part, _)| part.is_scaled_by_rank()).filter_map(|(part, row)| {
-            let (scaled, needed) =
-                (scoring.scaled(part)?.value.clone(), Expr::number(needed.columns[0].number(row)?.rounded(9)));
-            let falls_short = if scoring.direction == Direction::HighestFirst {
-                needed.exceeds(scaled)
-            } else {
-                scaled.exceeds(needed)
+            let (scaled, needed) = (scoring.scaled(part)?, needed.columns[0].number(row)?);
+            // Where one alone has a score there is no step, and that score counts as 100.
+            let step = scaled.step.clone().unwrap_or(Fraction::whole(100));
+            let needed = Expr::number(first_step_to_reach(&needed, &step, scoring.direction)?);
+            let falls_short = match scoring.direction {
+                Direction::HighestFirst => needed.exceeds(scaled.value.clone()),
+                Direction::LowestFirst => scaled.value.clone().exceeds(needed),
             };
             Some(Test::All(vec![self.turn.clone().is(Expr::number(row + 1)), !falls_short]))
         });
@@ -147,4 +148,14 @@ impl Parts {
         });
         self.turn.choosing(each, Expr::Missing)
     }
+}
+
+/// The nearest multiple of `step` that is as good as `needed`. Unlike `needed`, it is small enough for SQL to compare exactly.
+fn first_step_to_reach(needed: &Fraction, step: &Fraction, direction: Direction) -> Option<Fraction> {
+    let nearest = &needed.over(step)?.rounded(0) * step;
+    Some(match direction {
+        Direction::HighestFirst if nearest < *needed => &nearest + step,
+        Direction::LowestFirst if nearest > *needed => &nearest - step,
+        _ => nearest,
+    })
 }

@@ -61,9 +61,6 @@ pub fn confirm(
     asked: &[Asked],
     found: &[[Found; 2]],
 ) -> Result<()> {
-    // SQL alone may part a true tie, which would look like a fault of the search.
-    let engine = context.engine;
-    context.engine = engine.exact();
     let ends =
         asked.iter().zip(found).flat_map(|(who, ends)| ends.iter().map(|end| (&end.steps, (who.position, end.rank))));
     let weightings = ends.into_group_map().into_iter().sorted().collect_vec();
@@ -121,6 +118,5 @@ pub fn confirm(
             ));
         }
     }
-    context.engine = engine;
     Ok(())
 }

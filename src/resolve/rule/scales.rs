@@ -7,10 +7,19 @@ use crate::fraction::Fraction;
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Query, Rank};
 use crate::resolve::{Context, Employees};
 
-/// A project's scaled value, and the values that count as 0 and 100 if it has such.
+/// A project's value on its scale.
 pub struct Scaled {
     pub value: Expr,
+    /// On a range, the values that count as 0 and 100.
     pub ends: Option<[Fraction; 2]>,
+    /// On a scale of ranks, what passing one rival adds.
+    pub step: Option<Fraction>,
+}
+
+impl From<Expr> for Scaled {
+    fn from(value: Expr) -> Self {
+        Self { value, ends: None, step: None }
+    }
 }
 
 /// A project's least and greatest score among those who compete, and how many have one.
@@ -26,9 +35,9 @@ pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) 
         extents(context, employees, among_rivals.map(|part| employees.score(&part.project)).collect())?.into_iter();
     let mut scale = |part: &&Part| {
         let score = employees.score(&part.project);
-        let full_marks = Scaled { value: score.clone().present().then(Expr::whole(100)), ends: None };
+        let full_marks = Scaled::from(score.clone().present().then(Expr::whole(100)));
         let mut ends = match &part.scale {
-            Scale::AsTyped => return Scaled { value: score, ends: None },
+            Scale::AsTyped => return score.into(),
             Scale::OutOf(most) => [Fraction::ZERO, most.clone()],
             Scale::Range(ends) => ends.clone(),
             Scale::AmongRivals(by) => match (by, extents.next().flatten()) {
@@ -45,6 +54,7 @@ pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) 
                     return Scaled {
                         value: Expr::Scaled(Expr::from(worse).into(), [Fraction::ZERO, (count - 1).into()]),
                         ends: None,
+                        step: Some(Fraction::new(100, count as i128 - 1)),
                     };
                 }
                 _ => return full_marks,
@@ -53,7 +63,7 @@ pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) 
         if part.is_lower_better && ends[0] < ends[1] {
             ends.reverse();
         }
-        Scaled { value: Expr::Scaled(score.into(), ends.clone()), ends: Some(ends) }
+        Scaled { value: Expr::Scaled(score.into(), ends.clone()), ends: Some(ends), step: None }
     };
     Ok(parts.iter().map(&mut scale).collect())
 }

@@ -46,7 +46,7 @@ impl Scoring {
         let parts: Vec<&Part> = recipe.weighty().collect();
         let scaled = match recipe.measure {
             Measure::Score => scales::apply(context, &mut employees, &parts)?,
-            _ => parts.iter().map(|part| Scaled { value: employees.score(&part.project), ends: None }).collect(),
+            _ => parts.iter().map(|part| employees.score(&part.project).into()).collect(),
         };
         let values: Vec<Expr> = scaled.iter().map(|scaled| scaled.value.clone()).collect();
         let [sum, count] = kept(&values, recipe.keep);
