@@ -36,6 +36,13 @@ fn on_a_scale_of_ranks_the_next_value_is_enough_to_draw_level() {
 }
 
 #[test]
+fn an_explanations_sentence_allows_for_a_target_already_met_and_a_shown_column() {
+    let sentence = |options: &str| Folder::with(SHEET).ok(&format!("report explain Cyd --from t.csv {options}")).out;
+    assert!(sentence("--target 3").contains("below. That is already rank 3 or better.\n"));
+    assert!(sentence("--show Team").contains("below. The column after the points is the value"));
+}
+
+#[test]
 fn an_explanation_names_no_one_else() {
     let folder = Folder::with(SHEET);
     for format in ["table", "csv", "json", "markdown", "html"] {

@@ -7,7 +7,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Ranking, Test};
-use crate::resolve::{Audience, Context, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Audience, Context, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use parts::Parts;
@@ -63,7 +63,7 @@ impl Report for Explain {
             &format!("Why {} stands here", standing.name),
             format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words),
         );
-        layout.lead(standing.in_words(self.target, scoring.recipe.measure != Measure::Priority));
+        layout.lead(standing.in_words(self.target, &scoring));
         if context.audience != Audience::People {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());

@@ -4,7 +4,7 @@ use super::Explain;
 use crate::error::{Result, problem};
 use crate::fraction::Fraction;
 use crate::query::spec::{Aggregate, Cut, Expr, Name, Query, Rank, Ranking, Test};
-use crate::resolve::{Context, Grouping, Scoring};
+use crate::resolve::{Context, Grouping, Measure, Scoring};
 use crate::text::{counted, flag, grouped, quoted};
 
 pub struct Standing {
@@ -98,7 +98,7 @@ impl Standing {
         Ok(Self { is_own, name, rank, goal: found[3].number(0), place, score: found[0].number(0), gaps })
     }
 
-    pub fn in_words(&self, target: Option<u32>, has_scores: bool) -> String {
+    pub fn in_words(&self, target: Option<u32>, scoring: &Scoring) -> String {
         let Some([rank, size, level]) = self.place else {
             return format!("{} is unranked, having too few scores.", self.name);
         };
@@ -113,16 +113,15 @@ impl Standing {
         let gaps: Vec<String> =
             gaps.filter_map(|(gap, side)| Some(format!("{} {side}", shown(gap.as_ref()?)))).collect();
         words.extend((!gaps.is_empty()).then(|| format!(": {}", gaps.join(", and "))));
+        let column = if scoring.employees.shown.is_empty() { "The last column" } else { "The column after the points" };
         let goal = match (&self.goal, target) {
-            (None, _) if !has_scores => String::new(),
+            (None, Some(target)) if rank <= target as usize => format!(" That is already rank {target} or better."),
+            (None, _) if scoring.recipe.measure == Measure::Priority => String::new(),
             (None, _) => " There is no better score to reach.".into(),
-            (Some(_), None) => {
-                " The last column is the value on that project alone that would bring them level with the next above."
-                    .into()
+            (Some(_), _) => {
+                let aim = target.map_or("the next above".into(), |target| format!("rank {target}"));
+                format!(" {column} is the value on that project alone that would bring them level with {aim}.")
             }
-            (Some(_), Some(target)) => format!(
-                " The last column is the value on that project alone that would bring them level with rank {target}."
-            ),
         };
         format!("{words}.{goal}")
     }
