@@ -45,6 +45,16 @@ fn a_header_that_suggests_lower_is_better_gets_an_option_that_works() {
 }
 
 #[test]
+fn the_option_offered_for_a_best_time_counts_each_ones_fastest() {
+    let (folder, report) =
+        (Folder::with("Name,Time\nAnn,10\nAnn,30\nBob,20\nBob,21\n"), "leaderboard --from t.csv --repeats best");
+    let advice = folder.report(report).err;
+    let options = offered(&advice, "better, use ");
+    assert_eq!(folder.checked(&format!("{report} {options}")).rows("employee,Time"), ["Ann|10", "Bob|20"]);
+    folder.report(&format!("{report} --lowest")).said(&[&format!("{options} in place of --lowest")]);
+}
+
+#[test]
 fn the_warning_on_gaps_says_what_they_do_to_the_measure() {
     let folder = with_sheet();
     for (rule, effect) in [

@@ -7,10 +7,10 @@ use super::recipe::{Part, Recipe, Scale};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::resolve::flag;
-use crate::store::Column;
+use crate::store::{Column, Repeats};
 use crate::text::{grouped, listed, plain_words, quoted};
 
-pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, notes: &mut Notes) {
+pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, repeats: Option<Repeats>, notes: &mut Notes) {
     let is_undirected = |part: &&Part| !part.is_lower_better && !matches!(part.scale, Scale::Range(_));
     let suspects = suspects(recipe.weighty().filter(is_undirected).map(|part| &part.project));
     let is_plain = matches!(recipe.measure, Measure::Average | Measure::Total);
@@ -40,6 +40,10 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, notes: &mut Not
             notes.warn(format!("{large} reaches {most} and {small} only {least}, so the larger drowns the other{direction}. To put them on one scale, use {remedy}."));
         }
         _ if suspects.is_empty() => {}
+        // --lowest turns the ranking round, but each one's best would still be their highest.
+        (_, 1) if repeats == Some(Repeats::Best) => {
+            warn(&suspects, &(remedy + if args.lowest { " in place of --lowest" } else { "" }), notes);
+        }
         (_, 1) if args.lowest => {}
         (_, 1) => warn(&suspects, "--lowest", notes),
         _ => warn(&suspects, &remedy, notes),
