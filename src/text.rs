@@ -84,9 +84,11 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
 
 /// `1 row`, `1,200 rows`, `2 countries`.
 pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
+    let consonant_and_y = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    match (count, consonant_and_y) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", grouped(count)),
+        _ if ["ch", "sh", "x"].iter().any(|end| noun.ends_with(end)) => format!("{} {noun}es", grouped(count)),
         _ => format!("{} {noun}s", grouped(count)),
     }
 }

@@ -143,8 +143,14 @@ fn a_title_a_caption_and_a_noun_reach_the_page() {
             &[],
         );
     }
-    for noun in ["student", "students"] {
-        holds(&folder.ok(&format!("report leaderboard Score --noun {noun}")).out, &["4 students of"], &["employees"]);
+    for (noun, counted) in
+        [("student", "students"), ("students", "students"), ("coach", "coaches"), ("jockey", "jockeys")]
+    {
+        holds(
+            &folder.ok(&format!("report leaderboard Score --noun {noun}")).out,
+            &[&format!("4 {counted} of")],
+            &["employees"],
+        );
     }
 }
 
