@@ -6,7 +6,8 @@ use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::plot::Plot;
-use super::{Display, Part, marks, prose, svg, words};
+use super::prose::Prose;
+use super::{Display, Part, marks, svg, words};
 use crate::chart::Shape;
 use crate::error::Result;
 use crate::table::Table;
@@ -20,10 +21,11 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
 }
 
 pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Result<()> {
+    let prose = Prose::of(parts);
     let body = html! {
         @for part in parts {
             @match part {
-                Part::Prose(text) => (PreEscaped(prose::as_html(text))),
+                Part::Prose(text) => (PreEscaped(prose.as_html(text))),
                 Part::Result { table, .. } => section {
                     @if table.given_title.is_some() { h3 { (words::title(table)) } }
                     (result(table, false))

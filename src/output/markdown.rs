@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{Display, Part, prose, words};
+use super::prose::Prose;
+use super::{Display, Part, words};
 use crate::error::Result;
 use crate::table::Table;
 use crate::text::{joined, visible};
@@ -41,12 +42,13 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
 }
 
 pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
+    let prose = Prose::of(parts);
     for (at, part) in parts.iter().enumerate() {
         if at > 0 {
             writeln!(out)?;
         }
         match part {
-            Part::Prose(text) => writeln!(out, "{}", prose::as_markdown(text).trim_matches(['\n', '\r']))?,
+            Part::Prose(text) => writeln!(out, "{}", prose.as_markdown(text).trim_matches(['\n', '\r']))?,
             Part::Result { table, .. } => write(table, out)?,
         }
     }

@@ -54,6 +54,24 @@ fn a_bad_block_names_its_line_and_nothing_is_written() {
 }
 
 #[test]
+fn a_document_keeps_links_to_the_web_and_has_no_image() {
+    let folder = with_page(
+        "[web](https://example.com/a) [top](#top) <ann@example.com> [notes][Far] [file](file:///notes.txt) \
+         [near](other.html) ![logo](https://example.com/logo.png) ![badge][picture]\n\n\
+         ```standings\nshow team\n```\n\n[far]: https://example.com/b\n[picture]: https://example.com/badge.png\n",
+    );
+    folder.ok("render q3/page.md -o out.html");
+    folder.ok("render q3/page.md -o out.md");
+    let mut from_markdown = String::new();
+    pulldown_cmark::html::push_html(&mut from_markdown, pulldown_cmark::Parser::new(&folder.text("out.md")));
+    for page in [folder.text("out.html"), from_markdown] {
+        let links: Vec<&str> = page.split("<a href=\"").skip(1).filter_map(|link| link.split('"').next()).collect();
+        assert_eq!(links, ["https://example.com/a", "#top", "mailto:ann@example.com", "https://example.com/b"]);
+        assert!(!page.contains("<img") && ["near", "logo", "badge"].iter().all(|word| page.contains(word)), "{page}");
+    }
+}
+
+#[test]
 fn no_shell_reads_a_block() {
     let folder = with_page("```standings\nshow team --title \"$(echo hi) $HOME\"\n```\n");
     folder.ok("render q3/page.md -o out.html");
