@@ -1,6 +1,7 @@
 use std::io::Read;
 
 use calamine::{Data, Reader};
+use itertools::Itertools;
 use quick_xml::events::Event;
 
 use crate::support::Folder;
@@ -21,6 +22,12 @@ fn picture(folder: &Folder, report: &str) -> String {
 fn attributes<'s>(svg: &'s str, start: &str, name: &str) -> Vec<&'s str> {
     let value = |element: &'s str| element.split_once(&format!(" {name}=\"")).unwrap().1.split('"').next().unwrap();
     svg.split(start).skip(1).map(value).collect()
+}
+
+/// The rows that the chart of `out.xlsx` draws from, without their labels.
+fn chart_data(folder: &Folder) -> Vec<String> {
+    let mut book: calamine::Xlsx<_> = calamine::open_workbook(folder.path("out.xlsx")).unwrap();
+    book.worksheet_range("Chart data").unwrap().rows().map(|row| row[1..].iter().join("|")).collect()
 }
 
 #[track_caller]
@@ -51,9 +58,7 @@ fn a_weighted_score_is_split_into_parts_that_add_up_to_it() {
     let report = "leaderboard --weight A=3 --weight B=1 --from t.csv";
     assert!(!folder.ok(&format!("report {report} -o out.xlsx")).err.contains("unchecked"));
     let mut book: calamine::Xlsx<_> = calamine::open_workbook(folder.path("out.xlsx")).unwrap();
-    let parts = book.worksheet_range("Chart data").unwrap();
-    let parts: Vec<String> = parts.rows().map(|row| format!("{}|{}", row[3], row[4])).collect();
-    assert_eq!(parts, ["A|B", "60|10", "15|25", "10|"]);
+    assert_eq!(chart_data(&folder), ["A|B", "60|10", "15|25", "10|"]);
     assert_eq!(folder.checked(report).rows("score"), ["70", "40", "10"]);
     assert!(!book.worksheet_range("Results").unwrap().rows().next().unwrap().contains(&Data::from("chart 1")));
 }
@@ -71,6 +76,8 @@ fn best_rank_marks_the_winning_method() {
     shows(&picture(&folder, report), &["Peru", "1 · Total", "Chile", "1 · Gold"]);
     let page = folder.ok(&format!("report {report} --from t.csv --format html")).out;
     assert!(page.contains("<td class=\"number\">2</td><td class=\"number won\">1</td>"));
+    folder.ok(&format!("report {report} --from t.csv -o out.xlsx"));
+    assert_eq!(chart_data(&folder), ["Gold|Total|Best", "2|1|1", "1|2|1"]);
 }
 
 #[test]

@@ -12,10 +12,7 @@ use crate::text::shortened;
 
 /// The columns of the hidden sheet, which has the title and the series' names over a row for each item.
 const LABEL: u16 = 0;
-const FIGURE: u16 = 1;
-/// The best rank, under several methods.
-const ANCHOR: u16 = 2;
-const FIRST_SERIES: u16 = 3;
+const FIRST_SERIES: u16 = 1;
 const LONGEST_TEXT: usize = 250;
 
 pub struct Source<'p> {
@@ -28,7 +25,7 @@ impl Source<'_> {
     pub fn write(&self, sheet: &mut Worksheet) -> Result<()> {
         let plot = self.plot;
         sheet.set_name(self.sheet)?.set_hidden(true).write_string(0, LABEL, shortened(&plot.title, LONGEST_TEXT))?;
-        sheet.write_string(0, ANCHOR, if plot.shape == Shape::Methods { "Best" } else { "Value" })?;
+        self.best_column().map(|column| sheet.write_string(0, column, "Best")).transpose()?;
         for (column, series) in (FIRST_SERIES..).zip(&plot.series) {
             sheet.write_string(0, column, shortened(&series.name, LONGEST_TEXT))?;
         }
@@ -37,12 +34,10 @@ impl Source<'_> {
             let label = format!("{}{group}{}", if item.is_marked { "► " } else { "" }, item.label());
             // A stack has no label of its own, and LibreOffice shows none that is taken from a cell.
             let total = if plot.is_stacked() { format!(": {}", item.figure) } else { String::new() };
-            sheet.write_string(row, LABEL, format!("{}{total}", shortened(&label, LONGEST_TEXT)))?.write_string(
-                row,
-                FIGURE,
-                &item.figure,
-            )?;
-            sheet.write_number(row, ANCHOR, item.least().filter(|_| plot.shape == Shape::Methods).unwrap_or(0.0))?;
+            sheet.write_string(row, LABEL, format!("{}{total}", shortened(&label, LONGEST_TEXT)))?;
+            if let (Some(column), Some(best)) = (self.best_column(), item.least()) {
+                sheet.write_number(row, column, best)?;
+            }
             for (column, value) in (FIRST_SERIES..).zip(&item.values) {
                 value.map(|value| sheet.write_number(row, column, value)).transpose()?;
             }
@@ -71,6 +66,11 @@ impl Source<'_> {
         }
         chart.set_alt_text(shortened(&self.plot.title, LONGEST_TEXT)).show_hidden_data();
         chart
+    }
+
+    /// Where the series are methods, the best of their ranks follows them.
+    fn best_column(&self) -> Option<u16> {
+        (self.plot.shape == Shape::Methods).then_some(FIRST_SERIES + self.plot.series.len() as u16)
     }
 
     fn down(&self, column: u16) -> (&str, u32, u16, u32, u16) {
@@ -126,15 +126,17 @@ impl Source<'_> {
         let own = (FIRST_SERIES..).zip(&self.plot.series).zip(signs.iter().cycle());
         let own =
             own.map(|((column, series), &sign)| (column, sign, if is_range { PALETTE[0] } else { series.colour }));
-        let labelled = if is_range { FIRST_SERIES + 1 } else { ANCHOR };
-        for (column, sign, colour) in (!is_range).then_some((ANCHOR, Circle, 0xC9CFD8)).into_iter().chain(own) {
+        let best = self.best_column();
+        // Of a range, the actual rank is labelled.
+        let labelled = best.unwrap_or(FIRST_SERIES + 1);
+        for (column, sign, colour) in best.map(|column| (column, Circle, 0xC9CFD8)).into_iter().chain(own) {
             let series = chart.add_series().set_name((self.sheet, 0, column)).set_categories(self.down(LABEL));
             series.set_values(self.down(column)).set_format(ChartFormat::new().set_no_line());
             let mut format = ChartFormat::new();
             format.set_border(ChartLine::new().set_color(Color::RGB(colour)));
             format.set_solid_fill(ChartSolidFill::new().set_color(Color::RGB(colour)));
             // A disc behind the winning method's own marker.
-            let size = if column == ANCHOR { 14 } else { 7 };
+            let size = if Some(column) == best { 14 } else { 7 };
             series.set_marker(ChartMarker::new().set_type(sign).set_size(size).set_format(&mut format));
             if column == labelled {
                 series.set_data_label(ChartDataLabel::new().show_value().set_position(ChartDataLabelPosition::Right));
