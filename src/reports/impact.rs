@@ -8,12 +8,13 @@ use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
-use crate::resolve::{Context, CutArgs, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Context, CutArgs, Grouping, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{listed, quoted};
 
 #[derive(clap::Args, Debug)]
+#[command(mut_arg("per", |per| per.help("Make the cut within each value of a column, and add up the outcomes")))]
 pub struct Impact {
     /// The projects that count, by header or by position from 1 (default: all, or all with a weight)
     #[arg(value_name = "PROJECT")]
@@ -25,9 +26,8 @@ pub struct Impact {
     measure: MeasureArg,
     #[command(flatten)]
     cut: CutArgs,
-    /// Make the cut within each value of a column, and add up the outcomes
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     #[command(flatten)]
     rule: RuleArgs,
 }
@@ -46,16 +46,10 @@ impl Report for Impact {
             ));
         }
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
-        let (across, per) = (
-            Grouping::by(context, dataset, &self.across)?,
-            self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?,
-        );
-        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
-        let (mut ranking, size, within) = (
-            scoring.employees.ranking.clone(),
-            Name::new("size"),
-            per.iter().map(|group| group.label.clone()).collect(),
-        );
+        let (across, per) = (Grouping::by(context, dataset, &self.across)?, self.per.of(context, dataset)?);
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
+        let (mut ranking, size, within) =
+            (scoring.employees.ranking.clone(), Name::new("size"), Vec::from_iter(per.label()));
         let rank = ranking.rank(Rank {
             within,
             cut: Cut { dense: self.cut.dense, top: None },
@@ -83,7 +77,6 @@ impl Report for Impact {
             of_best("best_favoured", &favoured) * members.clone(),
         );
 
-        let per = per.map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let favourable = if self.rule.lowest { "Not being selected" } else { "Being selected" };
         let rule = format!(
             "{}{per}, across {}: {}; {} {favourable} is favourable. The four-fifths rule is a screen, not a legal finding.",

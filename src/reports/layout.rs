@@ -3,7 +3,7 @@
 use crate::chart::{Chart, Shape};
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
-use crate::resolve::{Audience, Context, Employees, Shown};
+use crate::resolve::{Audience, Context, Employees, Grouping, Shown};
 use crate::store::Kind;
 use crate::table::{Cells, Column, ColumnId, Style, Table};
 use crate::text::{capitalised, made_distinct};
@@ -93,10 +93,21 @@ impl Layout {
         code.into_iter().for_each(|code| _ = self.add("code", Style::Text, code));
     }
 
+    /// Adds `group`, which a page heads with the name of the user's column.
+    pub fn add_group(&mut self, group: &Grouping) -> ColumnId {
+        let column = self.add("group", Style::Text, group.label.clone());
+        self.call("group", &capitalised(&group.header));
+        column
+    }
+
     /// Adds `group`, and returns the order that lists groups as they first appear.
-    pub fn add_group(&mut self, ranking: &mut Ranking, group: &Expr) -> Key {
-        self.add("group", Style::Text, group.clone());
-        Key::lowest(ranking.across("first_member", std::slice::from_ref(group), Aggregate::Least(Expr::Position)))
+    pub fn list_by_group(&mut self, ranking: &mut Ranking, group: &Grouping) -> Key {
+        self.add_group(group);
+        Key::lowest(ranking.across(
+            "first_member",
+            std::slice::from_ref(&group.label),
+            Aggregate::Least(Expr::Position),
+        ))
     }
 
     pub fn lead(&mut self, sentence: String) {

@@ -4,7 +4,9 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test, Top};
-use crate::resolve::{Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{
+    Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring,
+};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
@@ -18,9 +20,8 @@ pub struct Leaderboard {
     measure: MeasureArg,
     #[command(flatten)]
     cut: CutArgs,
-    /// Rank within each value of a column, such as a department
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     /// Rank a column's groups themselves, by their members' scores
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["per", "then"])]
     teams: Option<String>,
@@ -40,31 +41,29 @@ impl Report for Leaderboard {
             return Err(wrong_usage("--teams ranks by average, total, score or points, not by priority"));
         }
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
-        let group =
-            self.per.as_ref().or(self.teams.as_ref()).map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of_sheet(context, dataset, group.as_ref(), recipe, &self.rule)?;
-        match group {
-            Some(teams) if self.teams.is_some() => self.of_teams(context, scoring, teams),
-            per => self.of_employees(context, scoring, per),
+        let per = self.per.of(context, dataset)?;
+        let teams = self.teams.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group().or(teams.as_ref()), recipe, &self.rule)?;
+        match teams {
+            Some(teams) => self.of_teams(context, scoring, teams),
+            None => self.of_employees(context, scoring, per),
         }
     }
 }
 
 impl Leaderboard {
-    fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Option<Grouping>) -> Result<Table> {
+    fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Per) -> Result<Table> {
         let Scoring { employees, recipe, .. } = &scoring;
-        let grouped = per.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
-        let mut layout = Layout::new(
-            "Leaderboard",
-            format!("{}{grouped}: {}; {}", employees.words, scoring.words, self.cut.words()),
-        );
+        let mut layout =
+            Layout::new("Leaderboard", format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words()));
         let (mut ranking, mut order) = (employees.ranking.clone(), Vec::new());
         let mut own_names = vec!["rank", "id", "employee", "total", "average", "percentile"];
-        let within: Vec<Expr> = per.into_iter().map(|group| ranking.define("team", group.label)).collect();
-        if let [group] = within.as_slice() {
+        let mut within = Vec::new();
+        if let Some(group) = per.group() {
+            let group = Grouping { header: group.header.clone(), label: ranking.define("team", group.label.clone()) };
             own_names.push("group");
-            order.push(layout.add_group(&mut ranking, group));
-            layout.call("group", grouped.trim_start_matches(" per "));
+            order.push(layout.list_by_group(&mut ranking, &group));
+            within.push(group.label);
         }
         let (lower, size) = (Name::new("lower"), Name::new("size"));
         let (ahead, behind) =
@@ -107,7 +106,7 @@ impl Leaderboard {
         if !shows_sums {
             layout.add("percentile", Style::Derived, percentile);
         }
-        layout.title(self.title("Leaderboard") + &grouped);
+        layout.title(format!("{}{per}", self.title("Leaderboard")));
         layout.chart(bar.0, who, &[bar.1]);
         for (header, points) in points_of_parts(&scoring) {
             layout.add_to_chart(context, header, Style::Derived, points);
@@ -176,8 +175,7 @@ impl Leaderboard {
             Rank::by(vec![Key { value: value.clone(), direction: scoring.direction }], value.clone().present());
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_value });
         layout.add("rank", Style::Exact, rank.clone());
-        let team = layout.add("group", Style::Text, team);
-        layout.call("group", &teams.header);
+        let team = layout.add_group(&Grouping { label: team, ..teams });
         layout.add("members", Style::Exact, members);
         if !has_score || context.audience != Audience::People {
             let average = layout.add("average", Style::Derived, average);

@@ -10,7 +10,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Step};
-use crate::resolve::{Context, DirectionArg, Employees, Entry, Grouping, MissingArg, Projects, in_words};
+use crate::resolve::{Context, DirectionArg, Employees, Entry, MissingArg, PerArg, Projects, in_words};
 use crate::store::{Column, Dataset, Kind, Repeats};
 use crate::table::{Cell, Style, Table};
 use crate::text::{counted, grouped};
@@ -19,6 +19,7 @@ const BY_FILE_ORDER: &str = "file order";
 const MISSING: &str = "missing";
 
 #[derive(clap::Args, Debug)]
+#[command(mut_arg("per", |per| per.help("Answer within each value of a column, such as a department")))]
 pub struct LeastProductive {
     /// Projects in order of priority, by header or by position from 1 (default: all)
     #[arg(value_name = "PROJECT")]
@@ -29,9 +30,8 @@ pub struct LeastProductive {
     /// Who to list when several are equal on every project
     #[arg(long, value_enum, default_value_t)]
     ties: Ties,
-    /// Answer within each value of a column, such as a department
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     /// Show the elimination, a row per step, in place of the answer
     #[arg(long)]
     explain: bool,
@@ -59,9 +59,9 @@ impl Report for LeastProductive {
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
-        let group = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let per = self.per.of(context, dataset)?;
         let (entry, turned) = (
-            Entry { dataset, conditions: context.conditions, group: group.as_ref() },
+            Entry { dataset, conditions: context.conditions, group: per.group() },
             self.direction.projects(&Projects::of(dataset))?,
         );
         let (employees, keys, turned) =
@@ -75,7 +75,6 @@ impl Report for LeastProductive {
             [only] => in_words(only.iter().map(|&project| &projects[project])),
             _ => "each query's projects".into(),
         };
-        let per = group.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let mut layout = Layout::new(
             "Least productive",
             format!("{}{per}: lowest on {order} in turn, {on_a_tie}{turned}.", employees.words),
@@ -83,7 +82,7 @@ impl Report for LeastProductive {
 
         let scores = || projects.iter().map(|project| employees.score(project));
         let headers = || projects.iter().map(|project| Expr::text(&project.header));
-        let search = Elimination::new(keys, Arc::new(queries), group.map(|group| group.label), detail);
+        let search = Elimination::new(keys, Arc::new(queries), per.label(), detail);
         let of_query = |items: Vec<Expr>, separator| Expr::Listed {
             list: Arc::new(search.query.into()),
             lists: search.queries.clone(),
@@ -94,7 +93,9 @@ impl Report for LeastProductive {
         let decimals = (employees.repeats == Some(Repeats::Average)).then_some(style.decimals());
         let project = Expr::from(search.key).choosing(headers(), Expr::text(BY_FILE_ORDER));
         layout.add("query", Style::Text, of_query(headers().collect(), " > "));
-        search.group.iter().for_each(|group| _ = layout.add("group", Style::Text, group.clone()));
+        if let Some(group) = per.group() {
+            layout.add_group(group);
+        }
         let (scores, remaining) = if self.explain {
             layout.add("step", Style::Exact, search.step.into());
             layout.add("project", Style::Text, project);

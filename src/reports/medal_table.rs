@@ -4,20 +4,20 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Key, Rank};
-use crate::resolve::{Context, Countries, CutArgs, Entry, Grouping, Method, MethodArgs, SizeArgs};
+use crate::resolve::{Context, Countries, CutArgs, Entry, Method, MethodArgs, PerArg, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 
 #[derive(clap::Args, Debug)]
+#[command(mut_arg("per", |per| per.help("Rank within each value of a column, such as a sport or a year")))]
 pub struct MedalTable {
     /// How to rank (default: official; gold without silver and bronze; points with --weights)
     #[arg(long, value_enum, value_name = "METHOD", ignore_case = true)]
     by: Option<Method>,
     #[command(flatten)]
     cut: CutArgs,
-    /// Rank within each value of a column, such as a sport or a year
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     #[command(flatten)]
     method: MethodArgs,
 }
@@ -30,24 +30,16 @@ impl Report for MedalTable {
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let entry = Entry { dataset, conditions: context.conditions, group: per.as_ref() };
+        let per = self.per.of(context, dataset)?;
+        let entry = Entry { dataset, conditions: context.conditions, group: per.group() };
         let mut countries = Countries::of(context, entry, &self.method.countries)?;
         let method = self.by.unwrap_or(self.method.usual_method(countries.have_colours()));
         let valuation = self.method.valuations(context, &mut countries, &[method])?.swap_remove(0);
         countries.warn_of_idle_aliases(context);
-        let (per, sizes) =
-            (per.map(|group| format!(" per {}", group.header)), method.size().map(|size| countries.size_words(size)));
-        let rule = format!(
-            "{}{}: {}{}; {}",
-            countries.words,
-            per.unwrap_or_default(),
-            valuation.words,
-            sizes.unwrap_or_default(),
-            self.cut.words()
-        );
+        let sizes = method.size().map(|size| countries.size_words(size)).unwrap_or_default();
+        let rule = format!("{}{per}: {}{sizes}; {}", countries.words, valuation.words, self.cut.words());
         let (mut layout, mut ranking) = (Layout::new("Medal table", rule), countries.ranking.clone());
-        let by_group = countries.group.as_ref().map(|group| layout.add_group(&mut ranking, group));
+        let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..valuation.rank });
         layout.add("rank", Style::Exact, rank.clone());
         let country = layout.add("country", Style::Text, countries.name.clone());
@@ -61,7 +53,6 @@ impl Report for MedalTable {
         let derived: Vec<_> =
             valuation.shown.into_iter().map(|(name, style, value)| layout.add(name, style, value)).collect();
         ranked_on.into_iter().for_each(|name| layout.call(name, &valuation.heading));
-        self.per.iter().for_each(|per| layout.call("group", &crate::text::capitalised(per)));
         match derived.last() {
             Some(&value) => layout.chart(valuation.heading, country, &[value]),
             None if countries.have_colours() => layout.chart("Medals", country, &colours),

@@ -1,12 +1,45 @@
 //! `--per` and `--teams`: which rows belong together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
 
 use super::{Context, columns};
 use crate::error::Result;
 use crate::query::spec::Expr;
 use crate::store::Dataset;
 use crate::text::{fold, listed, plain_words, quoted};
+
+#[derive(clap::Args, Debug)]
+pub struct PerArg {
+    /// Rank within each value of a column, such as a department
+    #[arg(long, value_name = "COLUMN")]
+    per: Option<String>,
+}
+
+impl PerArg {
+    pub fn of(&self, context: &mut Context, dataset: &Dataset) -> Result<Per> {
+        self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose().map(Per)
+    }
+}
+
+/// The groups that are ranked apart, if there are any. In a sentence it is ` per Department`, or nothing.
+pub struct Per(Option<Grouping>);
+
+impl Per {
+    pub fn group(&self) -> Option<&Grouping> {
+        self.0.as_ref()
+    }
+
+    pub fn label(&self) -> Option<Expr> {
+        self.group().map(|group| group.label.clone())
+    }
+}
+
+impl fmt::Display for Per {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.group().map_or(Ok(()), |group| write!(out, " per {}", group.header))
+    }
+}
 
 pub struct Grouping {
     pub header: String,
@@ -46,7 +79,7 @@ pub fn respellings(labels: &[String]) -> Vec<(String, String)> {
 
 /// "Sales." or "Zoe" may be a slip or another group, so they are kept apart, and named.
 fn look_alikes(labels: &[String]) -> impl Iterator<Item = String> {
-    let (mut plain, mut folded) = (HashMap::new(), std::collections::HashSet::new());
+    let (mut plain, mut folded) = (HashMap::new(), HashSet::new());
     let groups = labels.iter().filter(move |label| label.contains(char::is_alphabetic) && folded.insert(fold(label)));
     groups.filter_map(move |label| {
         Some(format!("{} and {}", quoted(plain.insert(plain_words(label), label)?), quoted(label)))

@@ -32,7 +32,7 @@ pub use countries::{
 };
 pub use cut::{CutArgs, parse_top};
 pub use employees::{Employees, Entry, Missing, MissingArg};
-pub use groups::{Grouping, respellings};
+pub use groups::{Grouping, Per, PerArg, respellings};
 pub use periods::Periods;
 pub use presentation::{Presentation, PresentationArgs};
 pub use projects::{Projects, in_words};

@@ -7,7 +7,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Ranking, Test};
-use crate::resolve::{Audience, Context, Grouping, MeasureArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Audience, Context, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use parts::Parts;
@@ -29,9 +29,8 @@ pub struct Explain {
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
     #[arg(long)]
     dense: bool,
-    /// Rank within each value of a column, such as a department
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     /// A rule's cut has no bearing on one person's page.
     #[arg(long, hide = true)]
     top: Option<String>,
@@ -48,17 +47,16 @@ impl Report for Explain {
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
-        let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
+        let per = self.per.of(context, dataset)?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
         let (employees, mut ranking) = (&scoring.employees, scoring.employees.ranking.clone());
-        let standing = Standing::of(context, &scoring, &mut ranking, self, per.as_ref())?;
+        let standing = Standing::of(context, &scoring, &mut ranking, self, per.group())?;
         let parts = Parts::of(&scoring, &mut ranking);
         let (project_rank, median) = beside_the_others(&mut ranking, &parts);
         let on_rank_scale = parts.least_value_that_would_do(context, &scoring, &mut ranking, &standing)?;
         ranking.keep(standing.is_own.clone());
         let shares = parts.shares(&scoring, &mut ranking, standing.goal.as_ref());
 
-        let per = per.map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let mut layout = Layout::new(
             &format!("Why {} stands here", standing.name),
             format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words),

@@ -14,7 +14,7 @@ use crate::fraction::Fraction;
 use crate::query;
 use crate::query::rank_range::{Field, Found, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
-use crate::resolve::{Context, Grouping, Measure, MeasureArg, Recipe, RuleArgs, Scoring, parse_top};
+use crate::resolve::{Context, Measure, MeasureArg, PerArg, Recipe, RuleArgs, Scoring, parse_top};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{counted, grouped};
@@ -36,9 +36,8 @@ pub struct RankRange {
     /// Add `in_top`: whether each is of rank N or better always, sometimes or never. 10% is that share of the ranked
     #[arg(long, value_name = "N", value_parser = parse_top)]
     top: Option<Top>,
-    /// Rank within each value of a column, such as a department
-    #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    #[command(flatten)]
+    per: PerArg,
     #[command(flatten)]
     rule: RuleArgs,
 }
@@ -65,10 +64,10 @@ impl Report for RankRange {
                 "--by priority, --best and --drop-lowest have no meaning under unequal weights, so there are none to vary\n  Leave them out. For a priority order, the report sensitivity asks the same question.",
             ));
         }
-        let per = self.per.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of_sheet(context, dataset, per.as_ref(), recipe, &self.rule)?;
+        let per = self.per.of(context, dataset)?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
         let (employees, terms) = (&scoring.employees, scoring.as_weighted_mean()?);
-        let within = per.iter().map(|group| group.label.clone()).collect_vec();
+        let within = Vec::from_iter(per.label());
         let is_asked: Vec<Test> = self
             .who
             .iter()
@@ -79,16 +78,15 @@ impl Report for RankRange {
         let found = search(context, &fields, &asked);
         confirm(context, &scoring, &terms, &within, &asked, &found)?;
 
-        let per_words = per.as_ref().map(|group| format!(" per {}", group.header)).unwrap_or_default();
         let varied = format!(
             "each weight at any whole percentage of itself from {} to {}",
             USUAL - self.vary,
             USUAL + self.vary
         );
         let mut layout =
-            Layout::new("Range of ranks", format!("{}{per_words}: {}; with {varied}.", employees.words, scoring.words));
+            Layout::new("Range of ranks", format!("{}{per}: {}; with {varied}.", employees.words, scoring.words));
         let (mut ranking, size) = (employees.ranking.clone(), Name::new("size"));
-        let by_group = within.first().map(|group| layout.add_group(&mut ranking, group));
+        let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { within, size: Some(size), ..scoring.rank.clone() });
         ranking.keep(Test::All(vec![is_asked, rank.clone().present()]));
         let of_each = |value: &dyn Fn(&[Found; 2]) -> Constant, otherwise| {
