@@ -19,50 +19,66 @@ impl fmt::Display for Note {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Reach {
-    /// Standard error alone.
-    Author,
-    Readers,
+#[derive(Clone, Debug)]
+struct Said {
+    /// For standard error, with any advice.
+    whole: Note,
+    /// The fact alone, if an export may hold it.
+    for_readers: Option<Note>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
-    said: Vec<(Note, Reach)>,
+    said: Vec<Said>,
     /// What an import chose, in words that are fit to publish. Its other notes never are.
     pub choices: Vec<String>,
 }
 
 impl Notes {
-    pub fn info(&mut self, text: impl Into<String>) {
-        self.said.push((Note::Info(text.into()), Reach::Readers));
+    pub fn info(&mut self, fact: impl Into<String>) {
+        self.publish(Note::Info(fact.into()));
     }
 
-    pub fn warn(&mut self, text: impl Into<String>) {
-        self.warn_once(text.into(), Reach::Readers);
+    pub fn warn(&mut self, fact: impl Into<String>) {
+        self.publish(Note::Warning(fact.into()));
     }
 
-    /// For a warning that names someone, or a value, that the result may not hold.
+    /// The advice follows the fact on standard error. An export's readers type no command, and get the fact alone.
+    pub fn info_with_advice(&mut self, fact: &str, advice: &str) {
+        self.say(Note::Info(format!("{fact} {advice}")), Some(Note::Info(fact.into())));
+    }
+
+    /// As [`Self::info_with_advice`].
+    pub fn warn_with_advice(&mut self, fact: &str, advice: &str) {
+        self.say(Note::Warning(format!("{fact} {advice}")), Some(Note::Warning(fact.into())));
+    }
+
+    /// For a warning about the command line alone, or one that names someone or a value that the result may not hold.
     pub fn warn_privately(&mut self, text: impl Into<String>) {
-        self.warn_once(text.into(), Reach::Author);
+        self.say(Note::Warning(text.into()), None);
     }
 
-    fn warn_once(&mut self, text: String, reach: Reach) {
-        let warning = Note::Warning(text);
-        if !self.iter().any(|said| *said == warning) {
-            self.said.push((warning, reach));
+    fn publish(&mut self, note: Note) {
+        self.say(note.clone(), Some(note));
+    }
+
+    /// A warning is given once.
+    fn say(&mut self, whole: Note, for_readers: Option<Note>) {
+        if matches!(whole, Note::Info(_)) || !self.iter().any(|said| *said == whole) {
+            self.said.push(Said { whole, for_readers });
         }
     }
 
     /// Takes in the account of reading a file, which holds its path and speaks of every column.
     pub fn append_privately(&mut self, reading: Self) {
-        self.said.extend(reading.said.into_iter().map(|(note, _)| (note, Reach::Author)));
+        self.said.extend(reading.said.into_iter().map(|said| Said { for_readers: None, ..said }));
     }
 
-    /// Those that an export may hold.
-    pub fn published(mut self) -> Self {
-        self.said.retain(|(_, reach)| *reach == Reach::Readers);
-        self
+    /// What an export may hold.
+    pub fn published(&self) -> Self {
+        let mut published = Self { said: Vec::new(), choices: self.choices.clone() };
+        self.said.iter().filter_map(|said| said.for_readers.clone()).for_each(|note| published.publish(note));
+        published
     }
 
     pub fn append(&mut self, later: Self) {
@@ -74,7 +90,11 @@ impl Notes {
         self.iter().filter_map(|note| if let Note::Warning(text) = note { Some(text.as_str()) } else { None })
     }
 
+    pub fn infos(&self) -> impl Iterator<Item = &str> {
+        self.iter().filter_map(|note| if let Note::Info(text) = note { Some(text.as_str()) } else { None })
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Note> {
-        self.said.iter().map(|(note, _)| note)
+        self.said.iter().map(|said| &said.whole)
     }
 }

@@ -11,7 +11,7 @@ use super::print_notes;
 use super::reading::Reading;
 use crate::error::{Result, problem, wrong_usage};
 use crate::import::Options;
-use crate::notes::{Note, Notes};
+use crate::notes::Notes;
 use crate::paths::{bare_name, is_standard_input};
 use crate::query::Engine;
 use crate::resolve::{Audience, Condition, Context, Presentation, PresentationArgs, Size, SizeArgs};
@@ -137,7 +137,7 @@ impl<'a> Job<'a> {
         let mut table = report(&mut context)?;
         context.present(&mut table)?;
         let Context { notes, used, .. } = context;
-        let mut published = notes.clone().published();
+        let mut published = notes.published();
         for (part, dataset) in &used {
             self.destination.spare_sources(dataset)?;
             let file = listed(dataset.sources().map(|source| bare_name(source)), 12);
@@ -149,7 +149,7 @@ impl<'a> Job<'a> {
         std::mem::take(&mut published.choices).into_iter().unique().for_each(|choice| published.info(choice));
         if self.destination.is_text_file() {
             // It has no footnotes, so the choices follow the rule.
-            let choices = published.iter().filter(|note| matches!(note, Note::Info(_))).map(ToString::to_string);
+            let choices = published.infos().map(str::to_owned);
             table.rule = Some(table.rule.into_iter().chain(choices).join(" "));
         }
         table.notes = published;

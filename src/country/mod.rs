@@ -138,7 +138,10 @@ impl Alias {
     /// Warns of each alias that covers none of the labels.
     pub fn warn_if_idle<'a>(aliases: &[Self], labels: impl Iterator<Item = &'a Label> + Clone, notes: &mut Notes) {
         for alias in aliases.iter().filter(|alias| !labels.clone().any(|label| alias.covers(label))) {
-            notes.warn(format!("--alias did nothing for {}: no row has that name or code.", quoted(&alias.from)));
+            notes.warn_privately(format!(
+                "--alias did nothing for {}: no row has that name or code.",
+                quoted(&alias.from)
+            ));
         }
     }
 

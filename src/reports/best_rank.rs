@@ -58,10 +58,8 @@ impl Report for BestRank {
             methods = Method::CLASSIC.into();
             if !countries.find_size(context, &self.method.sizes, Size::Population)? {
                 methods.retain(|method| method.size().is_none());
-                context.notes.info(format!(
-                    "With no population, only gold and total were tried. {}",
-                    Size::Population.how_to_add()
-                ));
+                let fact = "With no population, only gold and total were tried.";
+                context.notes.info_with_advice(fact, &Size::Population.how_to_add());
             }
         }
         let asked = if self.countries.is_empty() { None } else { Some(countries.asked(&self.countries)?) };

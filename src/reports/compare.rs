@@ -134,7 +134,9 @@ impl Pairs {
             return Err(problem(what, "Give both files an ID column, so that it is clear who is who."));
         }
         if matched.rows().is_empty() {
-            context.notes.warn("nobody is in both datasets. Check that they spell their IDs or names alike.");
+            context
+                .notes
+                .warn_with_advice("nobody is in both datasets.", "Check that they spell their IDs or names alike.");
         }
         let renamed = matched.rows().filter(|_| datasets[0].kind == Kind::Scores).filter_map(|row| {
             let [old, new] = [0, 1].map(|side| names[side].text(row));

@@ -119,10 +119,9 @@ impl Report for LeastProductive {
 
         let tied = table[remaining].iter().filter(|remaining| *remaining != Cell::from(1_i64)).count();
         if tied > 0 && detail == Detail::FirstInFile {
-            let answers = counted(tied, "answer");
-            context.notes.warn(format!(
-                "file order alone decided {answers}, as several are equal on every project. --ties all lists them."
-            ));
+            let fact =
+                format!("file order alone decided {}, as several are equal on every project.", counted(tied, "answer"));
+            context.notes.warn_with_advice(&fact, "--ties all lists them.");
         }
         let is_scoreless =
             |scores: Cell| matches!(scores, Cell::Text(text) if text.split(", ").all(|score| score == MISSING));

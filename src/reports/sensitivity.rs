@@ -68,7 +68,11 @@ impl Report for Sensitivity {
         let table = layout.fill(context, ranking, vec![Key::highest(orderings.into())])?;
         let count = table[tied].iter().filter(|orderings| *orderings != Cell::from(0_i64)).count();
         if count > 0 {
-            context.notes.warn(format!("file order alone named {}, as others have just the same scores. The report least-productive lists them with --ties all.", context.presentation.counted(count, "employee")));
+            let named = context.presentation.counted(count, "employee");
+            context.notes.warn_with_advice(
+                &format!("file order alone named {named}, as others have just the same scores."),
+                "The report least-productive lists them with --ties all.",
+            );
         }
         Ok(table)
     }

@@ -169,9 +169,15 @@ impl ContestArgs {
         };
         if !recipes.iter().map(|recipe| weights(recipe).into_iter().map(|(header, _)| header).collect_vec()).all_equal()
         {
-            notes.warn("the sheets have different projects, and each was ranked on its own. Name projects to compare like with like.");
+            notes.warn_with_advice(
+                "the sheets have different projects, and each was ranked on its own.",
+                "Name projects to compare like with like.",
+            );
         } else if !recipes.iter().map(|recipe| (recipe.measure, weights(recipe))).all_equal() {
-            notes.warn("the sheets have different rules of their own, and each was ranked by its own. --by average ranks them alike.");
+            notes.warn_with_advice(
+                "the sheets have different rules of their own, and each was ranked by its own.",
+                "--by average ranks them alike.",
+            );
         }
         Ok(recipes)
     }

@@ -119,7 +119,9 @@ impl Employees {
         match (self.gaps, self.missing) {
             (0, _) => {}
             (_, Missing::Zero) => context.notes.info(format!("Read {scores} as 0.")),
-            (_, Missing::Last) => context.notes.warn(format!("{scores}; {effect}. --missing zero reads it as 0.")),
+            (_, Missing::Last) => {
+                context.notes.warn_with_advice(&format!("{scores}; {effect}."), "--missing zero reads it as 0.")
+            }
         }
     }
 

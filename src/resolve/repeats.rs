@@ -146,9 +146,10 @@ fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
             listed(dated[1..].iter().map(|(other, _)| quoted(&other.header)), 5),
             flag("--column", &format!("date={}", other.header)),
         );
-        context
-            .notes
-            .warn(format!("the latest row goes by {header}, not {others}. To choose, read the file with {choice}."));
+        context.notes.warn_with_advice(
+            &format!("the latest row goes by {header}, not {others}."),
+            &format!("To choose, read the file with {choice}."),
+        );
     }
     if !undated.is_empty() {
         context.notes.warn(format!("some rows have no {header}; they count as the earliest."));

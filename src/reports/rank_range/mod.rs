@@ -128,7 +128,12 @@ impl Report for RankRange {
         }
         let unproven = found.iter().filter(|ends| ends.iter().any(|end| !end.is_proven)).count();
         if unproven > 0 {
-            context.notes.warn(format!("not proven for {}: the search used up its budget, so their true range may be wider than the one reached. Name fewer people, or give a smaller --vary.", context.presentation.counted(unproven, "employee")));
+            let who = context.presentation.counted(unproven, "employee");
+            let why = "the search used up its budget, so their true range may be wider than the one reached";
+            context.notes.warn_with_advice(
+                &format!("not proven for {who}: {why}."),
+                "Name fewer people, or give a smaller --vary.",
+            );
         }
         layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
     }

@@ -154,10 +154,8 @@ impl Countries {
             Some(((roll.label(row), &row.group), roll.stored[row.position.index()].figures.of(size.role())?))
         });
         if !is_joined && !own.unique().map(|(who, _)| who).all_unique() {
-            context.notes.warn(format!(
-                "a country's {size} differs between its rows, so its largest is used. {}",
-                size.how_to_add()
-            ));
+            let fact = format!("a country's {size} differs between its rows, so its largest is used.");
+            context.notes.warn_with_advice(&fact, &size.how_to_add());
         }
         let mut unranked = self.ranking.clone();
         unranked.keep(!self.size(size).exceeds(Expr::whole(0)));
@@ -167,12 +165,16 @@ impl Countries {
         let names = |rows: Vec<usize>| listed(rows.into_iter().map(|row| unranked.columns[0].text(row)).unique(), 300);
         let per = if size == Size::Gdp { "per GDP" } else { "per capita" };
         if !none.is_empty() {
-            let remedy = if is_joined {
-                format!(" --alias \"FROM=TO\" matches a name, and a further --{}-from FILE fills gaps.", size.kind())
+            let fact = format!("unranked {per}, with no {size}: {}.", names(none));
+            if is_joined {
+                let advice = format!(
+                    "--alias \"FROM=TO\" matches a name, and a further --{}-from FILE fills gaps.",
+                    size.kind()
+                );
+                context.notes.warn_with_advice(&fact, &advice);
             } else {
-                String::new()
-            };
-            context.notes.warn(format!("unranked {per}, with no {size}: {}.{remedy}", names(none)));
+                context.notes.warn(fact);
+            }
         }
         if !zero.is_empty() && !ranks_zero {
             context.notes.warn(format!("unranked {per}, with a {size} of 0: {}.", names(zero)));
@@ -214,7 +216,12 @@ impl Account<'_> {
             } else {
                 format!(", or choose with {}", flag("--year", &year.to_string()))
             };
-            notes.warn(format!("no {size} is of the Games' year or the {NEAR} before it, so the nearest is used for {names}. Add a --{}-from FILE that has it{settled}.", size.kind()));
+            notes.warn_with_advice(
+                &format!(
+                    "no {size} is of the Games' year or the {NEAR} before it, so the nearest is used for {names}."
+                ),
+                &format!("Add a --{}-from FILE that has it{settled}.", size.kind()),
+            );
         }
         let later = self.used.iter().filter(|(_, _, figure)| figure.source > 0).fold(
             BTreeMap::<usize, Vec<&str>>::new(),

@@ -100,7 +100,7 @@ impl Roll {
         let excluded: Vec<Identity> = args.exclude.iter().map(|name| self.identity_named(name)).try_collect()?;
         for (name, _) in args.exclude.iter().zip(&excluded).filter(|(_, identity)| !self.identities.contains(identity))
         {
-            notes.warn(format!("--exclude did nothing for {}: the table has no row for it.", quoted(name)));
+            notes.warn_privately(format!("--exclude did nothing for {}: the table has no row for it.", quoted(name)));
         }
         if !excluded.is_empty() {
             selection

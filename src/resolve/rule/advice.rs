@@ -37,7 +37,10 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, repeats: Option
             } else {
                 format!(", and less may be better in {}", names(&suspects))
             };
-            notes.warn(format!("{large} reaches {most} and {small} only {least}, so the larger drowns the other{direction}. To put them on one scale, use {remedy}."));
+            notes.warn_with_advice(
+                &format!("{large} reaches {most} and {small} only {least}, so the larger drowns the other{direction}."),
+                &format!("To put them on one scale, use {remedy}."),
+            );
         }
         _ if suspects.is_empty() => {}
         // --lowest turns the ranking round, but each one's best would still be their highest.
@@ -83,5 +86,8 @@ fn names(suspects: &[&Column]) -> String {
 }
 
 fn warn(suspects: &[&Column], remedy: &str, notes: &mut Notes) {
-    notes.warn(format!("more counts as better in {}. If less is better, use {remedy}.", names(suspects)));
+    notes.warn_with_advice(
+        &format!("more counts as better in {}.", names(suspects)),
+        &format!("If less is better, use {remedy}."),
+    );
 }

@@ -235,7 +235,8 @@ impl Recipe {
 fn keep_only(counted: &mut Vec<Column>, counts: impl Fn(&Column) -> bool, lacking: Option<&str>, notes: &mut Notes) {
     let left_out: Vec<Column> = counted.extract_if(.., |project| !counts(project)).collect();
     if let (Some(lacking), false) = (lacking, left_out.is_empty()) {
-        notes.warn(format!("the file gives no {lacking} for these, so they do not count: {}. --by average counts every project as typed.", in_words(&left_out)));
+        let fact = format!("the file gives no {lacking} for these, so they do not count: {}.", in_words(&left_out));
+        notes.warn_with_advice(&fact, "--by average counts every project as typed.");
     }
 }
 
