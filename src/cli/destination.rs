@@ -94,7 +94,8 @@ impl Destination<'_> {
         match self.format {
             Format::Csv | Format::Tsv | Format::Json => Audience::Programs,
             Format::Xlsx => Audience::Spreadsheet,
-            Format::Table | Format::Markdown | Format::Html | Format::Svg => Audience::People,
+            Format::Table => Audience::Terminal,
+            Format::Markdown | Format::Html | Format::Svg => Audience::Readers,
         }
     }
 

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use crate::chart::Shape;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Rank, Ranking};
-use crate::resolve::{Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
+use crate::resolve::{Audience, Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Style, Table};
 use crate::text::capitalised;
@@ -80,7 +80,10 @@ impl Report for BestRank {
             .collect();
         let sizes = Size::BOTH.map(|size| countries.size_words(size)).concat();
 
-        let (dense, tried) = (if self.cut.dense { " dense" } else { "" }, methods.iter().join(", "));
+        let spell =
+            if context.audience == Audience::Readers { Method::in_words } else { |method: Method| method.to_string() };
+        let spelled = methods.iter().copied().map(spell).collect_vec();
+        let (dense, tried) = (if self.cut.dense { " dense" } else { "" }, spelled.join(", "));
         let rule = format!(
             "{}: each one's best{dense} rank by {tried}{sizes}; the earlier method wins a tie{}.",
             countries.words,
@@ -90,11 +93,11 @@ impl Report for BestRank {
         let country = layout.add("country", Style::Text, countries.name);
         let mut series = vec![layout.add("rank", Style::Exact, best.rank.clone())];
         layout.call("rank", "Best rank");
-        layout.add("method", Style::Text, best.method(methods.iter().map(|method| Expr::text(method.to_string()))));
+        layout.add("method", Style::Text, best.method(spelled.iter().map(Expr::text)));
         for (method, rank) in methods.iter().zip(best.ranks) {
             let name = format!("{method}_rank").replace('-', "_");
             series.push(layout.add(&name, Style::Exact, rank));
-            layout.call(&name, &capitalised(&method.to_string().replace('-', " ").replace("gdp", "GDP")));
+            layout.call(&name, &capitalised(&method.in_words()));
         }
         layout.shaped_chart(Shape::Methods, "Rank by each method", country, &series);
         layout.add_code(countries.code);

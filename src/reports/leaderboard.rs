@@ -4,9 +4,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test, Top};
-use crate::resolve::{
-    Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring,
-};
+use crate::resolve::{Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
@@ -84,7 +82,7 @@ impl Leaderboard {
             names.iter().zip(&scores).map(|(name, score)| layout.add(name, style, score.clone())).collect();
         let mut bar = (format!("Score on {}", names[0]), columns[0]);
         let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
-        let shows_sums = !recipe.is_stated || context.audience != Audience::People;
+        let shows_sums = !recipe.is_stated || !context.audience.only_reads();
         if shows_sums {
             let total = layout.add("total", style, Expr::Sum(scores.clone()));
             let average = layout.add("average", Style::Derived, Expr::Sum(scores.clone()) / Expr::Present(scores));
@@ -177,7 +175,7 @@ impl Leaderboard {
         layout.add("rank", Style::Exact, rank.clone());
         let team = layout.add_group(&Grouping { label: team, ..teams });
         layout.add("members", Style::Exact, members);
-        if !has_score || context.audience != Audience::People {
+        if !has_score || !context.audience.only_reads() {
             let average = layout.add("average", Style::Derived, average);
             layout.chart("Average score", team, &[average]);
         }

@@ -84,6 +84,21 @@ fn a_footnote_keeps_a_name_that_looks_like_an_option_and_no_format_gives_advice(
 }
 
 #[test]
+fn a_page_gives_a_method_in_words_and_other_formats_by_its_name() {
+    let folder = Folder::with("country,gold,total,population\nPeru,3,3,10\nFiji,1,2,1\n");
+    for (format, expected) in [
+        ("html", "<td>gold per capita</td>"),
+        ("md", "| gold per capita |"),
+        ("md", "by gold, total, gold per capita, total per capita;"),
+        ("table", " gold-per-capita  "),
+        ("csv", ",gold-per-capita,"),
+    ] {
+        let out = folder.ok(&format!("report best-rank --from t.csv --format {format}")).out;
+        assert!(out.contains(expected), "no {expected} in {out}");
+    }
+}
+
+#[test]
 fn only_a_file_starts_with_a_byte_order_mark_and_other_locales_are_served() {
     let folder = Folder::with(SHEET);
     assert!(board(&folder, "--format tsv").out.starts_with("rank\tid\t"));

@@ -7,7 +7,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Ranking, Test};
-use crate::resolve::{Audience, Context, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
+use crate::resolve::{Context, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use parts::Parts;
@@ -62,7 +62,7 @@ impl Report for Explain {
             format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words),
         );
         layout.lead(standing.in_words(self.target, &scoring));
-        if context.audience != Audience::People {
+        if !context.audience.only_reads() {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());
             layout.add("score", Style::Derived, scoring.rounded(scoring.value.clone()));

@@ -76,6 +76,11 @@ impl Method {
     pub fn size(self) -> Option<Size> {
         self.recipe().1
     }
+
+    /// `gold per GDP`.
+    pub fn in_words(self) -> String {
+        self.to_string().replace('-', " ").replace("gdp", "GDP")
+    }
 }
 
 /// The options of reports that rank by a [`Method`].

@@ -8,7 +8,7 @@ use super::options::Codes;
 use super::roll::{Roll, alias_of, label_column};
 use crate::country::{Identity, Label, current_name};
 use crate::query::spec::{Constant, Expr};
-use crate::resolve::{Audience, Context};
+use crate::resolve::Context;
 use crate::store::Role;
 use crate::text::listed;
 
@@ -16,7 +16,7 @@ use crate::text::listed;
 /// countries that an alias merges have the one that it gives.
 pub fn shown(roll: &Roll, context: &mut Context) -> Expr {
     let mut names: HashMap<&str, String> = HashMap::new();
-    if context.audience == Audience::People {
+    if context.audience.only_reads() {
         let by_year = roll
             .stored
             .iter()
