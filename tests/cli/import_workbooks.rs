@@ -117,12 +117,17 @@ fn shown_workbook() -> Vec<u8> {
 
 /// Removes the 0 that the library saves for each formula.
 fn without_results(xlsx: &[u8]) -> Vec<u8> {
+    rewritten(xlsx, |xml| xml.replace("</f><v>0</v>", "</f><v/>"))
+}
+
+/// An xlsx file with each of its parts changed.
+pub fn rewritten(xlsx: &[u8], change: impl Fn(&str) -> String) -> Vec<u8> {
     let mut old = zip::ZipArchive::new(Cursor::new(xlsx)).unwrap();
     let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..old.len() {
         let part = old.by_index(index).unwrap();
         new.start_file(part.name().unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
-        new.write_all(read_to_string(part).unwrap().replace("</f><v>0</v>", "</f><v/>").as_bytes()).unwrap();
+        new.write_all(change(&read_to_string(part).unwrap()).as_bytes()).unwrap();
     }
     new.finish().unwrap().into_inner()
 }
@@ -161,6 +166,26 @@ fn hidden_rows_and_columns_are_named_and_visible_leaves_them_out() {
         all.said(&["row 4 \"Cy\"", "column G \"Old\"", "--visible"]);
         assert_eq!(all.rows("employee,total"), ["Cy|118", "Ann|90", "Bob|61.5"]);
         assert_eq!(folder.report("leaderboard --from t.csv --visible").rows("employee,total"), ["Ann|89", "Bob|60.5"]);
+    }
+}
+
+#[test]
+fn rows_stored_in_reverse_are_read_in_the_order_of_their_numbers() {
+    let reversed = |xml: &str| match (xml.find("<row "), xml.find("</sheetData>")) {
+        (Some(start), Some(end)) => {
+            let rows: Vec<&str> = xml[start..end].split_inclusive("</row>").collect();
+            format!("{}{}{}", &xml[..start], rows.into_iter().rev().collect::<String>(), &xml[end..])
+        }
+        _ => xml.to_owned(),
+    };
+    for clean in [percent_workbook(), shown_workbook()] {
+        let turned = rewritten(&clean, reversed);
+        assert!(turned != rewritten(&clean, str::to_owned));
+        for flag in ["", "--visible"] {
+            let read = |bytes| Folder::with(bytes).report(&format!("leaderboard --from t.csv {flag}"));
+            let [clean, turned] = [&clean, &turned].map(read);
+            assert_eq!((turned.out, turned.err), (clean.out, clean.err));
+        }
     }
 }
 

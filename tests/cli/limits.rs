@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use rust_xlsxwriter::Workbook;
 
 use crate::file_kinds::zipped;
+use crate::import_workbooks::rewritten;
 use crate::safety::large_sheet;
 use crate::support::{Folder, Outcome};
 
@@ -48,14 +49,7 @@ fn xls(text: &str, positions: impl Iterator<Item = [u16; 2]>) -> Vec<u8> {
 fn xlsx_that_repeats(text: &str, rows: usize) -> Vec<u8> {
     let mut book = Workbook::new();
     book.add_worksheet().write_column(0, 0, std::iter::repeat_n("TEXT", rows)).unwrap();
-    let mut old = zip::ZipArchive::new(Cursor::new(book.save_to_buffer().unwrap())).unwrap();
-    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for index in 0..old.len() {
-        let part = old.by_index(index).unwrap();
-        new.start_file(str::from_utf8(part.name_raw()).unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
-        new.write_all(std::io::read_to_string(part).unwrap().replace("TEXT", text).as_bytes()).unwrap();
-    }
-    new.finish().unwrap().into_inner()
+    rewritten(&book.save_to_buffer().unwrap(), |xml| xml.replace("TEXT", text))
 }
 
 #[test]

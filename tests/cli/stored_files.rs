@@ -25,6 +25,25 @@ fn replaced_and_dropped_names_are_gone_from_the_file() {
 }
 
 #[test]
+fn a_drop_that_is_killed_while_it_shrinks_the_file_leaves_no_names() {
+    let folder = Folder::new();
+    folder.store("scores", "old", "Name,A\nSecret Ann,1\nSecret Bob,2\n");
+    let row = |year| format!("Peru,{year},1,2,{}\n", "x".repeat(100_000));
+    folder.store(
+        "medals",
+        "games",
+        &format!("Country,Year,Gold,Total,Note\n{}", (1960..2000).map(row).collect::<String>()),
+    );
+    // Dropping writes only to the start of the file. Shrinking copies the rest, and dies at this size.
+    assert_eq!(folder.shell("ulimit -c 0; ulimit -f 2000; exec standings drop old").status, None);
+    for file in folder.files().iter().filter(|file| file.starts_with("standings.db")) {
+        assert_eq!(memchr::memmem::find(&folder.read(file), b"Secret"), None, "in {file}");
+    }
+    folder.refuses("show old", &["no dataset is named"]);
+    assert_eq!(folder.ok("sql 'SELECT sum(Gold) AS golds FROM games' --format csv").rows("golds"), ["40"]);
+}
+
+#[test]
 fn links_are_followed_and_a_linked_database_recovers() {
     let folder = Folder::new();
     symlink("real.db", folder.path("standings.db")).unwrap();
@@ -69,6 +88,19 @@ fn ctrl_c_leaves_no_draft() {
     let _still_open = import.stdin.take();
     assert_eq!(import.wait().unwrap().code(), None);
     assert_eq!(folder.files(), [""; 0]);
+}
+
+#[test]
+fn ctrl_c_while_a_result_is_written_leaves_the_older_file_and_no_draft() {
+    let folder = with_team();
+    let before = folder.write("out.xlsx", "older").files();
+    let rows =
+        "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c LIMIT 200000) SELECT x, -x, x * x FROM c";
+    let export = folder.start(&format!("sql '{rows}' -o out.xlsx"));
+    wait_until(|| folder.files() != before);
+    folder.shell(&format!("kill -INT {}", export.id()));
+    assert_eq!(Outcome::of(export, b"").status, None);
+    assert_eq!((folder.files(), folder.text("out.xlsx")), (before, "older".into()));
 }
 
 #[test]
