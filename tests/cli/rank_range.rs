@@ -107,6 +107,20 @@ fn naming_someone_leaves_everyone_competing() {
 }
 
 #[test]
+fn a_search_that_uses_up_its_budget_claims_no_more_than_it_proved() {
+    // Up and Down are never both ahead of Mid, but no box of weightings that they tie in shows it.
+    let close = "Mid,T,50,50,50,50,50,50\nUp,T,51,49,52,48,53,47\nDown,T,49,51,48,52,47,53\n";
+    // The budget is shared among all who are asked about, so a crowd makes it small.
+    let crowd = (0..1_000).map(|at| format!("E{at},T{at},10,20,30,40,50,60\n")).join("");
+    let found = Folder::with(format!("Name,Team,A,B,C,D,E,F\n{close}{crowd}"))
+        .checked("rank-range --per Team --top 2 --from t.csv");
+    assert_eq!(
+        found.said(&["not proven for 1 employee"]).rows("employee,best,worst,proven,in_top")[..4],
+        ["Mid|1|2|no|not proven", "Up|1|3|yes|sometimes", "Down|1|3|yes|sometimes", "E0|1|1|yes|always"]
+    );
+}
+
+#[test]
 fn a_gap_is_refused_with_two_ways_forward() {
     let folder = Folder::with("Name,A,B\nAnn,9,\nBob,8,6\nCy,6,7\n");
     folder.refuses("report rank-range --from t.csv", &["--missing zero", "--min-scores 2"]);
