@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::print_notes;
-use super::reading::{Reading, progress_bar};
+use super::reading::Reading;
+use super::{print_notes, progress};
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
 use crate::import::Sources;
@@ -79,7 +79,7 @@ impl Import {
         let intent = if replace { Intent::Replace } else { Intent::Add };
         let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources, intent };
         let (options, mut notes) = (reading.options(), Notes::default());
-        let import = Sources::open(&[kind], &files, &options, progress_bar)?;
+        let import = Sources::open(&[kind], &files, &options, progress::of_reading)?;
         let dataset = Database::write(db, |database| {
             let dataset = import.store(database, new, &mut notes)?;
             if !options.aliases.is_empty() {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
+use super::progress;
 use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at};
 use crate::import::{Import, Options, roles_of};
@@ -52,9 +53,7 @@ impl Inputs for Files<'_> {
     }
 
     fn progress(&self, steps: usize) -> ProgressBar {
-        let style = ProgressStyle::with_template("Searching {wide_bar} {percent}%, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
+        progress::of_search(steps)
     }
 
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>> {

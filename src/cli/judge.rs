@@ -2,9 +2,9 @@
 
 use std::io::{self, BufReader};
 
-use super::destination::buffered;
 use super::inputs::{Files, Stored};
 use super::print_notes;
+use super::writing::buffered;
 use crate::error::Result;
 use crate::import::{Options, judge, warn_of_range};
 use crate::notes::Notes;

@@ -10,6 +10,7 @@ mod judge;
 mod labels;
 mod list;
 mod page;
+mod progress;
 mod reading;
 mod render;
 mod report;
@@ -17,6 +18,8 @@ mod rule_file;
 mod shell;
 mod show;
 mod sql;
+mod text_file;
+mod writing;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

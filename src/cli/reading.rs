@@ -1,8 +1,7 @@
-//! The options for reading a file, which `import` and `--from` share, and the progress bar.
+//! The options for reading a file, which `import` and `--from` share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::country::Alias;
 use crate::delimiter::Delimiter;
@@ -110,18 +109,4 @@ impl Reading {
             aliases: self.alias.clone(),
         }
     }
-}
-
-/// Drawn only on a terminal, only for a file that takes a while, and cleared when dropped.
-pub fn progress_bar(path: &std::path::Path) -> ProgressBar {
-    const LONG_FILE: u64 = 8 << 20;
-    let template = match path.metadata() {
-        Ok(file) if file.is_file() && file.len() < LONG_FILE => return ProgressBar::hidden(),
-        Ok(file) if file.is_file() => "Reading {wide_bar} {bytes}/{total_bytes}, {eta} left",
-        _ => "Reading {bytes}",
-    };
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear)
 }

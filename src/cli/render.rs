@@ -8,7 +8,7 @@ use clap::Parser;
 use super::destination::{Destination, Output};
 use super::page::{Block, Page, Piece};
 use super::report::Reports;
-use super::{rule_file, show, sql};
+use super::{rule_file, show, sql, text_file};
 use crate::error::{Error, Result, Special, problem, problem_at, wrong_usage};
 use crate::output::{self, Format, Part};
 use crate::paths::{bare_name, file_name};
@@ -49,7 +49,7 @@ impl Render {
         let format = Format::of_file(&self.output)
             .filter(|format| matches!(format, Format::Html | Format::Markdown | Format::Xlsx))
             .ok_or_else(|| wrong_usage("the extension of -o names no kind of document\n  Use .html, .md or .xlsx."))?;
-        let (name, text) = (file_name(&self.page), rule_file::text_of(&self.page, "a page")?);
+        let (name, text) = (file_name(&self.page), text_file::read(&self.page, "a page")?);
         let [db, page, file] = [db, &self.page, &self.output].map(std::path::absolute);
         let (db, page, output) = (db?, page?, Output::to_file(file?));
         let destination = output.for_table(&db)?;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::destination::Destination;
 use super::job::{Common, Job};
-use super::reading::progress_bar;
-use super::stored;
+use super::{progress, stored};
 use crate::error::{Result, problem};
 use crate::import::Sources;
 use crate::notes::Notes;
@@ -179,7 +178,7 @@ impl<R: Report> OnData<R> {
         job.refuse_idle_options(R::KINDS)?;
         let (database, datasets) = if let [first, others @ ..] = self.from.as_slice() {
             let database = Database::in_memory()?;
-            let sources = Sources::open(R::KINDS, &self.from, &job.data_options, progress_bar)?;
+            let sources = Sources::open(R::KINDS, &self.from, &job.data_options, progress::of_reading)?;
             let dataset = sources.store(&database, NewDataset::scratch_of(first, others), &mut notes)?;
             (database, vec![dataset])
         } else {

@@ -1,19 +1,15 @@
 //! `--rule FILE`: puts a file's options on the command line, before those typed there.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 
 use super::report::Reports;
+use super::text_file;
 use crate::error::{Result, problem_at};
-use crate::paths::{file_name, unreadable};
+use crate::paths::file_name;
 use crate::resolve::{Condition, CutArgs, MeasureArg, RuleArgs};
-use crate::sheet::decoded;
-
-const MOST_BYTES: u64 = 1 << 20;
 
 /// What a line may hold. A rule reads and writes no other file.
 #[derive(Parser)]
@@ -45,23 +41,9 @@ pub fn expanded(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(args)
 }
 
-/// A short file that someone wrote by hand, with every line ended by `\n`.
-pub fn text_of(path: &Path, what: &str) -> Result<String> {
-    let (file, mut text) = (file_name(path), String::new());
-    let length = File::open(path).and_then(|input| decoded(input, None).take(MOST_BYTES + 1).read_to_string(&mut text));
-    if length.map_err(|error| unreadable(&file, &error))? as u64 > MOST_BYTES {
-        return Err(problem_at(
-            file,
-            format!("{what} is longer than the limit of 1 MiB"),
-            "Check that this is the right file.",
-        ));
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 fn read(path: &Path) -> Result<Vec<String>> {
     let (file, mut options) = (file_name(path), Vec::new());
-    for (line, number) in text_of(path, "a rule")?.lines().map(str::trim).zip(1..) {
+    for (line, number) in text_file::read(path, "a rule")?.lines().map(str::trim).zip(1..) {
         let words = words(line);
         let fault = match Line::try_parse_from(&words) {
             Ok(parsed) if parsed.rule.rule.is_some() => Some("a rule cannot read another".to_owned()),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 
 use super::Cli;
-use super::destination::buffered;
+use super::writing::buffered;
 use crate::error::{Result, problem_at};
 
 #[derive(clap::Args)]

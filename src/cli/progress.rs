@@ -1,0 +1,26 @@
+//! Progress bars, which are drawn only on a terminal and cleared when dropped.
+
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+/// Hidden unless the file takes a while.
+pub fn of_reading(path: &Path) -> ProgressBar {
+    const LONG_FILE: u64 = 8 << 20;
+    match path.metadata() {
+        Ok(file) if file.is_file() && file.len() < LONG_FILE => ProgressBar::hidden(),
+        Ok(file) if file.is_file() => bar(None, "Reading {wide_bar} {bytes}/{total_bytes}, {eta} left"),
+        _ => bar(None, "Reading {bytes}"),
+    }
+}
+
+pub fn of_search(steps: usize) -> ProgressBar {
+    bar(Some(steps as u64), "Searching {wide_bar} {percent}%, {eta} left")
+}
+
+fn bar(length: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr())
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
+}
