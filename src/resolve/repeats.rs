@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Context, Entry, flag, respellings};
+use super::{Context, Entry, respellings};
 use crate::dates;
 use crate::error::{Error, Result, problem};
 use crate::import::is_missing;
 use crate::query::spec::{Aggregate, Combination, Constant, Expr, Query, Ranking, Test};
 use crate::store::{Column, Dataset, Repeats, Role};
-use crate::text::{listed, quoted};
+use crate::text::{flag, listed, quoted};
 
 pub struct Score {
     pub project: Column,

@@ -57,7 +57,7 @@ impl Employees {
                     Ok(found.rows().map(|row| [0, 1].map(|at| found.columns[at].text(row).to_owned())).collect())
                 }
             };
-            context.presentation.note(&who, rows);
+            context.presentation.record_highlight(&who, rows);
         }
         Ok(())
     }

@@ -1,19 +1,19 @@
-//! Gives each entrant a population or a GDP from other datasets, and says which were used.
+//! Gives each entrant a population or a GDP from other datasets.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::figures::{self, Figure, NEAR, Wanted};
+use super::account::Account;
+use super::figures::{self, Wanted};
 use super::roll::{Roll, Row, alias_of};
 use super::{Countries, Size, SizeArgs, SizeTable};
 use crate::country::{Alias, Identity, Label};
 use crate::error::Result;
 use crate::fraction::Fraction;
-use crate::notes::Notes;
 use crate::query::spec::{Constant, Expr, Query};
 use crate::resolve::Context;
-use crate::text::{flag, listed, quoted};
+use crate::text::listed;
 
 pub struct Joined {
     /// The names in the sources.
@@ -22,10 +22,10 @@ pub struct Joined {
     pub words: String,
 }
 
-type Figures = [(Option<i32>, Fraction)];
+type YearlyFigures = [(Option<i32>, Fraction)];
 
 /// Each source's figures by country. An alias never displaces a row that is that country already.
-fn by_identity<'a>(table: &'a SizeTable, aliases: &[Alias]) -> HashMap<Identity, &'a Figures> {
+fn by_identity<'a>(table: &'a SizeTable, aliases: &[Alias]) -> HashMap<Identity, &'a YearlyFigures> {
     let series = || table.series.iter().filter(|series| !series.figures.is_empty());
     let aliased =
         series().filter_map(|series| Some((alias_of(aliases, &series.label)?.target(), series.figures.as_slice())));
@@ -58,14 +58,6 @@ fn members(
     let own = &rows[0].identity;
     let is_union = merged.len() > 1 && (merged.iter().any(|(identity, _)| identity == own) || !has_size(own));
     if is_union { merged } else { vec![(own.clone(), roll.label(rows[0]).shown().to_owned())] }
-}
-
-/// What was chosen, for the notes.
-#[derive(Default)]
-struct Account<'a> {
-    used: Vec<(String, Wanted, Figure<'a>)>,
-    /// Members that leave their bloc without a size.
-    lacking: BTreeSet<String>,
 }
 
 impl Countries {
@@ -180,80 +172,5 @@ impl Countries {
             context.notes.warn(format!("unranked {per}, with a {size} of 0: {}.", names(zero)));
         }
         Ok(())
-    }
-}
-
-impl Account<'_> {
-    /// Writes the notes, and returns the clause for the rule's sentence.
-    fn tell(&self, size: Size, tables: &[SizeTable], notes: &mut Notes) -> String {
-        let dated =
-            || self.used.iter().filter_map(|(name, wanted, figure)| Some((name, *wanted, figure.year?, figure)));
-        let games = dated()
-            .filter_map(|(_, wanted, ..)| if let Wanted::OfGames(year) = wanted { Some(year) } else { None })
-            .collect::<BTreeSet<_>>();
-        let usual = dated()
-            .map(|(_, _, year, _)| year)
-            .counts()
-            .into_iter()
-            .max_by_key(|&(year, count)| (count, year))
-            .map(|(year, _)| year);
-        let is_usual =
-            |wanted, year| if games.len() > 1 { wanted == Wanted::OfGames(year) } else { Some(year) == usual };
-        let named = |name: &str, wanted, year| match wanted {
-            Wanted::OfGames(games_year) if games.len() > 1 => format!("{name} in {games_year} ({year})"),
-            _ => format!("{name} ({year})"),
-        };
-        let others = dated().filter(|&(_, wanted, year, figure)| !figure.is_far && !is_usual(wanted, year));
-        let others = listed(others.map(|(name, wanted, year, _)| named(name, wanted, year)).unique(), 12);
-        if !others.is_empty() {
-            notes.info(format!("The {size} is of another year for {others}."));
-        }
-        let far = dated().filter(|(.., figure)| figure.is_far).collect_vec();
-        if let Some((_, _, year, _)) = far.first() {
-            let names = listed(far.iter().map(|&(name, wanted, year, _)| named(name, wanted, year)).unique(), 6);
-            let settled = if games.len() > 1 {
-                String::new()
-            } else {
-                format!(", or choose with {}", flag("--year", &year.to_string()))
-            };
-            notes.warn_with_advice(
-                &format!(
-                    "no {size} is of the Games' year or the {NEAR} before it, so the nearest is used for {names}."
-                ),
-                &format!("Add a --{}-from FILE that has it{settled}.", size.kind()),
-            );
-        }
-        let later = self.used.iter().filter(|(_, _, figure)| figure.source > 0).fold(
-            BTreeMap::<usize, Vec<&str>>::new(),
-            |mut by_source, (name, _, figure)| {
-                by_source.entry(figure.source).or_default().push(name);
-                by_source
-            },
-        );
-        for (source, names) in later {
-            notes.info(format!(
-                "The {size} of {} is from {}.",
-                listed(names.into_iter().unique(), 12),
-                tables[source].name
-            ));
-        }
-        if !self.lacking.is_empty() {
-            notes.warn(format!(
-                "a group of countries has no {size}, as none is known for {}.",
-                listed(self.lacking.iter().map(|name| quoted(name)), 30)
-            ));
-        }
-        let builtin = tables
-            .iter()
-            .find(|table| table.dataset.is_none())
-            .map(|table| format!(", {} {}", if tables.len() > 1 { "partly from" } else { "from" }, table.name));
-        let mostly = if dated().all(|(_, wanted, year, _)| is_usual(wanted, year)) { "" } else { "mostly " };
-        match usual {
-            None => String::new(),
-            Some(_) if games.len() > 1 => {
-                format!("{size} {mostly}of each Games' own year{}", builtin.unwrap_or_default())
-            }
-            Some(year) => format!("{size} {mostly}of {year}{}", builtin.unwrap_or_default()),
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! The countries of a medal table that compete, with their medals and their sizes.
 
+mod account;
 mod figures;
+mod finding;
 mod joining;
 mod methods;
 mod names;
@@ -108,7 +110,7 @@ impl Countries {
                     Ok(found.rows().map(|row| [String::new(), found.columns[0].text(row).to_owned()]).collect())
                 }
             };
-            context.presentation.note(&who, rows);
+            context.presentation.record_highlight(&who, rows);
         }
         Ok(())
     }

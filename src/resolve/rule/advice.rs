@@ -6,9 +6,8 @@ use super::options::{Measure, RuleArgs};
 use super::recipe::{Part, Recipe, Scale};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
-use crate::resolve::flag;
 use crate::store::{Column, Repeats};
-use crate::text::{grouped, listed, plain_words, quoted};
+use crate::text::{flag, grouped, listed, plain_words, quoted};
 
 pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, repeats: Option<Repeats>, notes: &mut Notes) {
     let is_undirected = |part: &&Part| !part.is_lower_better && !matches!(part.scale, Scale::Range(_));

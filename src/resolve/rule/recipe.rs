@@ -7,9 +7,9 @@ use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::query::spec::Keep;
-use crate::resolve::{Projects, flag, in_words};
+use crate::resolve::{Projects, in_words};
 use crate::store::{Column, Dataset};
-use crate::text::quoted;
+use crate::text::{flag, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scale {
