@@ -5,9 +5,9 @@ use std::io::Write;
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::plot::Plot;
+use super::plot::{Plot, group_column};
 use super::prose::Prose;
-use super::{Display, Part, marks, svg, words};
+use super::{Part, View, marks, svg, words};
 use crate::chart::Shape;
 use crate::error::Result;
 use crate::table::Table;
@@ -89,14 +89,14 @@ fn result(table: &Table, is_alone: bool) -> Markup {
 /// The table, with each row's mark beside the value that it draws.
 fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
     // The user's own SQL may give years and IDs as numbers, which are not grouped in thousands.
-    let displays = match table.rule {
-        Some(_) => table.columns.iter().map(|column| Display::for_readers(column, table.rows())).collect(),
-        None => Display::of_columns(table),
+    let views = match table.rule {
+        Some(_) => table.columns.iter().map(|column| View::for_readers(column, table.rows())).collect(),
+        None => View::of_columns(table),
     };
     let (shape, series) = table.chart.as_ref().map_or((None, &[][..]), |chart| (Some(chart.shape), &chart.series));
     let ranked = if shape == Some(Shape::Methods) { series.first() } else { series.last() }.map(|id| id.index());
     // Stacked colours add up to the total that follows them.
-    let is_before_total = |&at: &usize| shape == Some(Shape::Bars) && series.len() > 1 && at + 1 < displays.len();
+    let is_before_total = |&at: &usize| shape == Some(Shape::Bars) && series.len() > 1 && at + 1 < views.len();
     let ranked = ranked.map(|at| at + usize::from(is_before_total(&at)));
     let winner = |row: usize| match (shape, series) {
         (Some(Shape::Methods), [best, ranks @ ..]) if table[*best].cell(row).as_f64().is_some() => {
@@ -104,15 +104,12 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
         }
         _ => None,
     };
-    let class = |at: usize, won: Option<usize>| match displays[at].is_numeric() {
+    let class = |at: usize, won: Option<usize>| match views[at].is_numeric() {
         true if Some(at) == ranked => Some("number ranked"),
         true if Some(at) == won => Some("number won"),
         is_numeric => is_numeric.then_some("number"),
     };
-    let groups = table
-        .columns
-        .first()
-        .filter(|first| first.name == "group" && table.chart.as_ref().is_some_and(|chart| chart.label.index() > 0));
+    let groups = table.chart.as_ref().and_then(|chart| group_column(table, chart));
     let row_class = |row: usize| {
         let is_first = row > 0 && groups.is_some_and(|groups| groups.cell(row) != groups.cell(row - 1));
         let classes = [(table.is_highlighted(row), "marked"), (is_first, "first")];
@@ -130,8 +127,8 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
             } } }
             tbody { @for row in table.rows() {
                 @let won = winner(row);
-                tr class=[row_class(row)] { @for (at, display) in displays.iter().enumerate() {
-                    td class=[class(at, won)] { (display.text(row)) }
+                tr class=[row_class(row)] { @for (at, view) in views.iter().enumerate() {
+                    td class=[class(at, won)] { (view.text(row)) }
                     @if let Some(plot) = bar_after(at) {
                         td.bar aria-hidden="true" { @if let Ok(item) = plot.items.binary_search_by_key(&row, |item| item.row) {
                             svg width="100%" height=(marks::HEIGHT) { (marks::of(plot, &plot.items[item], extent)) }

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use super::prose::Prose;
-use super::{Display, Part, words};
+use super::{Part, View, words};
 use crate::error::Result;
 use crate::table::Table;
 use crate::text::{joined, visible};
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    let displays = Display::of_columns(table);
+    let views = View::of_columns(table);
     if let Some(title) = &table.given_title {
         writeln!(out, "**{}**\n", escaped(visible(title).trim()))?;
     }
@@ -17,17 +17,13 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{}\n", paragraph(lead))?;
     }
     writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
-    writeln!(
-        out,
-        "| {} |",
-        joined(displays.iter().map(|display| if display.is_numeric() { "---:" } else { "---" }), " | ")
-    )?;
+    writeln!(out, "| {} |", joined(views.iter().map(|view| if view.is_numeric() { "---:" } else { "---" }), " | "))?;
     for row in table.rows() {
-        let cell = |display: &Display| match escaped(&display.text(row)) {
+        let cell = |view: &View| match escaped(&view.text(row)) {
             text if table.is_highlighted(row) && !text.trim().is_empty() => format!("**{}**", text.trim()),
             text => text,
         };
-        writeln!(out, "| {} |", joined(displays.iter().map(cell), " | "))?;
+        writeln!(out, "| {} |", joined(views.iter().map(cell), " | "))?;
     }
     if let Some(caption) = &table.caption {
         writeln!(out, "\n{}", paragraph(caption))?;

@@ -9,6 +9,7 @@ mod plot;
 mod prose;
 mod svg;
 mod terminal;
+mod view;
 mod words;
 mod xlsx;
 
@@ -19,11 +20,10 @@ use clap::ValueEnum;
 
 use crate::delimiter::Delimiter;
 use crate::error::{Result, wrong_usage};
-use crate::fraction::Fraction;
 use crate::number::DecimalMark;
-use crate::table::{Cell, Column, Style, Table};
-use crate::text::{grouped, visible};
+use crate::table::Table;
 pub use terminal::Screen;
+use view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -90,44 +90,5 @@ pub fn write_document(title: &str, parts: &[Part], format: Format, out: &mut dyn
         Format::Html => html::write_document(title, parts, out),
         Format::Xlsx => xlsx::write_document(parts, out),
         _ => Err(wrong_usage("a document is written as .html, .md or .xlsx")),
-    }
-}
-
-/// How people see one column's cells.
-#[derive(Clone, Copy)]
-struct Display<'t> {
-    column: &'t Column,
-    decimals: Option<usize>,
-    is_grouped: bool,
-}
-
-impl<'t> Display<'t> {
-    fn of_columns(table: &'t Table) -> Vec<Self> {
-        let display = |column: &'t Column| Self {
-            column,
-            decimals: column.shown_decimals(),
-            is_grouped: column.style == Style::Large,
-        };
-        table.columns.iter().map(display).collect()
-    }
-
-    /// With no more decimals than these rows need, and thousands grouped once a number has five digits.
-    fn for_readers(column: &'t Column, rows: impl Iterator<Item = usize> + Clone) -> Self {
-        let is_long = |row| matches!(column.cell(row), Cell::Number(number) if number.abs() >= Fraction::whole(10_000));
-        let is_grouped = column.style == Style::Large || rows.clone().any(is_long);
-        Self { column, decimals: column.decimals_for(rows), is_grouped }
-    }
-
-    fn is_numeric(self) -> bool {
-        self.column.style != Style::Text
-    }
-
-    fn text(self, row: usize) -> String {
-        let plain = match (self.column.cell(row), self.decimals) {
-            (Cell::Text(text), _) => return visible(&text).into_owned(),
-            (Cell::Number(number), Some(decimals)) => format!("{number:.decimals$}"),
-            (cell, _) => self.column.plain(cell).into_owned(),
-        };
-        if self.is_grouped { grouped(plain) } else { plain }
     }
 }

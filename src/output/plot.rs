@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Display, words};
+use super::{View, words};
 use crate::chart::{Chart, Shape};
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{grouped, visible};
@@ -106,10 +106,10 @@ impl Plot {
             colour: medal_colour(&column.name).filter(|_| chart.columns.is_empty()).unwrap_or(usual),
         });
         let series = series.collect_vec();
-        let displays = own.iter().map(|column| Display::for_readers(column, rows.iter().copied())).collect_vec();
+        let views = own.iter().map(|column| View::for_readers(column, rows.iter().copied())).collect_vec();
         let item = |&row: &usize| {
             let values = drawn.iter().map(|column| column.cell(row).as_f64()).collect_vec();
-            let texts = displays.iter().map(|display| display.text(row)).collect_vec();
+            let texts = views.iter().map(|view| view.text(row)).collect_vec();
             let figure = match (chart.shape, &texts[..]) {
                 (Shape::Intervals, [best, rank, worst]) if best != worst => format!("{rank} ({best}–{worst})"),
                 (Shape::Intervals, [_, rank, _]) => rank.clone(),
@@ -181,7 +181,8 @@ fn text(column: &Column, row: usize) -> String {
     visible(&column.plain(column.cell(row))).into_owned()
 }
 
-fn group_column<'t>(table: &'t Table, chart: &Chart) -> Option<&'t Column> {
+/// That of `--per`. Where groups are themselves what is drawn, there is none.
+pub fn group_column<'t>(table: &'t Table, chart: &Chart) -> Option<&'t Column> {
     table.columns.first().filter(|first| first.name == "group" && chart.label.index() != 0)
 }
 

@@ -7,7 +7,7 @@ use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentLineStyle, 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Display;
+use super::View;
 use crate::error::Result;
 use crate::table::{Cell, Table};
 use crate::text::visible;
@@ -39,38 +39,36 @@ impl Screen {
     }
 }
 
+/// A column, and the room that it takes.
 #[derive(Clone)]
-struct Layout<'t> {
+struct Fitted<'t> {
     header: String,
-    display: Display<'t>,
+    view: View<'t>,
     /// The room for a point and decimals.
     fraction: usize,
     width: usize,
     narrowest: usize,
 }
 
-impl<'t> Layout<'t> {
-    fn new(display: Display<'t>) -> Self {
+impl<'t> Fitted<'t> {
+    fn new(view: View<'t>) -> Self {
         let (mut whole, mut fraction) = (0, 0);
-        for row in 0..display.column.len() {
-            let text = display.text(row);
-            let after = fraction_width(&display.column.cell(row), &text);
+        for row in 0..view.column.len() {
+            let text = view.text(row);
+            let after = fraction_width(&view.column.cell(row), &text);
             (whole, fraction) = (whole.max(text.width() - after), fraction.max(after));
         }
-        let header = visible(&display.column.name).into_owned();
+        let header = visible(&view.column.name).into_owned();
         let cells = (whole + fraction).clamp(1, WIDEST_COLUMN);
         let longest_word = header.split([' ', '_']).map(UnicodeWidthStr::width).max().unwrap_or(0).min(NARROWEST_TEXT);
-        let narrowest = if display.is_numeric() { cells } else { cells.min(NARROWEST_TEXT) }.max(longest_word);
-        Self { width: cells.max(header.width()).min(WIDEST_COLUMN), header, display, fraction, narrowest }
+        let narrowest = if view.is_numeric() { cells } else { cells.min(NARROWEST_TEXT) }.max(longest_word);
+        Self { width: cells.max(header.width()).min(WIDEST_COLUMN), header, view, fraction, narrowest }
     }
 
     fn text(&self, row: usize) -> String {
-        let mut text = self.display.text(row);
-        let padding = if self.display.is_numeric() {
-            self.fraction - fraction_width(&self.display.column.cell(row), &text)
-        } else {
-            0
-        };
+        let mut text = self.view.text(row);
+        let padding =
+            if self.view.is_numeric() { self.fraction - fraction_width(&self.view.column.cell(row), &text) } else { 0 };
         text.extend(repeat_n(' ', padding));
         text
     }
@@ -81,18 +79,18 @@ fn fraction_width(cell: &Cell, text: &str) -> usize {
 }
 
 pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Result<()> {
-    let layouts = Display::of_columns(table).into_iter().map(Layout::new);
+    let columns = View::of_columns(table).into_iter().map(Fitted::new);
     let width = screen.and_then(|screen| screen.width).unwrap_or(usize::MAX);
     let width = if table.highlighted.is_empty() { width } else { width.saturating_sub(MARK_WIDTH).max(1) };
     for text in table.given_title.iter().chain(&table.lead) {
         writeln!(out, "{}\n", paragraph(text, width))?;
     }
-    for (number, mut panel) in panels(layouts.collect(), width).into_iter().enumerate() {
-        while room(&panel, |layout| layout.width) > width {
+    for (number, mut panel) in panels(columns.collect(), width).into_iter().enumerate() {
+        while room(&panel, |fitted| fitted.width) > width {
             let widest = panel
                 .iter_mut()
-                .filter(|layout| layout.width > layout.narrowest)
-                .max_by_key(|layout| layout.width - layout.narrowest);
+                .filter(|fitted| fitted.width > fitted.narrowest)
+                .max_by_key(|fitted| fitted.width - fitted.narrowest);
             let Some(widest) = widest else { break };
             widest.width -= 1;
         }
@@ -115,33 +113,33 @@ fn paragraph(text: &str, width: usize) -> String {
     wrapped.trim_fmt()
 }
 
-fn room(layouts: &[Layout], width: impl Fn(&Layout) -> usize) -> usize {
-    layouts.iter().map(|layout| width(layout) + GAP).sum::<usize>().saturating_sub(GAP)
+fn room(columns: &[Fitted], width: impl Fn(&Fitted) -> usize) -> usize {
+    columns.iter().map(|fitted| width(fitted) + GAP).sum::<usize>().saturating_sub(GAP)
 }
 
 /// Columns that cannot fit side by side go into panels, each starting with who the rows are.
-fn panels(layouts: Vec<Layout>, width: usize) -> Vec<Vec<Layout>> {
-    let narrowest = |layouts: &[Layout]| room(layouts, |layout| layout.narrowest);
-    let labels = layouts.iter().take(4).rposition(|layout| !layout.display.is_numeric()).map_or(1, |last| last + 1);
+fn panels(columns: Vec<Fitted>, width: usize) -> Vec<Vec<Fitted>> {
+    let narrowest = |columns: &[Fitted]| room(columns, |fitted| fitted.narrowest);
+    let labels = columns.iter().take(4).rposition(|fitted| !fitted.view.is_numeric()).map_or(1, |last| last + 1);
     let labels =
-        (0..=labels.min(layouts.len())).rev().find(|&count| narrowest(&layouts[..count]) <= width / 2).unwrap_or(0);
-    let mut panels = vec![layouts[..labels].to_vec()];
-    for layout in &layouts[labels..] {
+        (0..=labels.min(columns.len())).rev().find(|&count| narrowest(&columns[..count]) <= width / 2).unwrap_or(0);
+    let mut panels = vec![columns[..labels].to_vec()];
+    for fitted in &columns[labels..] {
         match panels.last_mut() {
-            Some(panel) if panel.len() == labels || narrowest(panel) + GAP + layout.narrowest <= width => {
-                panel.push(layout.clone())
+            Some(panel) if panel.len() == labels || narrowest(panel) + GAP + fitted.narrowest <= width => {
+                panel.push(fitted.clone())
             }
-            _ => panels.push([&layouts[..labels], std::slice::from_ref(layout)].concat()),
+            _ => panels.push([&columns[..labels], std::slice::from_ref(fitted)].concat()),
         }
     }
     panels
 }
 
-fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Write) -> Result<()> {
-    let header = panel.iter().map(|layout| {
+fn write_panel(table: &Table, panel: &[Fitted], colour: bool, out: &mut dyn Write) -> Result<()> {
+    let header = panel.iter().map(|fitted| {
         // A header that must wrap does so between its words.
         let text =
-            if layout.header.width() > layout.width { layout.header.replace('_', " ") } else { layout.header.clone() };
+            if fitted.header.width() > fitted.width { fitted.header.replace('_', " ") } else { fitted.header.clone() };
         comfy_table::Cell::new(text).add_attributes(colour.then_some(Attribute::Bold).into_iter().collect())
     });
     write_part(comfy_table::Table::new().set_header(header.collect::<Vec<_>>()), panel, out)?;
@@ -150,20 +148,20 @@ fn write_panel(table: &Table, panel: &[Layout], colour: bool, out: &mut dyn Writ
     for rows in &table.rows().chunks(CELLS_PER_PART.div_ceil(panel.len().max(1))) {
         let texts = rows.map(|row| {
             let mark = if table.is_highlighted(row) { MARK } else { "" };
-            panel.iter().map(move |layout| layout.text(row)).chain(has_marks.then(|| mark.into()))
+            panel.iter().map(move |fitted| fitted.text(row)).chain(has_marks.then(|| mark.into()))
         });
         write_part(comfy_table::Table::new().add_rows(texts), panel, out)?;
     }
     Ok(())
 }
 
-fn write_part(part: &mut comfy_table::Table, panel: &[Layout], out: &mut dyn Write) -> Result<()> {
+fn write_part(part: &mut comfy_table::Table, panel: &[Fitted], out: &mut dyn Write) -> Result<()> {
     part.load_style(STYLE);
-    for (at, (column, layout)) in part.column_iter_mut().zip(panel).enumerate() {
+    for (at, (column, fitted)) in part.column_iter_mut().zip(panel).enumerate() {
         let padding = if at == 0 { 0 } else { GAP - 1 };
-        let width = ColumnConstraint::Absolute(Width::Fixed((layout.width + padding) as u16));
+        let width = ColumnConstraint::Absolute(Width::Fixed((fitted.width + padding) as u16));
         column.set_padding((padding as u16, 0)).set_constraint(width);
-        column.set_cell_alignment(if layout.display.is_numeric() { CellAlignment::Right } else { CellAlignment::Left });
+        column.set_cell_alignment(if fitted.view.is_numeric() { CellAlignment::Right } else { CellAlignment::Left });
     }
     Ok(part.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?)
 }

@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet};
 
-use super::{LINE_HEIGHT, MAX_ROWS, Sheet};
+use super::{LINE_HEIGHT, MAX_ROWS, ResultSheet};
 use crate::error::{Result, problem};
 use crate::output::words;
 use crate::text::visible;
@@ -12,7 +12,7 @@ const ABOUT_WIDTH: usize = 120;
 /// What a line of that width surely holds, once it is broken between words.
 const ABOUT_LINE: usize = 110;
 
-pub fn write(results: &[Sheet], sheet: &mut Worksheet) -> Result<()> {
+pub fn write(results: &[ResultSheet], sheet: &mut Worksheet) -> Result<()> {
     let label = Format::new().set_bold().set_align(FormatAlign::Top);
     let (prose, code) = (
         Format::new().set_text_wrap().set_align(FormatAlign::Top),
@@ -52,7 +52,7 @@ pub fn write(results: &[Sheet], sheet: &mut Worksheet) -> Result<()> {
     Ok(())
 }
 
-fn facts(Sheet { table, long_numbers, .. }: &Sheet) -> Vec<(&'static str, String)> {
+fn facts(ResultSheet { table, long_numbers, .. }: &ResultSheet) -> Vec<(&'static str, String)> {
     let told = [("Caption", &table.caption), ("Summary", &table.lead), ("Rule", &table.rule)];
     let told = told.into_iter().filter_map(|(label, text)| Some((label, visible(text.as_ref()?).into_owned())));
     let headings = table.columns.iter().map(|column| (visible(&column.name), words::heading(table, column)));

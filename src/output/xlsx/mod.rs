@@ -10,10 +10,10 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet};
 use unicode_width::UnicodeWidthStr;
 
 use super::plot::Plot;
-use super::{Display, Part, words};
+use super::{Part, View, words};
 use crate::error::{Result, problem};
 use crate::table::{Cell, Style, Table};
-use crate::text::{grouped, quoted, single_spaced, visible};
+use crate::text::{grouped, quoted, shortened, single_spaced, visible};
 
 const MAX_ROWS: usize = 1_048_576;
 const MAX_CELL_LENGTH: usize = 32_767;
@@ -28,7 +28,7 @@ const WIDEST_HEADER: usize = 24;
 const PADDING: usize = 2;
 const LINE_HEIGHT: f64 = 15.0;
 
-struct Sheet<'t> {
+struct ResultSheet<'t> {
     name: String,
     table: &'t Table,
     /// What became of the numbers with too many digits, a sentence for each column.
@@ -66,7 +66,7 @@ fn write_sheets<'t>(results: impl Iterator<Item = (&'t str, &'t Table)>, out: &m
             sheet.set_column_width(gap, 3)?.insert_chart(header_row(table) + 1, gap + 1, &chart)?;
             hidden.push((plot, source));
         }
-        sheets.push(Sheet { name, table, long_numbers });
+        sheets.push(ResultSheet { name, table, long_numbers });
     }
     about::write(&sheets, workbook.add_worksheet().set_name("About")?)?;
     for (plot, sheet) in &hidden {
@@ -126,30 +126,30 @@ fn refuse_past_limits(table: &Table) -> Result<()> {
 
 /// Writes from the top down, as a large sheet cannot go back. Returns what to say of numbers that were too long.
 fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<Vec<String>> {
-    let (displays, top) = (Display::of_columns(table), header_row(table));
+    let (views, top) = (View::of_columns(table), header_row(table));
     if table.given_title.is_some() {
-        let title = crate::text::shortened(&words::title(table), 1_000).into_owned();
+        let title = shortened(&words::title(table), 1_000).into_owned();
         sheet.write_string_with_format(0, 0, title, &Format::new().set_bold().set_font_size(14))?;
     }
-    write_header(&displays, top, sheet)?;
-    let formats: Vec<[Format; 2]> = (displays.iter().map(|&display| cell_format(display)))
+    write_header(&views, top, sheet)?;
+    let formats: Vec<[Format; 2]> = (views.iter().map(|&view| cell_format(view)))
         .map(|usual| [usual.clone(), usual.set_bold().set_background_color(0xFFF0C7)])
         .collect();
     let mut widths: Vec<usize> = table.names().map(|name| name.width().min(WIDEST_HEADER)).collect();
-    let mut is_long = vec![false; displays.len()];
+    let mut is_long = vec![false; views.len()];
     for (row, line) in table.rows().zip(top + 1..) {
         let is_marked = table.is_highlighted(row);
-        for (at, display) in displays.iter().enumerate() {
-            let (column, format, shown) = (at as u16, &formats[at][usize::from(is_marked)], display.text(row));
+        for (at, view) in views.iter().enumerate() {
+            let (column, format, shown) = (at as u16, &formats[at][usize::from(is_marked)], view.text(row));
             widths[at] = widths[at].max(shown.width().min(WIDEST_COLUMN));
-            let cell = display.column.cell(row);
+            let cell = view.column.cell(row);
             let is_too_long = matches!(cell, Cell::Number(_)) && significant_digits(&shown) > MAX_DIGITS;
             is_long[at] |= is_too_long;
             match cell {
                 Cell::Empty if is_marked => sheet.write_blank(line, column, format)?,
                 Cell::Empty => continue,
                 Cell::Text(text) => sheet.write_string_with_format(line, column, &*text, format)?,
-                _ if is_too_long && display.column.style != Style::Large => {
+                _ if is_too_long && view.column.style != Style::Large => {
                     sheet.write_string_with_format(line, column, shown, format)?
                 }
                 number => sheet.write_number_with_format(line, column, number.as_f64().unwrap_or_default(), format)?,
@@ -176,32 +176,32 @@ fn significant_digits(number: &str) -> usize {
     number.trim_matches(['-', '0', '.', ',']).bytes().filter(u8::is_ascii_digit).count()
 }
 
-fn write_header(displays: &[Display], row: u32, sheet: &mut Worksheet) -> Result<()> {
+fn write_header(views: &[View], row: u32, sheet: &mut Worksheet) -> Result<()> {
     let header = Format::new()
         .set_bold()
         .set_text_wrap()
         .set_align(FormatAlign::Top)
         .set_background_color(0xE4EAF2)
         .set_border_bottom(FormatBorder::Thin);
-    let lines = displays.iter().map(|display| display.column.name.width().div_ceil(WIDEST_HEADER)).max();
+    let lines = views.iter().map(|view| view.column.name.width().div_ceil(WIDEST_HEADER)).max();
     // One more line keeps the filter buttons, which sit at the bottom, clear of the names.
     sheet.set_row_height(row, LINE_HEIGHT * (lines.unwrap_or(1).clamp(1, 6) + 1) as f64)?;
-    for (column, display) in (0..).zip(displays) {
-        let aligned = if display.is_numeric() {
+    for (column, view) in (0..).zip(views) {
+        let aligned = if view.is_numeric() {
             header.clone().set_align(FormatAlign::Right)
         } else {
             header.clone().set_align(FormatAlign::Left).set_indent(1)
         };
-        sheet.write_string_with_format(row, column, &display.column.name, &aligned)?;
+        sheet.write_string_with_format(row, column, &view.column.name, &aligned)?;
     }
     Ok(())
 }
 
-fn cell_format(display: Display) -> Format {
-    let decimals = display.decimals.map(|decimals| format!(".{}", "0".repeat(decimals)));
+fn cell_format(view: View) -> Format {
+    let decimals = view.decimals.map(|decimals| format!(".{}", "0".repeat(decimals)));
     let decimals = decimals.as_deref().map(|decimals| decimals.trim_end_matches('.'));
     let numbers = Format::new().set_align(FormatAlign::Right);
-    match (display.column.style, decimals) {
+    match (view.column.style, decimals) {
         (Style::Text, _) => Format::new().set_num_format("@").set_align(FormatAlign::Left).set_indent(1),
         (Style::Large, Some(decimals)) => numbers.set_num_format(format!("#,##0{decimals}")),
         (_, Some(decimals)) => numbers.set_num_format(format!("0{decimals}")),
