@@ -1,14 +1,14 @@
 //! Names and codes of countries, turned into one identity. Near spellings never match.
 
+mod alias;
 mod facts;
 mod label;
 mod registry;
 
 use std::collections::HashSet;
-use std::str::FromStr;
 
-use crate::notes::Notes;
-use crate::text::{fold, quoted};
+use crate::text::fold;
+pub use alias::Alias;
 pub use facts::{BUILTIN_SOURCE, BUILTIN_YEAR, builtin_populations, current_name};
 pub use label::Label;
 use registry::REGISTRY;
@@ -121,45 +121,6 @@ pub fn identify(labels: &[&Label], presumed: CodeSystem) -> Identified {
     let identities = readings.map(|(first, label)| first.clone().unwrap_or_else(|| second_reading(label))).collect();
     guessed.dedup();
     Identified { identities, guessed }
-}
-
-/// `--alias "FROM=TO"`: the row called FROM is the country TO.
-#[derive(Clone, Debug)]
-pub struct Alias {
-    pub from: String,
-    pub to: String,
-}
-
-impl Alias {
-    pub fn covers(&self, label: &Label) -> bool {
-        label.is_spelled(&self.from)
-    }
-
-    /// Warns of each alias that covers none of the labels.
-    pub fn warn_if_idle<'a>(aliases: &[Self], labels: impl Iterator<Item = &'a Label> + Clone, notes: &mut Notes) {
-        for alias in aliases.iter().filter(|alias| !labels.clone().any(|label| alias.covers(label))) {
-            notes.warn_privately(format!(
-                "--alias did nothing for {}: no row has that name or code.",
-                quoted(&alias.from)
-            ));
-        }
-    }
-
-    /// Where the code systems collide, the IOC's reading comes first.
-    pub fn target(&self) -> Identity {
-        Identity::meanings(&self.to).swap_remove(0)
-    }
-}
-
-impl FromStr for Alias {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('=').map(|(from, to)| (from.trim(), to.trim())) {
-            Some((from, to)) if !from.is_empty() && !to.is_empty() => Ok(Self { from: from.into(), to: to.into() }),
-            _ => Err("write it as FROM=TO, such as \"Les Bleus=France\""),
-        }
-    }
 }
 
 #[cfg(test)]

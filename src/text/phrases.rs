@@ -1,55 +1,9 @@
-//! Comparing users' text, and putting it safely into messages.
+//! The pieces of messages: quotations, lists, counts and options.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use unicode_normalization::UnicodeNormalization;
-
-/// The form in which two spellings of one label are equal: case, spacing and width ignored.
-pub fn fold(text: &str) -> String {
-    single_spaced(&if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.nfkc().collect::<String>().to_lowercase()
-    })
-}
-
-pub fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Lower-case ASCII words with single spaces: accents and punctuation ignored too.
-pub fn plain_words(text: &str) -> String {
-    let ascii = deunicode::deunicode_with_tofu_cow(text, " ");
-    let mut plain = String::with_capacity(ascii.len());
-    for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !plain.is_empty() {
-            plain.push(' ');
-        }
-        plain.push_str(word);
-    }
-    plain.make_ascii_lowercase();
-    plain
-}
-
-/// Whether a terminal would obey this character: a control, or an override of writing direction.
-pub fn is_command(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text with such characters spelled out, as `\n` or `\u{1b}`.
-pub fn visible(text: &str) -> Cow<'_, str> {
-    visible_except(text, &[])
-}
-
-pub fn visible_except<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
-    let hidden = |c: char| is_command(c) && !kept.contains(&c);
-    if !text.contains(hidden) {
-        return text.into();
-    }
-    let spell = |c: char| if hidden(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(spell).collect()
-}
+use super::{fold, visible};
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -125,20 +79,6 @@ pub fn column_letters(index: usize) -> String {
         0 => last.to_string(),
         rest => format!("{}{last}", column_letters(rest - 1)),
     }
-}
-
-/// The names in order, with a number after any that repeats an earlier one in some letter case.
-pub fn made_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let mut taken = std::collections::HashSet::new();
-    let distinct = |name: &str| {
-        let (mut candidate, mut copy) = (name.to_owned(), 1);
-        while !taken.insert(candidate.to_lowercase()) {
-            copy += 1;
-            candidate = format!("{name} ({copy})");
-        }
-        candidate
-    };
-    names.into_iter().map(distinct).collect()
 }
 
 /// An option as it would be typed in a shell.

@@ -1,0 +1,46 @@
+//! A user's own word on which country a row is.
+
+use std::str::FromStr;
+
+use super::{Identity, Label};
+use crate::notes::Notes;
+use crate::text::quoted;
+
+/// `--alias "FROM=TO"`: the row called FROM is the country TO.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub from: String,
+    pub to: String,
+}
+
+impl Alias {
+    pub fn covers(&self, label: &Label) -> bool {
+        label.is_spelled(&self.from)
+    }
+
+    /// Warns of each alias that covers none of the labels.
+    pub fn warn_if_idle<'a>(aliases: &[Self], labels: impl Iterator<Item = &'a Label> + Clone, notes: &mut Notes) {
+        for alias in aliases.iter().filter(|alias| !labels.clone().any(|label| alias.covers(label))) {
+            notes.warn_privately(format!(
+                "--alias did nothing for {}: no row has that name or code.",
+                quoted(&alias.from)
+            ));
+        }
+    }
+
+    /// Where the code systems collide, the IOC's reading comes first.
+    pub fn target(&self) -> Identity {
+        Identity::meanings(&self.to).swap_remove(0)
+    }
+}
+
+impl FromStr for Alias {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('=').map(|(from, to)| (from.trim(), to.trim())) {
+            Some((from, to)) if !from.is_empty() && !to.is_empty() => Ok(Self { from: from.into(), to: to.into() }),
+            _ => Err("write it as FROM=TO, such as \"Les Bleus=France\""),
+        }
+    }
+}

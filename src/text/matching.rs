@@ -1,0 +1,46 @@
+//! When two spellings are the same label.
+
+use std::collections::HashSet;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The form in which two spellings of one label are equal: case, spacing and width ignored.
+pub fn fold(text: &str) -> String {
+    single_spaced(&if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().collect::<String>().to_lowercase()
+    })
+}
+
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Lower-case ASCII words with single spaces: accents and punctuation ignored too.
+pub fn plain_words(text: &str) -> String {
+    let ascii = deunicode::deunicode_with_tofu_cow(text, " ");
+    let mut plain = String::with_capacity(ascii.len());
+    for word in ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !plain.is_empty() {
+            plain.push(' ');
+        }
+        plain.push_str(word);
+    }
+    plain.make_ascii_lowercase();
+    plain
+}
+
+/// The names in order, with a number after any that repeats an earlier one in some letter case.
+pub fn made_distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let distinct = |name: &str| {
+        let (mut candidate, mut copy) = (name.to_owned(), 1);
+        while !taken.insert(candidate.to_lowercase()) {
+            copy += 1;
+            candidate = format!("{name} ({copy})");
+        }
+        candidate
+    };
+    names.into_iter().map(distinct).collect()
+}
