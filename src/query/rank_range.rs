@@ -42,7 +42,7 @@ impl Exact for BigInt {
 }
 
 /// Those who are ranked together, and how.
-pub struct Field {
+pub struct Group {
     /// Each one's weight × value for each project. More is better.
     pub points: Vec<Vec<Fraction>>,
     /// Each one's place when scores are level; the lesser is ahead.
@@ -73,7 +73,7 @@ pub trait Searchable: Sync {
     fn search(&self, own: usize, end: End, budget: u64) -> Found;
 }
 
-impl Field {
+impl Group {
     pub fn prepared(&self) -> Box<dyn Searchable> {
         // What a weight adds to a score of half the last decimal place.
         let halves = self.round.iter().flat_map(|&decimals| {
@@ -127,7 +127,7 @@ impl<N: Exact> Searchable for Prepared<N> {
         let mine = &self.points[own * self.projects..][..self.projects];
         let leads =
             self.points.iter().zip(mine.iter().cycle()).map(|(theirs, mine)| theirs.clone() - mine.clone()).collect();
-        let mut search = Search { field: self, own, mine, leads, end, budget, fewest: usize::MAX, steps: Vec::new() };
+        let mut search = Search { group: self, own, mine, leads, end, budget, fewest: usize::MAX, steps: Vec::new() };
         let rivals: Vec<u32> = (0..self.tie_places.len() as u32).filter(|&rival| rival as usize != own).collect();
         let mut steps = vec![(USUAL - self.vary, USUAL + self.vary); self.projects];
         let (settled, open) = search.settle(&rivals, &steps);
@@ -139,7 +139,7 @@ impl<N: Exact> Searchable for Prepared<N> {
 
 /// Finds the fewest rivals who spoil an end: those ahead for the best rank, and the others for the worst.
 struct Search<'a, N> {
-    field: &'a Prepared<N>,
+    group: &'a Prepared<N>,
     own: usize,
     mine: &'a [N],
     /// Each entrant's points less one's own.
@@ -163,7 +163,7 @@ impl<N: Exact> Search<'_, N> {
             (self.fewest, self.steps) = (at_centre, centre.iter().map(|step| step.0).collect());
         }
         let Some(project) = self.widest(open, steps).filter(|_| settled < self.fewest) else { return Some(()) };
-        let forms = if self.field.halves.is_empty() { 1 } else { 5 };
+        let forms = if self.group.halves.is_empty() { 1 } else { 5 };
         self.budget = self.budget.checked_sub((3 * open.len() as u64 + 10) * steps.len() as u64 * forms * N::COST)?;
         let (whole @ (low, high), middle) = (steps[project], centre[project].0);
         let mut halves = [(low, middle), (middle + 1, high)].map(|half| {
@@ -188,7 +188,7 @@ impl<N: Exact> Search<'_, N> {
     fn widest(&self, open: &[u32], steps: &Steps) -> Option<usize> {
         let sample = || open.iter().step_by(open.len().div_ceil(32).max(1));
         let spread = |&project: &usize| {
-            let leads = sample().fold(self.field.halves.get(project).cloned().unwrap_or(N::zero()), |sum, &rival| {
+            let leads = sample().fold(self.group.halves.get(project).cloned().unwrap_or(N::zero()), |sum, &rival| {
                 sum + self.lead(rival)[project].abs() / N::from(32)
                     + N::from(u8::from(!self.lead(rival)[project].is_zero()))
             });
@@ -200,14 +200,14 @@ impl<N: Exact> Search<'_, N> {
     /// How many of these rivals spoil the end throughout a box, and those who do in only part of it, or may.
     fn settle(&self, rivals: &[u32], steps: &Steps) -> (usize, Vec<u32>) {
         let (mut spoilers, mut open) = (0, Vec::with_capacity(rivals.len()));
-        let bands = (!self.field.halves.is_empty()).then(|| Bands::around(self.mine, &self.field.halves, steps));
+        let bands = (!self.group.halves.is_empty()).then(|| Bands::around(self.mine, &self.group.halves, steps));
         for &rival in rivals {
             let (least, most) = extremes(self.lead(rival).iter().cloned(), steps);
             let mut orders = [least, most].map(|lead| lead.cmp(&N::zero()));
             if let Some(bands) = &bands {
                 orders = bands.orders(orders, self.lead(rival));
             }
-            let on_a_tie = self.field.tie_places[self.own].cmp(&self.field.tie_places[rival as usize]);
+            let on_a_tie = self.group.tie_places[self.own].cmp(&self.group.tie_places[rival as usize]);
             match orders.map(|order| order.then(on_a_tie).is_gt() == (self.end == End::Best)) {
                 [true, true] => spoilers += 1,
                 [false, false] => {}

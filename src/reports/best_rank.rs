@@ -92,12 +92,12 @@ impl Report for BestRank {
         let mut layout = Layout::new("Best rank", rule);
         let country = layout.add("country", Style::Text, countries.name);
         let mut series = vec![layout.add("rank", Style::Exact, best.rank.clone())];
-        layout.call("rank", "Best rank");
+        layout.heading("rank", "Best rank");
         layout.add("method", Style::Text, best.method(spelled.iter().map(Expr::text)));
         for (method, rank) in methods.iter().zip(best.ranks) {
             let name = format!("{method}_rank").replace('-', "_");
             series.push(layout.add(&name, Style::Exact, rank));
-            layout.call(&name, &capitalised(&method.in_words()));
+            layout.heading(&name, &capitalised(&method.in_words()));
         }
         layout.shaped_chart(Shape::Methods, "Rank by each method", country, &series);
         layout.add_code(countries.code);

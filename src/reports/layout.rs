@@ -47,15 +47,15 @@ impl Layout {
     pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
         self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
         if let Some((_, words)) = HEADINGS.iter().find(|(own, _)| *own == name) {
-            self.call(name, words);
+            self.heading(name, words);
         } else if PLAIN_NAMES.split(' ').any(|own| own == name) {
-            self.call(name, &capitalised(&name.replace('_', " ")));
+            self.heading(name, &capitalised(&name.replace('_', " ")));
         }
         self.table.add(name, style)
     }
 
     /// Gives a column its heading in words.
-    pub fn call(&mut self, name: &str, heading: &str) {
+    pub fn heading(&mut self, name: &str, heading: &str) {
         self.table.headings.insert(name.into(), heading.into());
     }
 
@@ -96,7 +96,7 @@ impl Layout {
     /// Adds `group`, which a page heads with the name of the user's column.
     pub fn add_group(&mut self, group: &Grouping) -> ColumnId {
         let column = self.add("group", Style::Text, group.label.clone());
-        self.call("group", &capitalised(&group.header));
+        self.heading("group", &capitalised(&group.header));
         column
     }
 

@@ -135,6 +135,9 @@ impl Report for LeastProductive {
 }
 
 /// The first few who remain after each step, who are those tied on a query that ends there.
+///
+/// A first run finds the steps that are taken. Asking about every beginning of a query instead
+/// would grow with the square of its length, though most eliminations end within a few steps.
 fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Result<Expr> {
     const MOST_NAMED: usize = 10;
     let (mut steps, mut ranking) = (employees.ranking.clone(), employees.ranking.clone());

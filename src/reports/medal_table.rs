@@ -52,7 +52,7 @@ impl Report for MedalTable {
         }
         let derived: Vec<_> =
             valuation.shown.into_iter().map(|(name, style, value)| layout.add(name, style, value)).collect();
-        ranked_on.into_iter().for_each(|name| layout.call(name, &valuation.heading));
+        ranked_on.into_iter().for_each(|name| layout.heading(name, &valuation.heading));
         match derived.last() {
             Some(&value) => layout.chart(valuation.heading, country, &[value]),
             None if countries.have_colours() => layout.chart("Medals", country, &colours),

@@ -62,8 +62,8 @@ impl Report for Sensitivity {
         let share = layout.add("share", Style::Derived, Expr::whole(100) * orderings.into() / Expr::number(all));
         layout.add("example", Style::Text, example.into());
         let tied = layout.add("by_file_order", Style::Exact, tied.into());
-        layout.call("share", "Share, %");
-        layout.call("example", "One such ordering");
+        layout.heading("share", "Share, %");
+        layout.heading("example", "One such ordering");
         layout.chart("Share of orderings, in percent", who, &[share]);
         let table = layout.fill(context, ranking, vec![Key::highest(orderings.into())])?;
         let count = table[tied].iter().filter(|orderings| *orderings != Cell::from(0_i64)).count();

@@ -31,7 +31,7 @@ pub struct Explain {
     dense: bool,
     #[command(flatten)]
     per: PerArg,
-    /// A rule's cut has no bearing on one person's page.
+    /// Taken and ignored, so that a rule file with a cut serves here too.
     #[arg(long, hide = true)]
     top: Option<String>,
     #[command(flatten)]
@@ -81,7 +81,7 @@ impl Report for Explain {
         layout.add("weight", Style::Derived, shares.weight);
         let points = layout.add("points", Style::Derived, shares.points);
         layout.add("to_rise", Style::Derived, parts.unscaled(&scoring, shares.needed, on_rank_scale));
-        layout.call("weight", "Weight, %");
+        layout.heading("weight", "Weight, %");
         layout.chart("Points from each project", project, &[points]);
         layout.fill(context, ranking, vec![Key::lowest(parts.turn)])
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::{Result, finished};
 use crate::fraction::Fraction;
 use crate::query;
-use crate::query::rank_range::{End, Field, Found, Searchable};
+use crate::query::rank_range::{End, Found, Group, Searchable};
 use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
 use crate::resolve::{Context, Scoring};
 
@@ -19,13 +19,13 @@ const BUDGET_OF_AN_END: [u64; 2] = [20_000_000, 4_000_000_000];
 /// Someone who was asked about.
 pub struct Asked {
     pub position: usize,
-    pub field: usize,
+    pub group: usize,
     pub index: usize,
 }
 
 /// Each one's best and worst, found on every core.
-pub fn search(context: &Context, fields: &[Field], asked: &[Asked]) -> Vec<[Found; 2]> {
-    let fields: Vec<Box<dyn Searchable>> = fields.iter().map(Field::prepared).collect();
+pub fn search(context: &Context, groups: &[Group], asked: &[Asked]) -> Vec<[Found; 2]> {
+    let groups: Vec<Box<dyn Searchable>> = groups.iter().map(Group::prepared).collect();
     let (ends, next) = (2 * asked.len(), AtomicUsize::new(0));
     let (budget, progress) =
         ((BUDGET / ends.max(1) as u64).clamp(BUDGET_OF_AN_END[0], BUDGET_OF_AN_END[1]), context.inputs.progress(ends));
@@ -34,7 +34,7 @@ pub fn search(context: &Context, fields: &[Field], asked: &[Asked]) -> Vec<[Foun
         let one = |turn: usize| {
             (
                 turn,
-                fields[asked[turn / 2].field].search(asked[turn / 2].index, [End::Best, End::Worst][turn % 2], budget),
+                groups[asked[turn / 2].group].search(asked[turn / 2].index, [End::Best, End::Worst][turn % 2], budget),
             )
         };
         turns.map(one).inspect(|_| progress.inc(1)).collect_vec()

@@ -12,7 +12,7 @@ use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::query;
-use crate::query::rank_range::{Field, Found, USUAL};
+use crate::query::rank_range::{Found, Group, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
 use crate::resolve::{Context, Measure, MeasureArg, PerArg, Recipe, RuleArgs, Scoring, parse_top};
 use crate::store::{Dataset, Kind};
@@ -74,8 +74,8 @@ impl Report for RankRange {
             .map(|who| employees.find(context, who)?.ok_or_else(|| employees.not_found(context, who)))
             .try_collect()?;
         let is_asked = if is_asked.is_empty() { Test::ALWAYS } else { Test::Any(is_asked) };
-        let (fields, asked) = self.fields(context, &scoring, &terms, &within, &is_asked)?;
-        let found = search(context, &fields, &asked);
+        let (groups, asked) = self.groups(context, &scoring, &terms, &within, &is_asked)?;
+        let found = search(context, &groups, &asked);
         confirm(context, &scoring, &terms, &within, &asked, &found)?;
 
         let varied = format!(
@@ -141,14 +141,14 @@ impl Report for RankRange {
 
 impl RankRange {
     /// Each group's ranked members, and those of them who were asked about.
-    fn fields(
+    fn groups(
         &self,
         context: &mut Context,
         scoring: &Scoring,
         terms: &[(Fraction, Expr)],
         within: &[Expr],
         is_asked: &Test,
-    ) -> Result<(Vec<Field>, Vec<Asked>)> {
+    ) -> Result<(Vec<Group>, Vec<Asked>)> {
         let mut ranking = scoring.employees.ranking.clone();
         ranking.keep(scoring.rank.eligible.clone());
         let tie_place = if scoring.rank.keys.len() > 1 {
@@ -156,8 +156,8 @@ impl RankRange {
         } else {
             Expr::whole(1)
         };
-        let group = within.first().cloned().unwrap_or(Expr::text(""));
-        let labels = [Expr::Position, group, tie_place, is_asked.clone().then(Expr::whole(1))];
+        let label = within.first().cloned().unwrap_or(Expr::text(""));
+        let labels = [Expr::Position, label, tie_place, is_asked.clone().then(Expr::whole(1))];
         let query = Query::of(ranking, labels.into_iter().chain(terms.iter().map(|(_, value)| value.clone())));
         // The search needs every digit, which SQL alone does not give.
         let answer = query::answer(context.database, &query, context.engine.exact(), &mut context.notes)?;
@@ -176,11 +176,11 @@ impl RankRange {
         }
         let sign = Fraction::whole(if scoring.direction == Direction::LowestFirst { -1 } else { 1 });
         let weights = terms.iter().map(|(weight, _)| weight.clone()).collect_vec();
-        let (mut fields, mut asked, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut groups, mut asked, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
         for row in answer.rows() {
-            let field = *numbers.entry(labels[1].text(row)).or_insert(fields.len());
-            if field == fields.len() {
-                fields.push(Field {
+            let group = *numbers.entry(labels[1].text(row)).or_insert(groups.len());
+            if group == groups.len() {
+                groups.push(Group {
                     points: Vec::new(),
                     tie_places: Vec::new(),
                     weights: weights.clone(),
@@ -190,17 +190,17 @@ impl RankRange {
             }
             asked.extend(labels[3].is_present(row).then(|| Asked {
                 position: labels[0].count(row),
-                field,
-                index: fields[field].points.len(),
+                group,
+                index: groups[group].points.len(),
             }));
-            fields[field].points.push(
+            groups[group].points.push(
                 values
                     .iter()
                     .zip(&weights)
                     .filter_map(|(values, weight)| Some(&(&values.number(row)? * weight) * &sign))
                     .collect(),
             );
-            fields[field].tie_places.push(labels[2].count(row));
+            groups[group].tie_places.push(labels[2].count(row));
         }
         if asked.len().saturating_mul(answer.rows().len()) > MOST_PAIRS {
             let what = format!(
@@ -210,7 +210,7 @@ impl RankRange {
             );
             return Err(problem(what, "Name the people that you want, or narrow the sheet with --where."));
         }
-        Ok((fields, asked))
+        Ok((groups, asked))
     }
 }
 

@@ -50,14 +50,14 @@ enum Count {
     Medals,
     Points,
     EachColour,
-    Luck,
+    Improbability,
 }
 
 impl Method {
     pub const CLASSIC: [Self; 4] = [Self::Gold, Self::Total, Self::GoldPerCapita, Self::TotalPerCapita];
 
     /// What it counts, and the size that it divides that by.
-    fn recipe(self) -> (Count, Option<Size>) {
+    fn definition(self) -> (Count, Option<Size>) {
         match self {
             Self::Gold => (Count::Golds, None),
             Self::Total => (Count::Medals, None),
@@ -69,12 +69,12 @@ impl Method {
             Self::TotalPerGdp => (Count::Medals, Some(Size::Gdp)),
             Self::PointsPerCapita => (Count::Points, Some(Size::Population)),
             Self::PointsPerGdp => (Count::Points, Some(Size::Gdp)),
-            Self::Probability => (Count::Luck, Some(Size::Population)),
+            Self::Probability => (Count::Improbability, Some(Size::Population)),
         }
     }
 
     pub fn size(self) -> Option<Size> {
-        self.recipe().1
+        self.definition().1
     }
 
     /// `gold per GDP`.
@@ -147,7 +147,7 @@ pub struct Valuation {
 }
 
 impl MethodArgs {
-    /// The method of `medal-table` and `compare` when none is given.
+    /// The method when none is given.
     pub fn usual_method(&self, has_colours: bool) -> Method {
         match (&self.weights, has_colours) {
             (Some(_), _) => Method::Points,
@@ -163,11 +163,11 @@ impl MethodArgs {
         countries: &mut Countries,
         methods: &[Method],
     ) -> Result<Vec<Valuation>> {
-        if self.weights.is_some() && !methods.iter().any(|method| method.recipe().0 == Count::Points) {
+        if self.weights.is_some() && !methods.iter().any(|method| method.definition().0 == Count::Points) {
             return Err(wrong_usage("--weights is for the methods that count points, and none is in use here"));
         }
         if let Some(method) =
-            methods.iter().find(|method| matches!(method.recipe().0, Count::EachColour | Count::Points))
+            methods.iter().find(|method| matches!(method.definition().0, Count::EachColour | Count::Points))
         {
             countries.need_colours(&format!("the method {method}"))?;
         }
@@ -207,7 +207,7 @@ impl MethodArgs {
             within: within.clone(),
             ..Rank::by(values.into_iter().map(Key::highest).collect(), eligible)
         };
-        let ((count, size), weights) = (method.recipe(), self.weights.clone().unwrap_or_default().0);
+        let ((count, size), weights) = (method.definition(), self.weights.clone().unwrap_or_default().0);
         let (mut shown, mut ending) = (Vec::new(), String::new());
         let (value, noun) = match count {
             Count::EachColour => {
@@ -215,7 +215,7 @@ impl MethodArgs {
                     (by(countries.colours.to_vec(), Test::ALWAYS), "by gold, then silver, then bronze".into());
                 return Valuation { rank, value: countries.colours[0].clone(), shown, heading: "Medals".into(), words };
             }
-            Count::Luck => return probability(countries),
+            Count::Improbability => return probability(countries),
             Count::Golds => (countries.colours[0].clone(), "Golds"),
             Count::Medals => (countries.total.clone(), "Medals"),
             Count::Points => {

@@ -46,7 +46,7 @@ pub struct Countries {
 impl Countries {
     pub fn of(context: &mut Context, entry: Entry, args: &CountryArgs) -> Result<Self> {
         let (dataset, mut selection) = (entry.dataset, Selection::of(context, entry.dataset, entry.conditions)?);
-        let roll = Roll::call(context, entry, args, &mut selection)?;
+        let roll = Roll::of(context, entry, args, &mut selection)?;
         context.used.push(("Dataset", dataset.clone()));
 
         let figure = |role| dataset.column(role).map_or(Expr::Missing, Expr::stored);

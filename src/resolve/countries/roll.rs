@@ -53,7 +53,7 @@ pub fn alias_of<'a>(aliases: &'a [Alias], label: &Label) -> Option<&'a Alias> {
 }
 
 impl Roll {
-    pub fn call(context: &mut Context, entry: Entry, args: &CountryArgs, selection: &mut Selection) -> Result<Self> {
+    pub fn of(context: &mut Context, entry: Entry, args: &CountryArgs, selection: &mut Selection) -> Result<Self> {
         let (dataset, stored) = (entry.dataset, countries::read(context.database, entry.dataset)?);
         let target = |country: &Country| alias_of(context.aliases, &country.label).map(Alias::target);
         let moved = stored.iter().filter_map(|country| {
