@@ -3,9 +3,9 @@
 use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, problem};
+use crate::query;
 use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
 use crate::query::weights::{self, MAX_COUNTRIES, MAX_MEDALS};
-use crate::query::{self};
 use crate::resolve::{Context, Countries, CountryArgs, Entry, Method, MethodArgs};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Cell, Style, Table};

@@ -60,12 +60,9 @@ impl Report for LeastProductive {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
         let per = self.per.of(context, dataset)?;
-        let (entry, turned) = (
-            Entry { dataset, conditions: context.conditions, group: per.group() },
-            self.direction.projects(&Projects::of(dataset))?,
-        );
+        let entry = Entry { dataset, conditions: context.conditions, group: per.group() };
         let (employees, keys, turned) =
-            Employees::worst_first(context, entry, &projects, &turned, self.missing.missing)?;
+            Employees::worst_first(context, entry, &projects, &self.direction, self.missing.missing)?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),

@@ -35,12 +35,9 @@ impl Report for Sensitivity {
             return Err(problem(what, "Name the ones that matter after the report's name."));
         }
         let all: usize = (1..=projects.len()).product();
-        let (entry, turned) = (
-            Entry { dataset, conditions: context.conditions, group: None },
-            self.direction.projects(&Projects::of(dataset))?,
-        );
+        let entry = Entry { dataset, conditions: context.conditions, group: None };
         let (employees, keys, turned) =
-            Employees::worst_first(context, entry, &projects, &turned, self.missing.missing)?;
+            Employees::worst_first(context, entry, &projects, &self.direction, self.missing.missing)?;
         let (orderings, example, mut ranking) =
             (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
         let tied = Name::new("by_file_order");

@@ -2,8 +2,8 @@
 
 use super::conditions::Selection;
 use super::repeats::{self, Score};
-use super::rule::warn_of_direction;
-use super::{Audience, Condition, Context, Grouping, Shown, in_words, ordered};
+use super::rule::{effect_of_gaps, warn_of_direction};
+use super::{Audience, Condition, Context, DirectionArg, Grouping, Measure, Projects, Shown, in_words, ordered};
 use crate::error::{Result, problem};
 use crate::import::is_missing;
 use crate::query::spec::{Aggregate, Constant, Expr, Key, Query, Ranking, Test};
@@ -92,29 +92,31 @@ impl Employees {
         context: &mut Context,
         entry: Entry,
         projects: &[Column],
-        turned: &[Column],
+        direction: &DirectionArg,
         missing: Missing,
     ) -> Result<(Self, Vec<Key>, String)> {
+        let turned = direction.projects(&Projects::of(entry.dataset))?;
         let employees = Self::of(
             context,
             entry,
             projects.iter().map(|project| (project.clone(), turned.contains(project))).collect(),
             missing,
         )?;
-        employees.account_for_gaps(context, "a missing score is never the lowest or the highest");
+        employees.account_for_gaps(context, Measure::Priority);
         warn_of_direction(projects.iter().filter(|project| !turned.contains(project)), &mut context.notes);
         let key = |project| if turned.contains(project) { Key::highest } else { Key::lowest }(employees.score(project));
         let clause = if turned.is_empty() {
             String::new()
         } else {
-            format!("; on {}, the highest is the worst", in_words(turned))
+            format!("; on {}, the highest is the worst", in_words(&turned))
         };
         let keys = projects.iter().map(key).collect();
         Ok((employees, keys, clause))
     }
 
-    /// `effect` is what a missing score does under the rule in force.
-    pub fn account_for_gaps(&self, context: &mut Context, effect: &str) {
+    /// Says how many scores are missing, and what that does to the measure.
+    pub fn account_for_gaps(&self, context: &mut Context, measure: Measure) {
+        let effect = effect_of_gaps(measure);
         let scores = format!("{} in {}", counted(self.gaps, "missing score"), quoted(&self.dataset.name));
         match (self.gaps, self.missing) {
             (0, _) => {}

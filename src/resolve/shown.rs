@@ -1,6 +1,6 @@
 //! `--show`: a column of the score sheet beside each person.
 
-use super::{Context, Employees, columns};
+use super::{Context, Employees};
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Constant, Expr, Query};
 use crate::store::{Dataset, Repeats};
@@ -24,12 +24,8 @@ impl Shown {
                     "--show cannot add {header}, a project whose repeated rows have several values"
                 )));
             }
-            let (style, value) = if column.holds_numbers() {
-                (Style::Exact, Expr::stored(column))
-            } else {
-                (Style::Text, columns::as_text(column))
-            };
-            Ok(Self { header: column.header.clone(), style, value })
+            let style = if column.holds_numbers() { Style::Exact } else { Style::Text };
+            Ok(Self { header: column.header.clone(), style, value: Expr::stored(column) })
         };
         context.presentation.args.show.iter().map(one).collect()
     }

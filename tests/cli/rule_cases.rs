@@ -6,48 +6,20 @@ use proptest::sample::{Index, select, subsequence};
 use crate::oracle_rules::{Bounds, Condition, Field, Keep, Measure, PROJECTS, Person, Rule, Scale, Top};
 use crate::support::{Folder, shown};
 
-/// What a rule may use.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Feature {
-    Where,
-    MinScores,
-    MissingZero,
-    Range,
-    OutOf,
-    Scale,
-    LowerBetter,
-    Weight,
-    Best,
-    DropLowest,
-    Round,
-    Then,
-    Top,
-    Dense,
-    Lowest,
-    Per,
+macro_rules! features {
+    ($($feature:ident),+) => {
+        /// What a rule may use.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Feature { $($feature),+ }
+
+        pub const FEATURES: [Feature; [$(Feature::$feature),+].len()] = [$(Feature::$feature),+];
+    };
 }
 
-pub const FEATURES: [Feature; 16] = {
-    use Feature::*;
-    [
-        Where,
-        MinScores,
-        MissingZero,
-        Range,
-        OutOf,
-        Scale,
-        LowerBetter,
-        Weight,
-        Best,
-        DropLowest,
-        Round,
-        Then,
-        Top,
-        Dense,
-        Lowest,
-        Per,
-    ]
-};
+features! {
+    Where, MinScores, MissingZero, Range, OutOf, Scale, LowerBetter, Weight, Best, DropLowest, Round, Then, Top, Dense,
+    Lowest, Per
+}
 
 fn people(palettes: Vec<Vec<Option<i64>>>, rows: usize) -> impl Strategy<Value = Vec<Person>> {
     let scores: Vec<_> = palettes.into_iter().map(select).collect();

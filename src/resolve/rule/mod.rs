@@ -11,3 +11,4 @@ pub use advice::warn_of_direction;
 pub use options::{DirectionArg, Measure, MeasureArg, RuleArgs};
 pub use recipe::Recipe;
 pub use scoring::Scoring;
+pub use words::effect_of_gaps;

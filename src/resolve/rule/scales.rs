@@ -30,7 +30,7 @@ struct Extent {
 }
 
 pub fn apply(context: &mut Context, employees: &mut Employees, parts: &[&Part]) -> Result<Vec<Scaled>> {
-    let among_rivals = parts.iter().filter(|part| matches!(part.scale, Scale::AmongRivals(_)));
+    let among_rivals = parts.iter().filter(|part| part.is_scaled_among_rivals());
     let mut extents =
         extents(context, employees, among_rivals.map(|part| employees.score(&part.project)).collect())?.into_iter();
     let mut scale = |part: &&Part| {

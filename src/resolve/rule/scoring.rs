@@ -41,7 +41,7 @@ impl Scoring {
 
     pub fn of(context: &mut Context, entry: Entry, recipe: Recipe, args: &RuleArgs) -> Result<Self> {
         let mut employees = Employees::of(context, entry, recipe.projects(), args.missing.missing)?;
-        employees.account_for_gaps(context, words::gaps(recipe.measure));
+        employees.account_for_gaps(context, recipe.measure);
         advice::warn_of_unlike_projects(&recipe, args, employees.repeats, &mut context.notes);
         let parts: Vec<&Part> = recipe.weighty().collect();
         let scaled = match recipe.measure {

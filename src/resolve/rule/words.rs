@@ -14,7 +14,7 @@ use crate::text::{counted, grouped, listed, shortened};
 const MOST_PARTS: usize = 60;
 
 /// What a missing score does.
-pub fn gaps(measure: Measure) -> &'static str {
+pub fn effect_of_gaps(measure: Measure) -> &'static str {
     match measure {
         Measure::Average => "each average is over the scores present",
         Measure::Total => "a missing score adds nothing to a total",
