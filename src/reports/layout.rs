@@ -8,7 +8,7 @@ use crate::store::Kind;
 use crate::table::{Cells, Column, ColumnId, Style, Table};
 use crate::text::{capitalised, made_distinct};
 
-/// Columns whose names are words already. Any other keeps its name, as a user's header must, unless it is given words.
+/// Columns whose names are words already. Any other keeps its name, unless it is given words.
 const PLAIN_NAMES: &str = "rank employee country code group total average percentile score members gold silver bronze \
     points population period value change method query step project minimum remaining left scores decided_by tied \
     orderings median selected old_rank new_rank old_value new_value official_rank gold_weight silver_weight \
@@ -45,12 +45,17 @@ impl Layout {
     }
 
     pub fn add(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
-        self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
         if let Some((_, words)) = HEADINGS.iter().find(|(own, _)| *own == name) {
             self.heading(name, words);
         } else if PLAIN_NAMES.split(' ').any(|own| own == name) {
             self.heading(name, &capitalised(&name.replace('_', " ")));
         }
+        self.add_as_named(name, style, value)
+    }
+
+    /// Adds a column that is headed by its name, as one with a user's header must be.
+    pub fn add_as_named(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
+        self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
         self.table.add(name, style)
     }
 
@@ -66,7 +71,7 @@ impl Layout {
     /// Adds a column under a user's header, which gives way to any that is there.
     pub fn add_distinct(&mut self, header: &str, style: Style, value: Expr) -> ColumnId {
         let name = made_distinct(self.table.names().chain([header])).pop().unwrap_or_default();
-        self.add(&name, style, value)
+        self.add_as_named(&name, style, value)
     }
 
     /// Adds `id` and `employee`, and returns the one that best says who someone is.

@@ -79,7 +79,7 @@ impl Leaderboard {
         let names = made_distinct(own_names.iter().copied().chain(headers())).split_off(own_names.len());
         let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
         let columns: Vec<_> =
-            names.iter().zip(&scores).map(|(name, score)| layout.add(name, style, score.clone())).collect();
+            names.iter().zip(&scores).map(|(name, score)| layout.add_as_named(name, style, score.clone())).collect();
         let mut bar = (format!("Score on {}", names[0]), columns[0]);
         let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
         let shows_sums = !recipe.is_stated || !context.audience.only_reads();

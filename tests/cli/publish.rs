@@ -155,6 +155,14 @@ fn a_title_a_caption_and_a_noun_reach_the_page() {
 }
 
 #[test]
+fn a_page_keeps_a_users_header_that_is_a_name_in_another_report() {
+    let folder = Folder::with("name,country,gdp\nAnn,Peru,5\n");
+    let page = exported(&folder, "report leaderboard gdp --from t.csv --show country --noun students", "html");
+    holds(&page, &[">country</th>", ">gdp</th>"], &[]);
+    assert_eq!(page.matches(">Student</th>").count(), 1);
+}
+
+#[test]
 fn a_reports_short_help_fits_a_screen_and_has_an_example() {
     let folder = Folder::new();
     let reports = "least-productive leaderboard sensitivity explain rank-range impact best-rank medal-table best-weights trend compare";
