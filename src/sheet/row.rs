@@ -37,6 +37,16 @@ impl Row {
         self.cells.get(column).map_or("", |span| &self.text[span.start as usize..span.end as usize])
     }
 
+    /// The same, but quicker to reach.
+    #[inline]
+    pub fn cell_bytes(&self, column: usize) -> &[u8] {
+        self.cells.get(column).map_or(&[], |span| &self.text.as_bytes()[span.start as usize..span.end as usize])
+    }
+
+    pub fn has_percent_sign(&self) -> bool {
+        self.text.contains('%') || self.text.contains('％')
+    }
+
     /// Whether a workbook holds this cell as a number, so that its decimal mark is a point.
     pub fn is_stored_number(&self, column: usize) -> bool {
         matches!(self.stored(column), Stored::Number | Stored::ScaledNumber)
@@ -90,16 +100,20 @@ impl Row {
         self.text.clear();
         self.text.push_str(text);
         self.cells.clear();
-        let (all_ascii, mut start) = (text.is_ascii(), 0);
-        for length in lengths {
-            let end = start + length;
-            let cell = &text.as_bytes()[start..end];
-            if has_plain_edges(cell) && (all_ascii || cell.is_ascii()) {
-                self.cells.push(Span { start: start as u32, end: end as u32, stored: Stored::Text });
-            } else {
-                self.set(self.width(), &text[start..end], Stored::Text);
+        let mut end = 0;
+        self.cells.extend(lengths.map(|length| {
+            end += length as u32;
+            Span { start: end - length as u32, end, stored: Stored::Text }
+        }));
+        // With no early exit, this tests many bytes at once.
+        if text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic() & (byte != b'=')) {
+            return;
+        }
+        for column in 0..self.width() {
+            let cell = &text[self.cells[column].start as usize..self.cells[column].end as usize];
+            if !(has_plain_edges(cell.as_bytes()) && cell.is_ascii()) {
+                self.set(column, cell, Stored::Text);
             }
-            start = end;
         }
     }
 

@@ -19,11 +19,10 @@ pub enum Refusal {
 }
 
 pub(super) struct Batch {
-    /// Each project's scores, then each row's total, in units of `scales`.
-    pub numbers: Vec<Vec<i64>>,
+    /// Row after row: its total, how many scores it has, and those scores.
+    pub numbers: Vec<i64>,
+    /// The units of each project's scores, then those of the totals.
     pub scales: Vec<Scale>,
-    /// How many scores each row has.
-    pub scored: Vec<i64>,
     pub blocks: Vec<Block>,
     /// Every row's text cells, end to end.
     pub text: String,
@@ -153,25 +152,25 @@ impl Batcher {
         let (first_position, most_listed) = (self.rows_sent as u32 + 1, most_listed(self.projects.len()));
         self.rows_sent += rows;
         let finest = self.projects.iter().map(|project| project.scale).max().unwrap_or_default();
-        let (mut sums, mut scored) = (vec![0_i128; rows], vec![0; rows]);
-        let (mut numbers, mut scales, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+        let (width, mut scales, mut blocks) = (self.projects.len() + 2, Vec::new(), Vec::new());
+        let mut numbers = Vec::with_capacity(rows * width);
+        let columns: Vec<(&[i64], i128)> =
+            self.projects.iter().map(|project| (&*project.scores, project.scale.factor_to(finest).into())).collect();
+        for row in 0..rows {
+            let present = columns.iter().filter(|(scores, _)| scores[row] != MISSING);
+            let (sum, scored) = present
+                .fold((0, 0), |(sum, count), (scores, factor)| (sum + i128::from(scores[row]) * factor, count + 1));
+            // A total past SQLite's integers is left out: the SQL engine declines such sums.
+            numbers.extend([i64::try_from(sum).ok().filter(|_| scored > 0).unwrap_or(MISSING), scored]);
+            numbers.extend(columns.iter().map(|(scores, _)| scores[row]));
+        }
         for project in &mut self.projects {
-            let factor = i128::from(project.scale.factor_to(finest));
-            for ((sum, scored), &score) in sums.iter_mut().zip(&mut scored).zip(&project.scores) {
-                if score != MISSING {
-                    *sum += i128::from(score) * factor;
-                    *scored += 1;
-                }
-            }
             blocks.push(project.close_block(first_position, most_listed));
             scales.push(project.scale);
-            numbers.push(std::mem::replace(&mut project.scores, Vec::with_capacity(rows)));
+            project.scores.clear();
         }
-        // A total past SQLite's integers is left out: the SQL engine declines such sums.
-        let total = |(&sum, &scored): (&i128, &i64)| i64::try_from(sum).ok().filter(|_| scored > 0).unwrap_or(MISSING);
-        numbers.push(sums.iter().zip(&scored).map(total).collect());
         scales.push(finest);
         let (text, text_ends) = (std::mem::take(&mut self.text), std::mem::take(&mut self.text_ends));
-        self.batches.send(Batch { numbers, scales, scored, blocks, text, text_ends }).map_err(|_| Refusal::Stopped)
+        self.batches.send(Batch { numbers, scales, blocks, text, text_ends }).map_err(|_| Refusal::Stopped)
     }
 }

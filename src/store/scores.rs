@@ -82,7 +82,7 @@ impl<'a> WideTable<'a> {
     }
 
     fn insert(&mut self, batch: &Batch) -> Result<()> {
-        let rows = batch.scored.len();
+        let rows = batch.numbers.len() / self.numbers_per_row();
         if self.dataset.fits_a_table() {
             let at_once = (VALUES_PER_INSERT / self.values_per_row()).max(1);
             let singles = rows % at_once;
@@ -101,26 +101,26 @@ impl<'a> WideTable<'a> {
         Ok(())
     }
 
+    fn numbers_per_row(&self) -> usize {
+        1 + self.number_columns.len()
+    }
+
     fn values_per_row(&self) -> usize {
-        1 + self.number_columns.len() + self.text_columns.len()
+        self.numbers_per_row() + self.text_columns.len()
     }
 
     fn insert_rows(&self, batch: &Batch, rows: Range<usize>, at_once: usize) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
-        let sql_names = joined(self.number_columns.iter().chain(&self.text_columns), ", ");
-        let row = format!("({})", vec!["?"; self.values_per_row()].join(","));
-        // With OR FAIL, SQLite keeps no journal for each statement; the transaction is rolled back whole.
-        let sql = format!(
-            "INSERT OR FAIL INTO {} (scored, {sql_names}) VALUES {}",
-            self.dataset.table(),
-            vec![row; at_once].join(",")
-        );
+        // Given every column in the table's order, SQLite need not copy the values.
+        let row = format!("(NULL{})", ",?".repeat(self.values_per_row()));
+        // With OR FAIL, it keeps no journal for each statement; the transaction is rolled back whole.
+        let sql = format!("INSERT OR FAIL INTO {} VALUES {}", self.dataset.table(), vec![row; at_once].join(","));
         let mut insert = self.database.connection.prepare_cached(&sql)?;
         for first in rows.step_by(at_once) {
             for row in 0..at_once {
-                self.bind(&mut insert, 1 + row * self.values_per_row(), batch, first + row)?;
+                self.bind(&mut insert, row * self.values_per_row(), batch, first + row)?;
             }
             insert.raw_execute()?;
         }
@@ -128,10 +128,9 @@ impl<'a> WideTable<'a> {
     }
 
     fn bind(&self, insert: &mut Statement, mut parameter: usize, batch: &Batch, row: usize) -> rusqlite::Result<()> {
-        insert.raw_bind_parameter(parameter, batch.scored[row])?;
-        for numbers in &batch.numbers {
+        for &number in &batch.numbers[row * self.numbers_per_row()..][..self.numbers_per_row()] {
             parameter += 1;
-            match numbers[row] {
+            match number {
                 MISSING => insert.raw_bind_parameter(parameter, rusqlite::types::Null)?,
                 units => insert.raw_bind_parameter(parameter, units)?,
             }

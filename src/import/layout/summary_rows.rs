@@ -105,6 +105,16 @@ struct Tally {
 impl Tally {
     const EMPTY: Self = Self { sum: 0, count: 0, least: i128::MAX, most: i128::MIN, at_most: 0 };
 
+    fn add(&mut self, value: i128) {
+        (self.sum, self.count) = (self.sum.saturating_add(value), self.count + 1);
+        if value < self.least {
+            self.least = value;
+        }
+        if value >= self.most {
+            (self.at_most, self.most) = (if value == self.most { self.at_most + 1 } else { 1 }, value);
+        }
+    }
+
     fn merge(&mut self, other: Self) {
         self.sum = self.sum.saturating_add(other.sum);
         self.count += other.count;
@@ -146,7 +156,7 @@ impl Tallies {
         self.rows += 1;
         for (tally, value) in self.section.iter_mut().zip(values) {
             if let Some(value) = value.map(Decimal::billionths) {
-                tally.merge(Tally { sum: value, count: 1, least: value, most: value, at_most: 1 });
+                tally.add(value);
             }
         }
     }

@@ -123,8 +123,11 @@ impl Feed<'_, '_> {
                 contents.see(text);
                 batcher.push_text(text);
             }
+            let has_percent_sign = row.has_percent_sign();
             for ((watch, score), &(column, _)) in self.percents.iter_mut().zip(scores).zip(&projects) {
-                score.iter().for_each(|&score| watch.see(row.line, row.cell(column), score));
+                if let Some(score) = score.filter(|&score| has_percent_sign || watch.wants_fraction(score)) {
+                    watch.see(row.line, row.cell(column), score);
+                }
             }
             batcher
                 .push_scores(scores)

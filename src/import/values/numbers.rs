@@ -130,9 +130,11 @@ impl<'a> Numbers<'a> {
             && self.layout.decimal != Some(DecimalMark::Comma);
         for at in 0..self.columns.len() {
             let column = &mut self.columns[at];
-            match parse_plain(row.cell(column.index)) {
+            match parse_plain(row.cell_bytes(column.index)) {
                 Some((value, mark)) if is_plain && column.quantity == Quantity::Score => {
-                    column.marks_seen.point |= mark.is_some() && !row.is_stored_number(column.index);
+                    if mark.is_some() && !row.is_stored_number(column.index) {
+                        column.marks_seen.point = true;
+                    }
                     values.push(Some(value));
                 }
                 _ => values.push(self.read_cell(row, at)?),
@@ -141,6 +143,7 @@ impl<'a> Numbers<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn read_cell(&mut self, row: &Row, at: usize) -> Result<Option<Decimal>> {
         let NumberColumn { index, quantity, .. } = self.columns[at];
         let text = row.cell(index);
@@ -251,8 +254,9 @@ impl<'a> Numbers<'a> {
     pub fn gather_strays(&self, row: &Row, strays: &mut Strays) {
         for column in &self.columns {
             let text = row.cell(column.index);
-            let is_read =
-                parse_plain(text).is_some() || self.is_absent(text, column.quantity) || self.level(text).is_some();
+            let is_read = parse_plain(text.as_bytes()).is_some()
+                || self.is_absent(text, column.quantity)
+                || self.level(text).is_some();
             if !is_read && column.numeral(text).is_none() {
                 strays.add(text, row.line, &column.header, &column.name);
             }

@@ -43,7 +43,7 @@ pub struct Numeral {
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
-        if let Some((value, None)) = parse_plain(text) {
+        if let Some((value, None)) = parse_plain(text.as_bytes()) {
             return Some(Self::certain(value, Notation::Digits));
         }
         Self::without_footnote(text).or_else(|| {
@@ -101,8 +101,7 @@ impl Numeral {
 
 /// The common case, quickly: digits, perhaps with one point that cannot be grouping thousands.
 #[inline]
-pub fn parse_plain(text: &str) -> Option<(Decimal, Option<DecimalMark>)> {
-    let bytes = text.as_bytes();
+pub fn parse_plain(bytes: &[u8]) -> Option<(Decimal, Option<DecimalMark>)> {
     if !(1..=10).contains(&bytes.len()) {
         return None;
     }
@@ -122,7 +121,7 @@ pub fn parse_plain(text: &str) -> Option<(Decimal, Option<DecimalMark>)> {
 }
 
 pub fn is_number(text: &str) -> bool {
-    parse_plain(text).is_some() || (text.contains(char::is_numeric) && Numeral::parse(text).is_some())
+    parse_plain(text.as_bytes()).is_some() || (text.contains(char::is_numeric) && Numeral::parse(text).is_some())
 }
 
 /// `$182,000`: where these signs stand first, a comma groups thousands.

@@ -18,12 +18,18 @@ impl PercentWatch {
     pub fn see(&mut self, line: usize, text: &str, value: Decimal) {
         let slot = if text.ends_with(['%', '％']) {
             &mut self.percent
-        } else if self.fraction.is_none() && (1..=1_000_000_000).contains(&value.billionths()) {
+        } else if self.wants_fraction(value) {
             &mut self.fraction
         } else {
             return;
         };
         slot.get_or_insert_with(|| Example { line, text: text.to_owned() });
+    }
+
+    /// Whether a score with no percent sign is worth seeing.
+    #[inline]
+    pub fn wants_fraction(&self, value: Decimal) -> bool {
+        self.fraction.is_none() && (1..=1_000_000_000).contains(&value.billionths())
     }
 
     pub fn saw_percent(&self) -> bool {

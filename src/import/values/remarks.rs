@@ -21,7 +21,8 @@ pub struct Remarks {
 impl Remarks {
     /// Plain digits are read too quickly to be seen one by one, so the sample speaks for them.
     pub fn starting_with<'a>(sample: impl Iterator<Item = &'a str>) -> Self {
-        let has_bare_numbers = sample.filter_map(parse_plain).any(|(value, _)| value != Decimal::ZERO);
+        let has_bare_numbers =
+            sample.filter_map(|text| parse_plain(text.as_bytes())).any(|(value, _)| value != Decimal::ZERO);
         Self { has_bare_numbers, ..Self::default() }
     }
 
