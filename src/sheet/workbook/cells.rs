@@ -69,6 +69,13 @@ impl Cells {
         !matches!(self.excess, Some(Excess::Memory))
     }
 
+    /// Takes all but the values from another reading of the same sheet.
+    pub fn add_layout(&mut self, layout: Self) {
+        (self.hidden, self.merged, self.unsaved_formulas) = (layout.hidden, layout.merged, layout.unsaved_formulas);
+        (self.has_placeholder_results, self.excess) = (layout.has_placeholder_results, layout.excess.or(self.excess));
+        self.has_room();
+    }
+
     pub fn put(&mut self, at: Position, value: &Data, format: &NumberFormat) {
         let (text, stored) = match value {
             Data::Empty => return,
@@ -92,13 +99,17 @@ impl Cells {
         } else if line > MAX_WORKBOOK_ROWS {
             Some(Excess::Rows)
         } else {
-            if !self.rows.contains_key(&row) {
+            let is_last = self.rows.last_key_value().is_some_and(|(&last, _)| last == row);
+            if !is_last && !self.rows.contains_key(&row) {
                 self.row_bytes += ROW_BYTES;
                 // The row that was filled last is on one side of it or the other.
                 self.rows.range_mut(..row).next_back().into_iter().for_each(|(_, above)| above.shrink_to_fit());
                 self.rows.range_mut(row..).next().into_iter().for_each(|(_, below)| below.shrink_to_fit());
             }
-            let row = self.rows.entry(row).or_default();
+            let row = match self.rows.last_entry() {
+                Some(last) if is_last => last.into_mut(),
+                _ => self.rows.entry(row).or_default(),
+            };
             row.line = line;
             let fits = row.text_bytes() + text.len() <= MAX_ROW_BYTES;
             if fits {

@@ -12,6 +12,7 @@ mod ods_styles;
 mod xls;
 mod xls_records;
 mod xlsx;
+mod xlsx_layout;
 mod xml;
 
 use std::fs::File;

@@ -74,6 +74,8 @@ impl NumberFormat {
             Look::Padded { prefix, width } if is_whole => {
                 (format!("{prefix}{number:0width$}"), if prefix.is_empty() { Stored::Number } else { Stored::Text })
             }
+            // Spelling a float takes several times as long.
+            _ if is_whole && (1.0..1e15).contains(&number.abs()) => ((number as i64).to_string(), Stored::Number),
             _ if is_whole => (number.to_string(), Stored::Number),
             _ => (rounded(number).to_string(), Stored::Number),
         }

@@ -1,5 +1,6 @@
 //! Streams the XML parts of a zipped workbook.
 
+use std::borrow::Cow;
 use std::io::{BufReader, Cursor};
 use std::str::FromStr;
 
@@ -11,6 +12,8 @@ use quick_xml::events::{BytesStart, Event};
 use crate::error::Result;
 
 pub type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
+
+pub const TRUE: &[&str] = &["1", "true"];
 
 /// Elements are named without their prefix.
 pub enum Node<'a> {
@@ -50,12 +53,16 @@ pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Re
 }
 
 /// The first attribute of this name, whatever its prefix.
-pub fn attribute<T: FromStr>(tag: &BytesStart, name: &str) -> Option<T> {
+fn text_of<'t>(tag: &'t BytesStart, name: &str) -> Option<Cow<'t, str>> {
     let mut attributes = tag.attributes();
     let found = attributes.with_checks(false).flatten().find(|found| found.key.local_name().into_inner() == name)?;
-    found.normalized_value(XmlVersion::Implicit1_0).ok()?.parse().ok()
+    found.normalized_value(XmlVersion::Implicit1_0).ok()
+}
+
+pub fn attribute<T: FromStr>(tag: &BytesStart, name: &str) -> Option<T> {
+    text_of(tag, name)?.parse().ok()
 }
 
 pub fn attribute_is(tag: &BytesStart, name: &str, values: &[&str]) -> bool {
-    attribute::<String>(tag, name).is_some_and(|value| values.contains(&value.as_str()))
+    text_of(tag, name).is_some_and(|value| values.contains(&&*value))
 }
