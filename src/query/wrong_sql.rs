@@ -130,7 +130,7 @@ fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
 #[test]
 fn a_wrong_elimination_is_caught() {
     for (detail, faults) in [
-        (Detail::FirstInFile, [("p1 NULLS LAST", "p1 DESC"), ("MAX(out_at)", "MIN(out_at)")]),
+        (Detail::FirstInFile, [("p1 NULLS LAST", "p1 DESC"), ("LIMIT 2", "LIMIT 1")]),
         (Detail::AllTied(None), [("END IS NULL", "END IS NOT NULL"), ("COUNT(*) AS", "1 AS")]),
         (Detail::EachStep, [("out_at > step", "out_at >= step"), ("entered IS NOT 1", "entered IS NULL")]),
     ] {

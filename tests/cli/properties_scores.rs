@@ -297,23 +297,3 @@ fn a_sheet_of_several_packed_blocks_follows_the_rules() {
         rows.iter().zip(&keys).filter(|(_, key)| key.as_ref() == best).map(|(row, _)| format!("E{row}")).collect();
     assert_eq!(folder.checked(&format!("leaderboard P1 P2 P0 --top 1 {}", sheet.flags())).rows("employee"), leaders);
 }
-
-#[test]
-fn a_large_batch_on_huge_ties_follows_the_rule() {
-    let every = (1..=3).flat_map(|length| itertools::Itertools::permutations(0..PROJECTS, length));
-    let queries: Vec<Vec<usize>> = every.collect();
-    // The last project is lowest just where the first is not, so nobody holds both minimums.
-    let row = [0..2_i64, 0..2, 0..3, 0..9].prop_map(|[a, b, c, d]| [a, b, c, d, 1 - a].map(Some).to_vec());
-    for_cases(6, prop::collection::vec(row, 201..400), |typed| {
-        let sheet = Sheet { teams: vec![0; typed.len()], typed, missing_is_zero: false, filtered: false };
-        let (folder, scores, rows) = (sheet.stored(), sheet.scores(), sheet.groups(false).remove(0));
-        folder.write("q.txt", queries.iter().map(|query| names(query, ",") + "\n").collect::<String>());
-        let verdict = |query: &Vec<usize>| {
-            let tied = eliminate(&scores, &rows, query).pop().unwrap();
-            format!("E{}|{}", tied[0], tied.len())
-        };
-        let expected: Vec<String> = queries.iter().map(verdict).collect();
-        assert_eq!(folder.checked("least-productive --queries q.txt").rows("employee,tied"), expected);
-        assert!(folder.ok("report least-productive --queries q.txt --show-sql").out.contains("at_minimum"));
-    });
-}

@@ -3,15 +3,16 @@
 use super::Declined;
 use super::rows::Rows;
 use super::script::temporary;
-use super::syntax::items;
+use super::syntax::{is_name, items};
 use super::value::Value;
 use super::whole::Whole;
 use crate::query::spec::{Cut, Direction, Expr, Key, Name, Rank, Test};
 
-pub const COMPETITORS: &str = "competitors";
+const COMPETITORS: &str = "competitors";
 
 #[derive(Clone)]
 pub struct Competitors {
+    pub table: String,
     /// At most.
     pub rows: usize,
     /// Whether these are all of a sheet's rows, in one group.
@@ -32,6 +33,14 @@ pub struct SearchKey {
     pub floor: Option<i64>,
     /// SQL for the import's list of who holds that minimum, if it made one.
     pub holders: Option<String>,
+}
+
+impl Competitors {
+    /// About how many of `rows` hold the minimum on all of these keys.
+    pub fn expected_after(&self, keys: impl IntoIterator<Item = usize>, rows: usize) -> usize {
+        keys.into_iter().fold(rows as u64, |left, key| left * self.keys[key].at_minimum as u64 / self.rows as u64)
+            as usize
+    }
 }
 
 impl Rows<'_> {
@@ -76,19 +85,23 @@ impl Rows<'_> {
         }
         select.extend(carried.iter().cloned());
         let from = self.settled()?;
+        // SQLite expands all of a view at each mention, which is slow for a thousand projects.
+        let is_as_stored =
+            from == dataset.table() && self.script.steps.len() == 0 && select.iter().all(|sql| is_name(sql));
         let query = std::mem::take(&mut self.script.steps).before(&format!("SELECT {}\nFROM {from}", items(select)));
-        if self.sorts == 0 {
-            self.script.setup.push(temporary("VIEW", COMPETITORS, &format!("AS\n{query}")));
-        } else {
+        if self.sorts > 0 {
             self.script.setup.push(temporary("TABLE", &format!("combined_{COMPETITORS}"), &format!("AS\n{query}")));
             self.script.setup.push(format!("CREATE INDEX temp.by_position ON combined_{COMPETITORS} (position)"));
             self.script.setup.push(temporary("VIEW", COMPETITORS, &format!("AS SELECT * FROM combined_{COMPETITORS}")));
+        } else if !is_as_stored {
+            self.script.setup.push(temporary("VIEW", COMPETITORS, &format!("AS\n{query}")));
         }
         self.named.retain(|(name, _)| {
             !lowest_first.iter().zip(keys).any(|(new, old)| new.value != old.value && new.value == (*name).into())
         });
         let are_whole_sheet = self.steps_done == 0 && group.is_none();
         Ok(Competitors {
+            table: if is_as_stored { from } else { COMPETITORS.into() },
             rows: dataset.rows,
             are_whole_sheet,
             have_groups: group.is_some(),

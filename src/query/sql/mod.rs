@@ -18,6 +18,7 @@ mod shortcut;
 mod syntax;
 mod tables;
 mod value;
+mod verdict;
 mod whole;
 
 use std::fmt;

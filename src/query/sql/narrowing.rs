@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indoc::formatdoc;
 use itertools::Itertools;
 
-use super::competitors::{COMPETITORS, Competitors, SearchKey};
+use super::competitors::{Competitors, SearchKey};
 use super::script::temporary;
 use crate::query::spec::{Detail, Elimination};
 
@@ -16,6 +16,16 @@ pub const FEW: usize = 200;
 const MOST_STAGES: usize = 12;
 /// Each view names the one before it three times, and SQLite expands every mention.
 const MOST_NESTED_VIEWS: usize = 3;
+
+/// The table of those who hold the whole sheet's minimum on two projects or more.
+pub const TWICE_LOWEST: &str = "twice_lowest";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Everyone,
+    /// The first two steps keep who holds the whole sheet's minimum, which may be nobody.
+    TwiceLowest,
+}
 
 /// One key of a query, and its place there from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +39,12 @@ pub struct PlanStep {
 pub struct Plan {
     pub number: usize,
     pub steps: Vec<PlanStep>,
+}
+
+impl Plan {
+    pub fn keys(&self) -> impl Iterator<Item = usize> {
+        self.steps.iter().map(|step| step.key)
+    }
 }
 
 /// A temporary table or view of those who are left after a step.
@@ -59,6 +75,7 @@ pub fn plans(spec: &Elimination, competitors: &Competitors) -> (Vec<Plan>, Vec<u
 
 pub struct Narrowing<'a, F> {
     competitors: &'a Competitors,
+    start: Start,
     most_stages: usize,
     /// Writes the statement, if any, that ranks the last stage's rows for a plan.
     rank: F,
@@ -68,10 +85,16 @@ pub struct Narrowing<'a, F> {
 
 impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
     /// The statements that narrow for every plan, with those from `rank` among them.
-    pub fn statements(competitors: &'a Competitors, detail: Detail, plans: &[Plan], rank: F) -> Vec<String> {
+    pub fn statements(
+        competitors: &'a Competitors,
+        detail: Detail,
+        start: Start,
+        plans: &[Plan],
+        rank: F,
+    ) -> Vec<String> {
         // A second stage would hide how many each earlier step left in each group.
         let most_stages = if competitors.have_groups || detail == Detail::EachStep { 1 } else { MOST_STAGES };
-        let mut narrowing = Self { competitors, most_stages, rank, stages: Vec::new(), statements: Vec::new() };
+        let mut narrowing = Self { competitors, start, most_stages, rank, stages: Vec::new(), statements: Vec::new() };
         narrowing.descend(plans, competitors.rows);
         narrowing.statements
     }
@@ -85,7 +108,7 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
                 self.statements.extend(ranked);
                 continue;
             };
-            let expected_rows = self.expected_after(step, expected_rows);
+            let expected_rows = self.competitors.expected_after([step.key], expected_rows);
             let is_view = self.is_read_once(alike, step, expected_rows);
             let later = alike.iter().flat_map(|plan| &plan.steps[depth + 1..]).map(|step| step.key).collect();
             let select = self.survivors(self.key(step), &later, expected_rows);
@@ -107,18 +130,15 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
         plan.steps.get(depth).copied().filter(|_| expected_rows > FEW && depth < self.most_stages)
     }
 
-    fn expected_after(&self, step: PlanStep, rows: usize) -> usize {
-        (rows as u64 * self.key(step).at_minimum as u64 / self.competitors.rows as u64) as usize
-    }
-
     /// Whether a stage's rows will be scanned just once, so that copying them would be waste.
     fn is_read_once(&self, plans: &[Plan], step: PlanStep, expected_rows: usize) -> bool {
         let depth = self.stages.len() + 1;
         let next = self.next_step(&plans[0], depth, expected_rows);
         let is_shared =
             plans.len() > 1 && (next.is_none() || plans.iter().any(|plan| plan.steps.get(depth) != next.as_ref()));
-        let is_soon_settled =
-            next.is_none_or(|next| floor(self.key(next), self.expected_after(next, expected_rows)).is_some());
+        let is_soon_settled = next.is_none_or(|next| {
+            floor(self.key(next), self.competitors.expected_after([next.key], expected_rows)).is_some()
+        });
         let views = self.stages.iter().rev().take_while(|stage| stage.is_view).count();
         !is_shared
             && is_soon_settled
@@ -137,7 +157,11 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
         let (score, label) = (&key.column.sql, self.competitors.have_groups.then_some("label"));
         let later = later.iter().map(|&key| self.competitors.keys[key].column.sql.as_str());
         let kept = ["position"].into_iter().chain(label).chain(later).join(", ");
-        let from = self.stages.last().map_or(COMPETITORS, |stage| &stage.name);
+        let from = self.stages.last().map_or(&self.competitors.table, |stage| &stage.name);
+        if let (Start::TwiceLowest, [] | [_], Some(floor)) = (self.start, &*self.stages, key.floor) {
+            let from = if self.stages.is_empty() { TWICE_LOWEST } else { from };
+            return format!("SELECT {kept}\nFROM {from}\nWHERE {score} = {floor}");
+        }
         if self.competitors.have_groups {
             return formatdoc! {"
                 SELECT {kept}
@@ -146,6 +170,9 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
         }
         let minimum = format!("(SELECT MIN({score}) FROM {from})");
         let test = match (self.holders(key), floor(key, expected_rows)) {
+            (Some(list), _) if kept == "position" => {
+                return format!("SELECT value AS position\nFROM json_each(({list}))");
+            }
             (Some(list), _) => format!("position IN (SELECT value FROM json_each(({list})))"),
             (_, Some(floor)) => {
                 format!("{score} IS COALESCE((SELECT {score} FROM {from} WHERE {score} = {floor} LIMIT 1), {minimum})")

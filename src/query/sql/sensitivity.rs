@@ -5,7 +5,7 @@ use indoc::{formatdoc, indoc};
 use itertools::Itertools;
 
 use super::Declined;
-use super::competitors::{COMPETITORS, Competitors};
+use super::competitors::Competitors;
 use super::number::Number;
 use super::rows::Rows;
 use super::script::Steps;
@@ -76,7 +76,7 @@ fn add_contenders(steps: &mut Steps, competitors: &Competitors) {
         "filled",
         formatdoc! {"
         SELECT position, {filled}
-        FROM {COMPETITORS}"},
+        FROM {}", competitors.table},
     );
     steps.add(
         "starters",

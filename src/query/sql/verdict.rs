@@ -1,0 +1,186 @@
+//! One query's verdict: rank the different rows of scores, then see at which step each one parts
+//! from the lowest.
+
+use indoc::{formatdoc, indoc};
+use itertools::Itertools;
+
+use super::competitors::Competitors;
+use super::narrowing::{Narrowing, Plan, PlanStep, Stage, Start};
+use super::script::{Steps, VERDICTS};
+use crate::query::spec::Detail;
+
+pub struct Verdict<'a> {
+    pub competitors: &'a Competitors,
+    pub detail: Detail,
+}
+
+impl Verdict<'_> {
+    /// The statements that add these plans' verdicts to a batch's.
+    pub fn inserts(&self, start: Start, plans: &[Plan]) -> Vec<String> {
+        Narrowing::statements(self.competitors, self.detail, start, plans, |plan, stages| {
+            let mut select = format!("SELECT {}, label, position, step, remaining FROM verdict", plan.number);
+            if start == Start::TwiceLowest {
+                // With fewer, it takes everyone to say who is lowest, and which step decided.
+                select += &format!("\nWHERE (SELECT COUNT(*) FROM {}) > 1", stages.get(1)?.name);
+            }
+            Some(format!("INSERT INTO {VERDICTS}\n{}", self.steps(plan, stages).before(&select)))
+        })
+    }
+
+    /// Steps that end in `verdict (label, position, step, remaining)`.
+    pub fn steps(&self, plan: &Plan, stages: &[Stage]) -> Steps {
+        let (mut steps, later) = (Steps::default(), &plan.steps[stages.len()..]);
+        let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
+        self.add_profiles(&mut steps, stages, later);
+        self.add_lowest(&mut steps, later);
+
+        // CROSS JOIN fixes the order of the loops: left to itself, SQLite may rescan for every group.
+        let lowest = if self.competitors.have_groups { "lowest USING (label)" } else { "lowest" };
+        let out_at = self.parting_step(later);
+        steps.add_copy(
+            "parted",
+            formatdoc! {"
+            SELECT lowest.label, lowest.position, lowest.employees AS tied, rival.employees,
+                   {out_at} AS out_at
+            FROM profiles AS rival
+            CROSS JOIN {lowest}"},
+        );
+        if self.detail == Detail::EachStep {
+            add_each_step(&mut steps, plan);
+            return steps;
+        }
+        // With no rival here, it was one of the narrowing steps that left one employee.
+        let narrowed = stages.iter().filter(|_| !self.competitors.have_groups);
+        let narrowed = narrowed.map(|Stage { name, step, .. }| {
+            format!("\n         IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL),")
+        });
+        let decided = formatdoc! {"
+            SELECT label, position, tied AS remaining,
+                   CASE WHEN tied = 1 THEN COALESCE(MAX(out_at),{} 1) END AS step
+            FROM parted
+            GROUP BY label", narrowed.collect::<String>()};
+        if let Detail::AllTied(most) = self.detail {
+            steps.add_copy("decided", decided);
+            let tied = formatdoc! {"
+                SELECT lowest.label, rival.position, step, decided.remaining
+                FROM {source} AS rival
+                CROSS JOIN {lowest}
+                CROSS JOIN decided ON decided.label = lowest.label
+                WHERE  {out_at} IS NULL"};
+            steps.add(
+                "verdict",
+                match most {
+                    None => tied,
+                    Some(most) if !self.competitors.have_groups => {
+                        format!("{tied}\nORDER BY rival.position\nLIMIT {most}")
+                    }
+                    Some(most) => formatdoc! {"
+                    SELECT * FROM (
+                      SELECT *, ROW_NUMBER() OVER (PARTITION BY label ORDER BY position) AS in_file
+                      FROM ({tied})
+                    )
+                    WHERE in_file <= {most}"},
+                },
+            );
+        } else {
+            steps.add("verdict", decided);
+        }
+        steps
+    }
+
+    fn scores(&self, steps: &[PlanStep]) -> Vec<&str> {
+        steps.iter().map(|step| self.competitors.keys[step.key].column.sql.as_str()).collect()
+    }
+
+    /// Adds `profiles`, the different rows of scores.
+    fn add_profiles(&self, steps: &mut Steps, stages: &[Stage], later: &[PlanStep]) {
+        let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
+        let (scores, label) = (self.scores(later), self.competitors.have_groups.then_some("label"));
+        let grouping = label.iter().chain(&scores).join(", ");
+        let mut select = formatdoc! {"
+            SELECT {}, MIN(position) AS position, COUNT(*) AS employees{}
+            FROM {source}",
+                label.unwrap_or("'' AS label"),
+                scores.iter().map(|score| format!(", {score}")).join(""),
+        };
+        if !grouping.is_empty() {
+            select += &format!("\nGROUP BY {grouping}");
+        } else if stages.is_empty() && self.competitors.are_whole_sheet {
+            // Asked one at a time, these need no scan.
+            select = formatdoc! {"
+                SELECT '' AS label,
+                       (SELECT MIN(position) FROM {source}) AS position,
+                       (SELECT COUNT(*) FROM {source}) AS employees"};
+        }
+        // The runner-up is the last to part from the lowest, so the others cannot change the verdict.
+        if label.is_none() && !scores.is_empty() && self.detail != Detail::EachStep {
+            select += &format!("\nORDER BY {}\nLIMIT 2", lowest_first(&scores));
+        }
+        steps.add("profiles", select);
+    }
+
+    /// Adds `lowest`, each group's first profile.
+    fn add_lowest(&self, steps: &mut Steps, later: &[PlanStep]) {
+        let (order, label) = (lowest_first(&self.scores(later)), self.competitors.have_groups.then_some("label"));
+        let window =
+            [label.map(|_| "PARTITION BY label".to_owned()), (!order.is_empty()).then(|| format!("ORDER BY {order}"))];
+        steps.add(
+            "placed",
+            formatdoc! {"
+            SELECT position, RANK() OVER ({}) AS rank
+            FROM profiles", window.into_iter().flatten().join(" ")},
+        );
+        steps.add_copy(
+            "lowest",
+            indoc! {"
+            SELECT *
+            FROM profiles
+            WHERE position IN (SELECT position FROM placed WHERE rank = 1)"},
+        );
+    }
+
+    /// The step at which `rival` differs from `lowest`; NULL if they are equal throughout.
+    fn parting_step(&self, later: &[PlanStep]) -> String {
+        let case = |PlanStep { key, number }: &PlanStep| {
+            format!("WHEN rival.{0} IS NOT lowest.{0} THEN {number}", self.competitors.keys[*key].column.sql)
+        };
+        if later.is_empty() {
+            "NULL".into()
+        } else {
+            format!("CASE {} END", later.iter().map(case).join("\n            "))
+        }
+    }
+}
+
+fn lowest_first(scores: &[&str]) -> String {
+    scores.iter().map(|score| format!("{score} NULLS LAST")).join(", ")
+}
+
+/// A row for each step that started with more than one employee.
+fn add_each_step(steps: &mut Steps, plan: &Plan) {
+    steps.add_values("numbers", "step", plan.steps.iter().map(|step| step.number.to_string()));
+    steps.add(
+        "losses",
+        indoc! {"
+        SELECT label, position, out_at, SUM(employees) AS employees
+        FROM parted
+        GROUP BY label, out_at"},
+    );
+    steps.add(
+        "counted",
+        indoc! {"
+        SELECT label, position, step, SUM(employees) AS remaining
+        FROM losses
+        JOIN numbers ON out_at IS NULL OR out_at > step
+        GROUP BY label, step"},
+    );
+    steps.add(
+        "verdict",
+        indoc! {"
+        SELECT * FROM (
+          SELECT *, LAG(remaining) OVER (PARTITION BY label ORDER BY step) AS entered
+          FROM counted
+        )
+        WHERE entered IS NOT 1"},
+    );
+}
