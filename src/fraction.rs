@@ -118,12 +118,19 @@ impl Fraction {
     pub fn rounded(&self, decimals: usize) -> Self {
         match self.0 {
             Form::Small(_, 1) => self.clone(),
-            Form::Small(numerator, denominator) if decimals <= 18 => {
-                let one = 10_i128.pow(decimals as u32);
-                Self::new(nearest(i128::from(numerator) * one, denominator.into()), one)
-            }
-            _ => Self::of_big(self.units(decimals), ten_to(decimals)),
+            _ => match self.small_units(decimals) {
+                Some((units, one)) => Self(Form::Small(units, one)),
+                None => Self::of_big(self.units(decimals), ten_to(decimals)),
+            },
         }
+    }
+
+    /// The same as [`Self::units`], and how many make one, where both fit a machine word.
+    fn small_units(&self, decimals: usize) -> Option<(i64, i64)> {
+        let (&Form::Small(numerator, denominator), one) = (&self.0, 10_i64.checked_pow(decimals as u32)?) else {
+            return None;
+        };
+        Some((nearest(i128::from(numerator) * i128::from(one), denominator.into()).try_into().ok()?, one))
     }
 
     /// How many of the last of so many decimal places are nearest to this.
@@ -134,14 +141,33 @@ impl Fraction {
 
     /// Rounded to at most so many decimals, with no zeros at the end.
     pub fn trimmed(&self, decimals: usize) -> String {
+        let mut text = String::new();
+        self.push_trimmed(decimals, &mut text);
+        text
+    }
+
+    /// Appends [`Self::trimmed`].
+    #[inline]
+    pub fn push_trimmed(&self, decimals: usize, text: &mut String) {
         if let Some(whole) = self.as_whole() {
-            return whole.to_string();
+            return text.push_str(itoa::Buffer::new().format(whole));
         }
-        let mut text = format!("{self:.decimals$}");
+        self.push_padded(decimals, text);
         if decimals > 0 {
             text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
         }
-        text
+    }
+
+    fn push_padded(&self, decimals: usize, text: &mut String) {
+        let mut buffer = itoa::Buffer::new();
+        let units = match self.small_units(decimals) {
+            Some((units, _)) => buffer.format(units),
+            None => &self.units(decimals).to_string(),
+        };
+        let (sign, digits) = units.split_at(usize::from(units.starts_with('-')));
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+        text.extend([sign, if whole.is_empty() { "0" } else { whole }, if decimals > 0 { "." } else { "" }]);
+        text.extend(std::iter::repeat_n("0", decimals - fraction.len()).chain([fraction]));
     }
 
     /// The nearest float, for formats and drawings that have nothing better. Never rank by these.
@@ -258,19 +284,12 @@ impl Eq for Fraction {}
 /// Plain digits, to the decimals that a stored number can have. A precision, as in `{:.2}`, rounds or pads.
 impl fmt::Display for Fraction {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(decimals) = out.precision() else { return out.write_str(&self.trimmed(Scale::FINEST.decimals())) };
-        let units = match self.0 {
-            Form::Small(numerator, denominator) if decimals <= 18 => {
-                nearest(i128::from(numerator) * 10_i128.pow(decimals as u32), denominator.into()).to_string()
-            }
-            _ => self.units(decimals).to_string(),
-        };
-        let (sign, digits) = units.split_at(usize::from(units.starts_with('-')));
-        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
-        match decimals {
-            0 => out.write_str(&units),
-            _ => write!(out, "{sign}{whole:0>1}.{fraction:0>decimals$}"),
+        let mut text = String::new();
+        match out.precision() {
+            Some(decimals) => self.push_padded(decimals, &mut text),
+            None => self.push_trimmed(Scale::FINEST.decimals(), &mut text),
         }
+        out.write_str(&text)
     }
 }
 

@@ -37,14 +37,22 @@ impl Values {
         }
     }
 
-    pub fn shrunk(self) -> Self {
-        let Self::Numbers(Numbers::Units { units, per }) = &self else { return self };
+    /// The same as [`Self::take`], in less room and quicker to read in order, but slower to calculate with.
+    pub fn finished(&self, rows: &[u32]) -> Self {
         let short = |&units: &i64| match units {
             MISSING => Some(i16::MAX),
             _ => i16::try_from(units).ok().filter(|&units| units != i16::MAX),
         };
-        let per = *per;
-        units.iter().map(short).collect::<Option<_>>().map_or(self, |units| Numbers::Short { units, per }.into())
+        match self {
+            Self::Numbers(Numbers::Units { units, per }) => match units.iter().map(short).collect() {
+                Some(units) => Self::from(Numbers::Short { units, per: *per }).take(rows),
+                None => self.take(rows),
+            },
+            Self::Texts(texts) if texts.chosen.iter().copied().eq(0..texts.pool.ends.len() as u32) => {
+                rows.iter().map(|&row| texts.get(row as usize)).collect::<Texts>().into()
+            }
+            _ => self.take(rows),
+        }
     }
 
     /// Empty text counts as missing.

@@ -19,16 +19,25 @@ pub fn write(table: &Table, usual: Delimiter, settings: Settings, out: &mut dyn 
     let mut writer = csv::WriterBuilder::new().delimiter(settings.delimiter.unwrap_or(usual).byte()).from_writer(out);
     let inert = |text: &str| if settings.raw_text { None } else { defused(text) };
     writer.write_record(table.names().map(|name| inert(name).unwrap_or(name.into()))).map_err(as_io)?;
+    let (mut record, mut digits) = (csv::ByteRecord::new(), String::new());
     for row in table.rows() {
+        record.clear();
         for column in &table.columns {
-            let field = match column.cell(row) {
-                Cell::Text(text) => inert(&text).map_or(text, Into::into),
-                number if settings.decimal == DecimalMark::Comma => column.plain(number).replace('.', ",").into(),
-                number => column.plain(number),
-            };
-            writer.write_field(&*field).map_err(as_io)?;
+            digits.clear();
+            match column.cell(row) {
+                Cell::Text(text) => {
+                    record.push_field(inert(&text).map_or(text, Into::into).as_bytes());
+                    continue;
+                }
+                Cell::Number(number) => number.push_trimmed(column.style.decimals(), &mut digits),
+                other => digits += &column.plain(other),
+            }
+            if settings.decimal == DecimalMark::Comma {
+                digits = digits.replace('.', ",");
+            }
+            record.push_field(digits.as_bytes());
         }
-        writer.write_record(None::<&[u8]>).map_err(as_io)?;
+        writer.write_byte_record(&record).map_err(as_io)?;
     }
     Ok(writer.flush()?)
 }

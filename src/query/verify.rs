@@ -134,7 +134,7 @@ fn is_same(cell: ValueRef, values: &Values, row: usize, decimals: usize, precisi
     };
     match (cell, numbers.get(row), precision) {
         (ValueRef::Null, None, _) => true,
-        (ValueRef::Integer(whole), Some(exact), _) => exact.rounded(decimals) == whole.into(),
+        (ValueRef::Integer(whole), Some(exact), _) => exact.rounded(decimals).as_whole() == Some(whole),
         (ValueRef::Text(digits), Some(exact), _) => digits == exact.trimmed(decimals).as_bytes(),
         // Both are the nearest float to a number of 15 digits at most, so this is no tolerance.
         (ValueRef::Real(float), Some(exact), Precision::Exact) => {

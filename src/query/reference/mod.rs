@@ -23,7 +23,8 @@ use rows::Rows;
 pub fn solve(database: &Database, query: &Query) -> Result<Vec<Values>> {
     let rows = Rows::of(database, &query.ranking)?;
     let mut sorted: Vec<u32> = (0..rows.len() as u32).collect();
-    let order = Order::of(&rows, &query.order)?;
-    sorted.sort_unstable_by(|&a, &b| order.compare(a, b).then(a.cmp(&b)));
-    query.outputs.iter().map(|output| Ok(rows.values(&output.value)?.into_owned().shrunk().take(&sorted))).collect()
+    Order::of(&rows, &query.order)?.sort(&mut sorted);
+    // The last columns take the most room to work out, so they go while there is the most.
+    let columns = query.outputs.iter().rev().map(|output| Ok(rows.values(&output.value)?.finished(&sorted)));
+    Ok(columns.collect::<Result<Vec<_>>>()?.into_iter().rev().collect())
 }

@@ -7,13 +7,40 @@ use super::rows::Rows;
 use crate::error::Result;
 use crate::fraction::Fraction;
 use crate::query::spec::{Cut, Direction, Key, Rank, Top};
-use crate::values::Values;
+use crate::store::packed::MISSING;
+use crate::values::{Numbers, Values};
 
 pub struct Order<'r>(Vec<(Cow<'r, Values>, Direction)>);
 
 impl<'r> Order<'r> {
     pub fn of(rows: &'r Rows, keys: &[Key]) -> Result<Self> {
         keys.iter().map(|key| Ok((rows.values(&key.value)?, key.direction))).collect::<Result<_>>().map(Self)
+    }
+
+    /// Sorts rows, and equal ones by their number.
+    pub fn sort(&self, rows: &mut [u32]) {
+        let in_full = |rows: &mut [u32]| rows.sort_unstable_by(|&a, &b| self.compare(a, b).then(a.cmp(&b)));
+        let Some((Values::Numbers(Numbers::Units { units, .. }), direction)) =
+            self.0.first().map(|(values, direction)| (&**values, direction))
+        else {
+            return in_full(rows);
+        };
+        // Beside its row, the first key need not be fetched from all over the memory.
+        let lead = |row: u32| match (units[row as usize], direction) {
+            (units, Direction::HighestFirst) if units != MISSING => (false, !units),
+            (units, _) => (units == MISSING, units),
+        };
+        let mut led: Vec<(bool, i64, u32)> = rows.iter().map(|&row| (lead(row).0, lead(row).1, row)).collect();
+        led.sort_unstable();
+        let mut rest = rows;
+        for equals in led.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (these, later) = rest.split_at_mut(equals.len());
+            these.iter_mut().zip(equals).for_each(|(row, led)| *row = led.2);
+            if self.0.len() > 1 {
+                in_full(these);
+            }
+            rest = later;
+        }
     }
 
     /// The row that comes first is the lesser.
@@ -85,7 +112,7 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
             rivals.retain(|&row| order.compare(row, last).is_le());
         }
     }
-    rivals.sort_unstable_by(|&a, &b| order.compare(a, b));
+    order.sort(&mut rivals);
     let mut ahead = 0;
     for (equals, dense_rank) in rivals.chunk_by(|&a, &b| order.compare(a, b).is_eq()).zip(1..) {
         let (rank, through) = (if cut.dense { dense_rank } else { ahead + 1 }, ahead + equals.len() as u32);

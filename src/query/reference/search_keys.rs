@@ -39,7 +39,7 @@ impl<'r> SearchKeys<'r> {
             }
             let (order, mut sorted) =
                 (Order::of(rows, std::slice::from_ref(key))?, Vec::from_iter(0..rows.len() as u32));
-            sorted.sort_unstable_by(|&a, &b| order.compare(a, b));
+            order.sort(&mut sorted);
             let mut places = vec![0; rows.len()];
             for (equals, place) in sorted.chunk_by(|&a, &b| order.compare(a, b).is_eq()).zip(0..) {
                 equals.iter().for_each(|&row| places[row as usize] = place);
