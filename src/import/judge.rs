@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::country::{Identity, Label};
 use crate::error::{Error, Result, problem_at};
-use crate::limits::MAX_QUERIES;
+use crate::limits::{MAX_QUERIES, MAX_QUERY_STEPS};
 use crate::number::{Decimal, STORED_UNITS};
 use crate::paths::unreadable;
 use crate::sheet::MAX_ROWS;
@@ -39,13 +39,19 @@ pub fn team(input: impl BufRead + Send, database: &Database) -> Result<(Dataset,
     };
     let dataset =
         store::scores::add_then(database, NewDataset::scratch(Path::new("-")), columns, feed, |_| Ok(View::Rows))?;
-    let mut queries = Vec::new();
-    for _ in 0..numbers.next("the number of queries", 0..=MAX_QUERIES as i64)? {
-        let (mut query, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    let (mut queries, mut steps) = (Vec::new(), 0);
+    let mut last_asked_in = vec![None; projects as usize];
+    for number in 0..numbers.next("the number of queries", 0..=MAX_QUERIES as i64)? {
+        let mut query = Vec::new();
         for _ in 0..numbers.next("a query's number of projects", 1..=MAX_PROJECTS)? {
             let slot = numbers.next("a project's number", 1..=projects)? as usize - 1;
             // Whoever is left is already equal on a project that comes again.
-            query.extend(seen.insert(slot).then_some(slot));
+            query.extend((last_asked_in[slot].replace(number) != Some(number)).then_some(slot));
+        }
+        steps += query.len();
+        if steps > MAX_QUERY_STEPS {
+            let what = format!("the queries name more projects than the limit of {} in all", grouped(MAX_QUERY_STEPS));
+            return Err(problem_at(numbers.place(), what, "Ask them in several runs."));
         }
         queries.push(query);
     }
@@ -134,11 +140,11 @@ impl<R: BufRead> Integers<R> {
         quoted(&String::from_utf8_lossy(&self.word))
     }
 
+    fn place(&self) -> String {
+        format!("{SOURCE}, line {}", self.word_line)
+    }
+
     fn fault(&self, what: String) -> Error {
-        problem_at(
-            format!("{SOURCE}, line {}", self.word_line),
-            what,
-            "Check the counts against the rows; `standings judge --help` shows the form.",
-        )
+        problem_at(self.place(), what, "Check the counts against the rows; `standings judge --help` shows the form.")
     }
 }

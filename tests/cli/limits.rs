@@ -83,6 +83,8 @@ fn endless_rows_that_must_be_held_are_refused() {
 fn endless_queries_are_refused() {
     capped(&Folder::with("Name,A\nAnn,1\n"), "yes A | standings report least-productive --from t.csv --queries -")
         .failed(1, &["line 500001", "500,000"]);
+    let long = "(echo 1 50 $(seq 50) 500000; yes \"50 $(seq -s' ' 50)\") | standings judge team";
+    capped(&Folder::new(), long).failed(1, &["line 200002", "10,000,000"]);
 }
 
 #[test]
