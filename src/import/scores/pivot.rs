@@ -34,14 +34,14 @@ impl Labels {
     }
 }
 
-fn period_of(periods: &[&Labels], entry: usize) -> Vec<u32> {
-    periods.iter().map(|labels| labels.of_entry[entry]).collect()
-}
-
 /// The entries' indices, with those of one employee, period and project together and in file order.
 fn sorted(entries: &[Entry], periods: &[&Labels]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..entries.len()).collect();
-    order.sort_by_cached_key(|&at| (entries[at].employee, period_of(periods, at), entries[at].project));
+    order.sort_by_cached_key(|&at| entries[at].employee);
+    let place = |at: usize| periods.iter().map(move |labels| labels.of_entry[at]).chain([entries[at].project]);
+    for own in order.chunk_by_mut(|&a, &b| entries[a].employee == entries[b].employee) {
+        own.sort_by(|&a, &b| place(a).cmp(place(b)));
+    }
     order
 }
 
