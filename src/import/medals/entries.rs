@@ -135,7 +135,8 @@ pub fn read(import: &mut Import, columns: &ListColumns, medal: usize) -> Result<
             )
         })?;
         let count = values.first().map_or(1, |count| count.and_then(|count| count.as_whole()).unwrap_or(0) as i64);
-        held.add_country_row(row.bytes(), || origin.line(row.line))?;
+        // Its event and its details are copied as the medals are counted.
+        held.add_country_row(3 * row.bytes(), || origin.line(row.line))?;
         entries.push(Entry { row: row.clone(), label: labels.read(row)?, squad: String::new(), colour, count });
         Ok(())
     })?;

@@ -23,7 +23,7 @@ pub struct SizeRow {
     pub row_year: Option<i32>,
     /// The last year that is no estimate, where the file says.
     pub measured_until: Option<i32>,
-    pub figures: Vec<(Option<i32>, Decimal)>,
+    pub figures: Box<[(Option<i32>, Decimal)]>,
 }
 
 /// All that the file has of one country.
@@ -67,6 +67,7 @@ pub fn gather(import: &mut Import, entries: Vec<SizeRow>, last_year: i32) -> Res
             kept.len() - 1
         });
         let history = &mut kept[at];
+        history.other_years.reserve(figures.len().saturating_sub(1));
         for figure in figures {
             let is_latest = figure.0 <= Some(last_year) && history.figure < Some(figure);
             let other = if is_latest { history.figure.replace(figure) } else { Some(figure) };

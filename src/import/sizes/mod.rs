@@ -120,8 +120,8 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
         let figures = columns.iter().zip(values).filter_map(|(&(_, year), value)| Some((row_year.or(year), (*value)?)));
         let figures = figures.filter(|(year, _)| options.year.is_none_or(|chosen| *year == Some(chosen.into())));
         let measured_until = estimates.and_then(|column| year_in(row.cell(column)));
-        let figures: Vec<_> = figures.collect();
-        held.add_country_row(size_of_val(&figures[..]) + label.name.len(), || origin.line(row.line))?;
+        let figures: Box<[_]> = figures.collect();
+        held.add_country_row(size_of_val(&*figures) + label.name.len(), || origin.line(row.line))?;
         entries.push(SizeRow { line: row.line, label, indicator, row_year, measured_until, figures });
         Ok(())
     })?;
