@@ -1,6 +1,6 @@
 //! Finds the columns among the scores that may only describe someone: flags, a survey's codes, and weights.
 
-use super::evidence::says_score;
+use super::headers::says_score;
 use super::series::Series;
 use super::verdict::Reason;
 use crate::import::layout::Grid;

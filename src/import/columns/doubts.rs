@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Roles;
-use super::evidence::{Verdicts, by_header, says_score};
+use super::evidence::Verdicts;
+use super::headers::{by_header, says_score};
 use super::verdict::Verdict;
 use crate::import::layout::Grid;
 use crate::import::values::{is_missing, is_number};

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::Roles;
 use super::doubts::{flag, usual_level};
-use super::evidence::{by_header, has_levels};
+use super::evidence::has_levels;
 use super::exports::Export;
+use super::headers::by_header;
 use crate::error::{Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::words::{Words, heads_ids};

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::doubts::{self, flag};
 use super::evidence::{self, Verdicts, has_levels};
 use super::exports::Export;
+use super::headers::by_header;
 use super::maximums::{self, MaximumColumn};
 use super::verdict::Reason;
 use super::{Roles, people};
@@ -31,7 +32,7 @@ pub fn assign(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut Not
         let is_id = verdicts.get(&0).is_some_and(|verdict| verdict.reason_aside() == Some(Reason::Identifier));
         let tells_apart = is_id && grid.profiles[0].is_numeric() && !people::repeats(grid, 0);
         // The header of a ticket's or an order's number has ruled out a person's.
-        roles.offer(Role::Id, Some(0).filter(|_| tells_apart && evidence::by_header(grid, 0).is_none()));
+        roles.offer(Role::Id, Some(0).filter(|_| tells_apart && by_header(grid, 0).is_none()));
     }
     assign_shape(grid, roles, &verdicts)?;
     let is_long = roles.find(Role::Score).is_some();
@@ -122,7 +123,7 @@ fn only_text_naming_projects(grid: &Grid, roles: &Roles, person: usize) -> Optio
     let [only] = texts[..] else { return None };
     let pairs: HashSet<(&str, &str)> = grid.sample().map(|row| (row.cell(person), row.cell(only))).collect();
     let people: HashSet<&str> = pairs.iter().map(|&(person, _)| person).collect();
-    (pairs.len() > people.len() && evidence::by_header(grid, only).is_none()).then_some(only)
+    (pairs.len() > people.len() && by_header(grid, only).is_none()).then_some(only)
 }
 
 /// A column of numbers headed "Test" or "Project" holds scores, unless employees repeat.
@@ -142,7 +143,7 @@ pub fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
 fn no_scores(grid: &Grid, roles: &Roles, unread: &[String]) -> Error {
     let remedy = match roles.all(Role::Attribute).filter(|&column| grid.profiles[column].is_numeric()).last() {
         _ if !unread.is_empty() => format!("Note that {}", joined(unread, "\n  Also, ")),
-        Some(column) if evidence::by_header(grid, column) == Some(Reason::Position) => format!(
+        Some(column) if by_header(grid, column) == Some(Reason::Position) => format!(
             "To rank by {}, add {}.\n  As 1 is the best place, give the report --lowest too.",
             quoted(&grid.header(column)),
             flag(grid, Role::Score, column)

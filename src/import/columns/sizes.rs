@@ -1,8 +1,9 @@
-//! Finds the columns of populations or GDPs, and the years that they are of; tells them from other series.
+//! Finds the columns of populations or GDPs, and the years that they are of.
 
 use std::collections::BTreeSet;
 
 use super::Roles;
+use super::misfit::misfit;
 use crate::error::{Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::words::Words;
@@ -14,32 +15,6 @@ pub const SIZES: [Role; 2] = [Role::Population, Role::Gdp];
 /// A column of values, and the year in its header.
 pub type ValueColumn = (usize, Option<i32>);
 
-/// Why a series is no total population, or no GDP in a common currency.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Misfit {
-    Unrelated,
-    Rate,
-    LocalCurrency,
-    PerHead,
-    Part,
-}
-
-impl Misfit {
-    /// Whether someone could mean to divide by it, as by a country's women.
-    pub fn is_comparable(self) -> bool {
-        matches!(self, Self::PerHead | Self::Part)
-    }
-
-    pub fn sought(role: Role) -> &'static str {
-        if role == Role::Gdp { "gdp in a common currency" } else { "population in total" }
-    }
-
-    /// The World Bank's name for the right series.
-    pub fn wanted(role: Role) -> &'static str {
-        if role == Role::Gdp { "\"GDP (current US$)\"" } else { "\"Population, total\"" }
-    }
-}
-
 /// Whether a word of the text, or a run of up to three, is in the list.
 pub fn mentions(words: Words, plain: &str) -> bool {
     let parts: Vec<&str> = plain.split(' ').collect();
@@ -48,23 +23,6 @@ pub fn mentions(words: Words, plain: &str) -> bool {
 
 pub fn is_named_in(role: Role, plain: &str) -> bool {
     mentions(if role == Role::Gdp { Words::Gdp } else { Words::Population }, plain)
-}
-
-pub fn misfit(role: Role, title: &str) -> Option<Misfit> {
-    let plain = plain_words(title);
-    // "Market exchange rates" is how a GDP was converted, and "all ages" is everyone.
-    let plain =
-        ["exchange rate", "all ages", "age all"].iter().fold(plain, |text, harmless| text.replace(harmless, "_"));
-    let (is_gdp, has) = (role == Role::Gdp, |words| mentions(words, &plain));
-    [
-        (title.contains('%') || has(Words::Rate), Misfit::Rate),
-        (is_gdp && has(Words::LocalCurrency), Misfit::LocalCurrency),
-        (!is_named_in(role, &plain), Misfit::Unrelated),
-        (has(Words::PerHead), if is_gdp { Misfit::PerHead } else { Misfit::Rate }),
-        (has(Words::PartOfSize), Misfit::Part),
-    ]
-    .into_iter()
-    .find_map(|(applies, misfit)| applies.then_some(misfit))
 }
 
 /// "Population (2020)" and "total_pop" are; "Urban Pop %" and "gdp_year" are not.

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::entries::{self, COLOURS, Entry, ListColumns};
+use super::entries::{self, COLOURS, Entry};
+use super::list_columns::ListColumns;
 use super::podium::{Count, Event, Medal, Winner, grouped, has_two_podiums, spelled};
 use super::{Medals, squads};
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 mod entries;
 mod list;
+mod list_columns;
 mod podium;
 mod squads;
 mod table;

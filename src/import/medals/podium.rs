@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::entries::{Entry, ListColumns};
+use super::entries::Entry;
+use super::list_columns::ListColumns;
 use crate::country::{Identity, is_known_name};
 use crate::import::words::Words;
 use crate::text::{fold, plain_words};

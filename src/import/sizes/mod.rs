@@ -6,7 +6,8 @@ pub mod units;
 
 use std::collections::HashMap;
 
-use super::columns::sizes::{Misfit, SIZES, ValueColumn, is_named_in, misfit, year_in};
+use super::columns::misfit::{Misfit, misfit};
+use super::columns::sizes::{SIZES, ValueColumn, is_named_in, year_in};
 use super::layout::{Reason, RowList, body};
 use super::values::Quantity;
 use super::values::countries::LabelColumns;
@@ -89,8 +90,7 @@ fn heading(import: &Import, columns: &[ValueColumn], role: Role) -> Result<Strin
     }
     if !misfit(role, &corner).is_none_or(Misfit::is_comparable) {
         let what = format!("the file holds {corner:?}, not {}", Misfit::sought(role));
-        let remedy = format!("Import it as the kind that it is, or download {}.", Misfit::wanted(role));
-        return Err(problem_at(&grid.origin, what, remedy));
+        return Err(problem_at(&grid.origin, what, Misfit::remedy(role)));
     }
     Ok(corner)
 }

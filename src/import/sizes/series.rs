@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::columns::Roles;
-use crate::import::columns::sizes::{Misfit, misfit};
+use crate::import::columns::misfit::{Misfit, misfit};
 use crate::import::layout::Grid;
 use crate::import::words::Words;
 use crate::sheet::Row;
@@ -70,7 +70,7 @@ impl Indicators {
         let filled = self.met.iter().enumerate().filter(|(_, indicator)| indicator.has_figures).collect_vec();
         let fitting = filled.iter().copied().filter(|(_, indicator)| indicator.misfit.is_none()).collect_vec();
         let titles = |all: &[(usize, &Indicator)]| listed(all.iter().map(|(_, one)| format!("{:?}", one.title)), 8);
-        let download = format!("Import it as the kind that it is, or download {}.", Misfit::wanted(role));
+        let download = Misfit::remedy(role);
         match (&filled[..], &fitting[..]) {
             ([], _) => Ok((0, self.heading.clone())),
             ([(at, only)], _) if self.is_usable(only) => Ok((*at, only.title.clone())),

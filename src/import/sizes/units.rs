@@ -1,7 +1,8 @@
 //! Applies the unit of a column of populations or GDPs, and finds a scale that stores it exactly.
 
 use crate::error::{Error, Result, problem_at};
-use crate::import::columns::sizes::{Misfit, is_named_in, mentions, misfit};
+use crate::import::columns::misfit::{Misfit, misfit};
+use crate::import::columns::sizes::{is_named_in, mentions};
 use crate::import::words::Words;
 use crate::import::{Import, Unit};
 use crate::number::{Decimal, STORED_UNITS, Scale};
