@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Roles;
-use super::evidence::Verdicts;
+use super::evidence::{Verdicts, different_words};
 use super::headers::{by_header, says_score};
 use super::verdict::Verdict;
 use crate::import::layout::Grid;
-use crate::import::values::{is_missing, is_number};
 use crate::import::words::{Words, header_key};
 use crate::notes::Notes;
 use crate::store::Role;
@@ -83,8 +82,7 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
 pub fn of_unread_scores(grid: &Grid, columns: &[usize]) -> Vec<String> {
     let (mut doubts, mut rated, mut all_words) = (Vec::new(), Vec::new(), BTreeMap::new());
     for &column in columns.iter().filter(|&&column| by_header(grid, column).is_none()) {
-        let is_word = |text: &&str| !is_number(text) && !is_missing(text, &grid.layout.missing_marks);
-        let words: BTreeSet<&str> = grid.cells(column).filter(is_word).collect();
+        let words = different_words(grid, column);
         let known = words.iter().take(MOST_LEVELS).filter(|word| usual_level(word).is_some()).count();
         let last_word = grid.keys[column].rsplit(' ').next().unwrap_or("");
         let is_headed_so = Words::Rating.has(last_word) && words.len() > 1;
@@ -166,7 +164,7 @@ pub fn of_nameless_rows(grid: &Grid, roles: &Roles, texts: &[usize], notes: &mut
             && grid.mostly(column, |text| text.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase()))
             && by_header(grid, column).is_none()
     };
-    if let (None, Some(&column)) = (roles.find(Role::Name).or(roles.find(Role::Id)), texts.iter().find(may_name)) {
+    if let (None, Some(&column)) = (roles.person(), texts.iter().find(may_name)) {
         notes.warn(format!(
             "no column names the rows, so each is another employee. If {} does, add {}.",
             named(grid, &[column]),

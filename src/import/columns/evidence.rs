@@ -1,6 +1,6 @@
 //! Judges whether each free column holds scores, by its header, its values and its place.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::exports::Export;
 use super::headers::by_header;
@@ -75,8 +75,12 @@ pub fn judge(grid: &Grid, roles: &Roles, export: &Export) -> Verdicts {
 /// Whether `--levels` gives a score to most of the different words in a column.
 pub fn has_levels(grid: &Grid, column: usize) -> bool {
     grid.layout.levels.as_ref().is_some_and(|levels| {
-        let is_word = |text: &&str| !is_number(text) && !is_missing(text, &grid.layout.missing_marks);
-        let words: HashSet<&str> = grid.cells(column).filter(is_word).collect();
+        let words = different_words(grid, column);
         words.iter().filter(|word| levels.score(word).is_some()).count() * 2 > words.len()
     })
+}
+
+/// What a column's sampled cells hold beside numbers and missing marks.
+pub fn different_words<'g>(grid: &'g Grid, column: usize) -> BTreeSet<&'g str> {
+    grid.cells(column).filter(|text| !is_number(text) && !is_missing(text, &grid.layout.missing_marks)).collect()
 }

@@ -67,6 +67,11 @@ impl Roles {
         self.all(role).next()
     }
 
+    /// The column that says whose row it is.
+    pub fn person(&self) -> Option<usize> {
+        self.find(Role::Id).or(self.find(Role::Name))
+    }
+
     /// The columns with a role, in file order.
     pub fn assigned(&self) -> impl Iterator<Item = (usize, Role)> {
         self.roles.iter().enumerate().filter_map(|(column, role)| Some((column, (*role)?)))

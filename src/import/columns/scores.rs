@@ -51,7 +51,7 @@ pub fn assign(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut Not
         }
     }
     if is_long {
-        if roles.find(Role::Name).is_none() && roles.find(Role::Id).is_none() {
+        if roles.person().is_none() {
             let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
             return Err(problem_at(grid.header_place(), "no column says whose score a row is", remedy));
         }
@@ -81,7 +81,7 @@ fn assign_shape(grid: &Grid, roles: &mut Roles, verdicts: &Verdicts) -> Result<(
     let numbers: Vec<usize> = roles.free(grid).into_iter().filter(is_number).collect();
     let is_score_word = |&column: &usize| Words::Score.occurs_in(&grid.keys[column]) || grid.headers[column] == "%";
     let named_scores: Vec<usize> = numbers.iter().copied().filter(is_score_word).collect();
-    let person = roles.find(Role::Id).or(roles.find(Role::Name));
+    let person = roles.person();
     let anyone_repeats = person.is_some_and(|column| people::repeats(grid, column));
     let score = match (&chosen_scores[..], &numbers[..], &named_scores[..]) {
         ([chosen], ..) | ([], [chosen], _) => Some(*chosen),
@@ -128,13 +128,12 @@ fn only_text_naming_projects(grid: &Grid, roles: &Roles, person: usize) -> Optio
 
 /// A column of numbers headed "Test" or "Project" holds scores, unless employees repeat.
 fn holds_project_names(grid: &Grid, roles: &Roles, column: usize) -> bool {
-    let has_employee = roles.find(Role::Id).or(roles.find(Role::Name)).is_some();
     let is_numbered = matches!(grid.keys[column].as_str(), "project" | "project id") && employees_repeat(grid, roles);
-    has_employee && (grid.profiles[column].is_text() || is_numbered)
+    roles.person().is_some() && (grid.profiles[column].is_text() || is_numbered)
 }
 
 pub fn employees_repeat(grid: &Grid, roles: &Roles) -> bool {
-    roles.find(Role::Id).or(roles.find(Role::Name)).is_some_and(|column| {
+    roles.person().is_some_and(|column| {
         let different: HashSet<&str> = grid.cells(column).collect();
         different.len() * 3 <= grid.cells(column).count() * 2
     })
