@@ -58,7 +58,8 @@ impl<'a> Workbook<'a> {
     pub fn read(&mut self, index: usize, name: &str, mut cells: Cells) -> Result<Cells> {
         let Self { values: book, stream, formats, sheet_offsets } = self;
         let start = sheet_offsets.get(index).and_then(|&offset| stream.get(offset..));
-        let mut styles = HashMap::new();
+        // A sorted list, as a map of millions of cells would take three times the memory.
+        let mut styles = Vec::new();
         for (kind, data) in records(start.context("a sheet is missing")?) {
             let (first, second) = (u32::from(word(data, 0)), u32::from(word(data, 2)));
             match kind {
@@ -75,11 +76,13 @@ impl<'a> Workbook<'a> {
                 _ => {}
             }
         }
+        styles.sort_unstable();
+        let format_at = |at| formats.get(usize::from(styles[styles.binary_search_by_key(&at, |&(at, _)| at).ok()?].1));
         let (range, plain) = (book.worksheet_range(name)?, NumberFormat::default());
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             let at = (top + row as u32, left + column as u32);
-            cells.put(at, value, styles.get(&at).and_then(|&style| formats.get(usize::from(style))).unwrap_or(&plain));
+            cells.put(at, value, format_at(at).unwrap_or(&plain));
         }
         let merged = book.merge_cells_by_sheet_name(name)?.into_iter().filter(|area| area.start.1 == area.end.1);
         cells.merged = merged.map(|area| (area.start.0..area.end.0 + 1, area.start.1)).collect();
