@@ -59,6 +59,19 @@ fn a_changed_byte_in_an_xls_file_never_panics() {
     });
 }
 
+#[test]
+fn an_xls_record_that_would_swallow_later_cells_is_damage() {
+    let folder = Folder::new();
+    // The last text cell but one: its kind, then its length.
+    let cell = memchr::memmem::rfind_iter(XLS, &[0xFD, 0, 10, 0]).nth(1).unwrap();
+    let next_length = XLS[cell + 16];
+    for (at, byte) in [(cell, 0x0A), (cell + 2, 14 + next_length)] {
+        let mut bytes = XLS.to_vec();
+        bytes[at] = byte;
+        folder.feed(READ, bytes).failed(1, &["records are broken", "damaged"]);
+    }
+}
+
 /// Text that the parsers of numbers, dates, quotes and formats give a meaning to.
 const PIECES: [&str; 32] = [
     "0",

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use calamine::{Reader, Xls, XlsError, XlsOptions};
 
 use super::cells::Cells;
 use super::faults::{PastLimit, check_sheets, check_size};
 use super::number_format::NumberFormat;
-use super::xls_records::{double_word, record, records, shared_text_lengths, word};
+use super::xls_records::{double_word, is_whole, record, records, shared_text_lengths, word};
 use crate::error::Result;
 use crate::sheet::limits::{MAX_SHARED_TEXT_BYTES, MAX_XLS_CELLS};
 use crate::text::grouped;
@@ -57,10 +57,11 @@ impl<'a> Workbook<'a> {
 
     pub fn read(&mut self, index: usize, name: &str, mut cells: Cells) -> Result<Cells> {
         let Self { values: book, stream, formats, sheet_offsets } = self;
-        let start = sheet_offsets.get(index).and_then(|&offset| stream.get(offset..));
+        let start = sheet_offsets.get(index).and_then(|&offset| stream.get(offset..)).context("a sheet is missing")?;
+        ensure!(is_whole(start), "a sheet's records are broken");
         // A sorted list, as a map of millions of cells would take three times the memory.
         let mut styles = Vec::new();
-        for (kind, data) in records(start.context("a sheet is missing")?) {
+        for (kind, data) in records(start) {
             let (first, second) = (u32::from(word(data, 0)), u32::from(word(data, 2)));
             match kind {
                 record::ROW if word(data, 12) & ROW_IS_HIDDEN != 0 => cells.hidden.rows.push(first..first + 1),

@@ -33,6 +33,20 @@ pub fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
+/// Whether a sheet's records lead to its end. No checksum covers them, and a wrong length swallows the cells after it.
+pub fn is_whole(sheet: &[u8]) -> bool {
+    let length = records(sheet).try_fold(0, |so_far, (kind, data)| {
+        let expected = match kind {
+            record::SHARED_TEXT_CELL | record::SHORT_NUMBER => 10,
+            record::NUMBER => 14,
+            record::ROW => 16,
+            _ => data.len(),
+        };
+        (data.len() <= expected).then_some(so_far + 4 + data.len())
+    });
+    length.is_some_and(|end| word(sheet, end) == record::END_OF_SHEET && word(sheet, end + 2) == 0)
+}
+
 pub fn word(data: &[u8], at: usize) -> u16 {
     data.get(at..).and_then(|rest| rest.first_chunk()).map_or(0, |&bytes| u16::from_le_bytes(bytes))
 }
