@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::own_rule::{OwnRule, Source};
-use super::pivot::{self, Entry, Labels};
+use super::pivot::{self, Entry, Labels, Placed, Rows};
 use super::repeats::{RULES, heads_periods};
 use super::{refused, write_name};
 use crate::dates::{self, Moment};
@@ -114,22 +114,24 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let projects = pivot.projects.iter().map(|(project, _)| (project.clone(), Role::Project));
     let mut columns = Column::list(labels.chain(attributes).chain(period_columns).chain(projects));
     rule.fill(&mut columns);
-    let texts = |row: &[usize]| {
+    let texts = |row: &[Placed]| {
         let periods = period_labels
             .iter()
-            .map(|labels| labels.texts[labels.of_entry[row[0]] as usize].as_str())
+            .map(|labels| labels.texts[labels.of_entry[row[0].entry] as usize].as_str())
             .collect::<Vec<_>>();
-        pivot.texts(&pivot.employees[pivot.entries[row[0]].employee as usize], &kept).chain(periods)
+        pivot.texts(&pivot.employees[pivot.entries[row[0].entry].employee as usize], &kept).chain(periods)
     };
     for (at, column) in columns.iter_mut().filter(|column| !column.holds_numbers()).enumerate() {
         column.is_numeric =
             Spellings::of(rows.iter().filter_map(|row| texts(row).nth(at))).read_as_numbers(column.role);
     }
     let feed = |batcher: &mut Batcher, _: &mut [Column]| {
-        for row in &rows {
+        for row in rows.iter() {
             texts(row).for_each(|text| batcher.push_text(text));
             let mut scores = vec![None; pivot.projects.len()];
-            row.iter().map(|&at| &pivot.entries[at]).for_each(|entry| scores[entry.project as usize] = entry.score);
+            row.iter()
+                .map(|placed| &pivot.entries[placed.entry])
+                .for_each(|entry| scores[entry.project as usize] = entry.score);
             let place = |project: usize| format!("{}, project {}", pivot.origin, quoted(&pivot.projects[project].0));
             batcher.push_scores(&scores).map_err(|refusal| refused(refusal, place))?;
         }
@@ -137,7 +139,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
         dataset.repeats = options.repeats.filter(|rule| !matches!(rule, Repeats::Last | Repeats::Latest));
-        Ok(if rows.len() > pivot.employees.len() { View::People } else { View::Rows })
+        Ok(if rows.iter().count() > pivot.employees.len() { View::People } else { View::Rows })
     })
 }
 
@@ -171,7 +173,7 @@ impl Pivot {
         rule: Option<Repeats>,
         date: Option<String>,
         notes: &mut Notes,
-    ) -> Result<Vec<Vec<usize>>> {
+    ) -> Result<Rows> {
         match (pivot::first_repeat(&self.entries, periods).map(|both| both.map(|at| &self.entries[at])), rule) {
             (Some([first, second]), None) => {
                 let EmployeeRows { id, name, .. } = &self.employees[first.employee as usize];

@@ -66,29 +66,42 @@ pub fn periods(entries: &[Entry], labels: &[Labels], candidates: &[usize]) -> Re
     })
 }
 
-/// Each row's entries. `lateness` orders an employee's repeats where only the last of them is kept.
+/// An entry, after a number that orders the rows. One flat list of these takes far less memory than a list for each row.
+pub struct Placed {
+    row: usize,
+    pub entry: usize,
+}
+
+pub struct Rows(Vec<Placed>);
+
+impl Rows {
+    pub fn iter(&self) -> impl Iterator<Item = &[Placed]> {
+        self.0.chunk_by(|a, b| a.row == b.row)
+    }
+}
+
+/// `lateness` orders an employee's repeats where only the last of them is kept.
 pub fn rows<T: Ord>(
     entries: &[Entry],
     periods: &[&Labels],
     rule: Option<Repeats>,
     lateness: impl Fn(usize) -> T,
-) -> Vec<Vec<usize>> {
-    let (mut firsts, mut others) = (Vec::new(), Vec::new());
+) -> Rows {
+    // First rows lead, in file order, so that someone's position is the same under every rule.
+    let (mut placed, mut others_start) = (Vec::with_capacity(entries.len()), entries.len());
     for own in sorted(entries, periods).chunk_by(|&a, &b| is_same_row(entries, periods, a, b)) {
-        let mut rows: Vec<Vec<usize>> = Vec::new();
+        let first = own.iter().copied().min().unwrap_or_default();
         for repeats in own.chunk_by(|&a, &b| entries[a].project == entries[b].project) {
             let mut kept: Vec<usize> = repeats.iter().copied().filter(|&at| entries[at].score.is_some()).collect();
             if matches!(rule, Some(Repeats::Last | Repeats::Latest)) {
                 kept = kept.into_iter().max_by_key(|&at| (lateness(at), at)).into_iter().collect();
             }
             kept.extend(kept.is_empty().then_some(repeats[0]));
-            rows.resize(rows.len().max(kept.len()), Vec::new());
-            rows.iter_mut().zip(kept).for_each(|(row, at)| row.push(at));
+            placed
+                .extend([first].into_iter().chain(others_start..).zip(kept).map(|(row, entry)| Placed { row, entry }));
         }
-        others.extend(rows.split_off(1));
-        firsts.extend(rows.into_iter().map(|row| (own.iter().copied().min(), row)));
+        others_start += own.len();
     }
-    // First rows lead, so that someone's position is the same under every rule.
-    firsts.sort_unstable();
-    firsts.into_iter().map(|(_, row)| row).chain(others).collect()
+    placed.sort_unstable_by_key(|placed| placed.row);
+    Rows(placed)
 }
