@@ -1,9 +1,9 @@
-//! Reads a column of dates, all in one spelling.
+//! Reads a column of dates, all in one spelling, and the names of months.
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 use crate::error::{Error, problem};
-use crate::text::{quoted, single_spaced};
+use crate::text::{plain_words, quoted, single_spaced};
 
 const ISO: &str = "%Y-%m-%d";
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"];
@@ -11,6 +11,21 @@ const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
 const UNMISTAKABLE: [&str; 8] =
     [ISO, "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y", "%A, %d %B %Y"];
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
+/// In English, French, Spanish, Portuguese, Italian, German and Dutch, as the headers of periods are.
+const MONTHS: [&str; 12] = [
+    "january janvier enero janeiro gennaio januari janner",
+    "february fevrier febrero fevereiro febbraio februari",
+    "march mars marzo marco maart mrz mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juin junio junho giugno",
+    "july juillet julio julho luglio",
+    "august aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october octobre octubre outubro ottobre oktober",
+    "november novembre noviembre novembro",
+    "december decembre diciembre dezembro dicembre dezember",
+];
 
 /// Why some texts are not a column of dates.
 enum NotDates<'a> {
@@ -51,12 +66,23 @@ pub fn is_date(text: &str) -> bool {
     !matches!(read_all(&[text]), Err(NotDates::NoDate(_)))
 }
 
-fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
-    let all = |order: &[&str]| -> Result<Vec<Moment>, &'a str> {
+/// The month, from 1, whose name is this word or starts with its three letters or more.
+pub fn month_named(word: &str) -> Option<usize> {
+    let word = Some(plain_words(word)).filter(|word| word.len() >= 3)?;
+    let mut months = (1..).zip(MONTHS).filter(|(_, names)| names.split(' ').any(|name| name.starts_with(&word)));
+    months.next().filter(|_| months.next().is_none()).map(|(month, _)| month)
+}
+
+/// The texts as dates with the day first, and with the month first. Each fails with a text that does not fit.
+pub fn readings<'a>(texts: &[&'a str]) -> [Result<Vec<Moment>, &'a str>; 2] {
+    [DAY_FIRST.as_slice(), &MONTH_FIRST].map(|order| {
         let spellings = [&UNMISTAKABLE, order].concat();
         texts.iter().map(|&text| Moment::spelled(text, &spellings).ok_or(text)).collect()
-    };
-    match (all(&DAY_FIRST), all(&MONTH_FIRST)) {
+    })
+}
+
+fn read_all<'a>(texts: &[&'a str]) -> Result<Vec<Moment>, NotDates<'a>> {
+    match readings(texts).into() {
         (Ok(one), Ok(other)) => match (0..texts.len()).find(|&at| one[at] != other[at]) {
             Some(at) => Err(NotDates::TwoReadings(texts[at])),
             None => Ok(one),

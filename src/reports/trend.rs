@@ -6,7 +6,7 @@ use super::Report;
 use super::layout::Layout;
 use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
-use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
+use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
 use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, Shown, SizeArgs};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
@@ -102,10 +102,7 @@ impl Report for Trend {
             refuse_two_rows_in_a_period(context, &ranking, &entrant, [&period, &name])?;
         }
         let shown = Shown::across(context, &sheets, [period.clone(), id.clone(), name.clone()])?;
-        let turn = period
-            .clone()
-            .looked_up(labels.into_iter().zip((1..).map(|turn: i64| Constant::Number(turn.into()))), Expr::Missing);
-        let turn = ranking.define("period_number", turn);
+        let turn = ranking.define("period_number", Periods::number(&labels, period.clone()));
         let before = ranking.previous("earlier_rank", &entrant, turn.clone(), rank.clone());
         if !self.who.is_empty() {
             // Someone who is asked for by name in one period is shown in all, under any name.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Context, Entry, respellings};
+use super::{Context, Entry, Periods, respellings};
 use crate::dates;
 use crate::error::{Error, Result, problem};
 use crate::import::is_missing;
@@ -58,7 +58,7 @@ pub fn combine(
         (Some(_), None) => return Err(several_periods(context, dataset)?),
         (Some(most), Some(rule)) => (most, rule),
     };
-    let order = if rule == Repeats::Latest { by_date(context, dataset)? } else { Expr::Position };
+    let order = if rule == Repeats::Latest { by_time(context, dataset)? } else { Expr::Position };
     ranking.combine(|person| {
         by_person(person);
         person.most_members = Some(most);
@@ -117,8 +117,42 @@ fn several_periods(context: &Context, dataset: &Dataset) -> Result<Error> {
     ))
 }
 
-/// A whole number that rises with a row's date, and then with its position.
-fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
+/// A whole number that rises with a row's date, then with its period, and then with its position.
+fn by_time(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
+    let (day, columns) = (by_date(context, dataset)?, Periods::columns(dataset));
+    // A date of joining, say, is the same in all of someone's periods.
+    let needs_periods = match &day {
+        _ if columns.is_empty() => false,
+        None => true,
+        Some(day) => {
+            let mut pairs = Ranking::of(dataset);
+            let day = pairs.combine(|pair| {
+                columns.iter().for_each(|column| _ = pair.by("period", Expr::stored(column)));
+                pair.by("day", day.clone())
+            });
+            let pairs = context.ask(&Query::of(pairs, [day]))?;
+            !pairs.rows().map(|row| pairs.columns[0].count(row)).all_unique()
+        }
+    };
+    let periods = needs_periods.then(|| Periods::of(context, dataset, None)).transpose()?;
+    let time = match (day, periods.filter(|periods| periods.in_order.len() > 1)) {
+        (day, Some(Periods { grouping, in_order })) => {
+            let period = Periods::number(&in_order, grouping.label);
+            day.map_or(period.clone(), |day| day * Expr::number(in_order.len()) + period)
+        }
+        (Some(day), None) => day,
+        (None, None) => {
+            return Err(problem(
+                format!("--repeats latest needs a column of dates or periods, and {} has none", quoted(&dataset.name)),
+                "Use --repeats last for the last row in the file.",
+            ));
+        }
+    };
+    Ok(time * Expr::number(dataset.rows) + Expr::Position)
+}
+
+/// A whole number that rises with a row's date, if rows have dates.
+fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Option<Expr>> {
     let mut dated = Vec::new();
     let is_candidate = |column: &&Column| match dataset.column(Role::Date) {
         Some(chosen) => chosen == *column,
@@ -131,12 +165,7 @@ fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
             dated.push((column, all));
         }
     }
-    let Some((column, all)) = dated.first() else {
-        return Err(problem(
-            format!("--repeats latest needs a column of dates, and {} has none", quoted(&dataset.name)),
-            "Use --repeats last for the last row in the file.",
-        ));
-    };
+    let Some((column, all)) = dated.first() else { return Ok(None) };
     let (header, (undated, labels)) = (
         quoted(&column.header),
         all.iter().map(String::as_str).partition::<Vec<&str>, _>(|label| is_missing(label, &[])),
@@ -158,5 +187,5 @@ fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
     let rising = starts.iter().sorted().dedup().collect_vec();
     let place = |start| Constant::Number((1 + rising.partition_point(|other| *other < start)).into());
     let places = labels.iter().zip(&starts).map(|(label, start)| ((*label).to_owned(), place(start)));
-    Ok(Expr::stored(column).looked_up(places, Expr::whole(0)) * Expr::number(dataset.rows) + Expr::Position)
+    Ok(Some(Expr::stored(column).looked_up(places, Expr::whole(0))))
 }

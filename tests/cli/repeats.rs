@@ -1,5 +1,6 @@
 //! Several rows for one person: repeats, periods, and several files or tabs.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -173,4 +174,86 @@ fn a_column_that_was_set_aside_can_be_ranked_on() {
     assert_eq!(folder.checked("leaderboard Total").rows("rank,employee"), ["1|Bob", "2|Ann", "|Cy"]);
     assert_eq!(folder.checked("least-productive Total").rows("employee,scores"), ["Ann|9.5"]);
     folder.refuses("report leaderboard Team", &["\"Red\" is not a number", "--levels"]);
+}
+
+#[test]
+fn periods_run_by_the_calendar_and_a_guess_is_a_warning() {
+    let sure = [
+        ("Jan|Mar|Dec", "Jan|Mar|Dec"),
+        ("25/03/2025|25/01/2025|02/02/2025", "25/01/2025|02/02/2025|25/03/2025"),
+        ("03/25/2025|12/25/2024", "12/25/2024|03/25/2025"),
+        ("01/03/2025|01/02/2025", "01/02/2025|01/03/2025"),
+        ("03/01/2025|01/01/2026|02/01/2025", "02/01/2025|03/01/2025|01/01/2026"),
+        ("5 Mar 2025|17 Jan 2025", "17 Jan 2025|5 Mar 2025"),
+        ("Nov 2024|Dec 2024|January 2024|Feb 2025", "January 2024|Nov 2024|Dec 2024|Feb 2025"),
+        ("Jan-25|Dec-24", "Dec-24|Jan-25"),
+        ("01.2025|12.2024", "12.2024|01.2025"),
+        ("2024-11|2024-12|2024-01", "2024-01|2024-11|2024-12"),
+        ("Q1 2025|Q4 2024|Q2 2024", "Q2 2024|Q4 2024|Q1 2025"),
+        ("2025-W10|2025-W02", "2025-W02|2025-W10"),
+        ("Paris 2024|Tokyo 2020", "Tokyo 2020|Paris 2024"),
+        ("FY25|FY24", "FY24|FY25"),
+        ("Week 2|Week 10", "Week 2|Week 10"),
+        ("10|9|12", "9|10|12"),
+    ];
+    let guessed = [
+        ("Mar|Jan", "Jan|Mar"),
+        ("März|Januar|févr.", "Januar|févr.|März"),
+        ("Sep|Nov|Jan|Mar|Jun", "Sep|Nov|Jan|Mar|Jun"),
+        ("Feb|Jan|Dec|Nov", "Nov|Dec|Jan|Feb"),
+        ("Q3|Q4|Q1|Q2", "Q3|Q4|Q1|Q2"),
+        ("Q2|Q1", "Q1|Q2"),
+        ("11|12|1|2", "11|12|1|2"),
+        ("Week 52|Week 1", "Week 52|Week 1"),
+        ("Week 10|Week 2", "Week 2|Week 10"),
+        ("02/01/2025|01/02/2025", "02/01/2025|01/02/2025"),
+        ("Spring|Autumn", "Spring|Autumn"),
+        ("Spring 2025|Spring 2024|Autumn 2024", "Spring 2024|Autumn 2024|Spring 2025"),
+    ];
+    for (cases, is_guess) in [(sure.as_slice(), false), (&guessed, true)] {
+        for (in_file, in_time) in cases {
+            let rows: String = in_file.split('|').map(|period| format!("Ann,{period},5\n")).collect();
+            let trend = Folder::with(format!("Name,When,A\n{rows}")).checked("trend --from t.csv --column period=When");
+            assert_eq!(trend.rows("period").join("|"), *in_time);
+            let warning = format!("a guess: \"{}\".", in_time.replace('|', "\", \""));
+            assert_eq!(
+                (trend.err.contains("guess"), trend.err.contains(&warning)),
+                (is_guess, is_guess),
+                "{}",
+                trend.err
+            );
+        }
+    }
+}
+
+#[test]
+fn months_beside_a_year_follow_the_calendar_unless_every_year_starts_elsewhere() {
+    for (in_file, in_time, is_guess) in [
+        ("2024 Mar,2024 Jan,2023 Dec", "2023 Dec,2024 Jan,2024 Mar", false),
+        ("24 Jan,24 Feb,25 Jan,25 Feb", "24 Jan,24 Feb,25 Jan,25 Feb", true),
+        ("25 1,24 2,24 1", "24 1,24 2,25 1", true),
+        ("2024 Dec,2024 Jun", "2024 Jun,2024 Dec", true),
+        ("2024 Oct,2024 Dec,2024 Feb,2025 Oct", "2024 Oct,2024 Dec,2024 Feb,2025 Oct", true),
+        ("2024/25 Sep,2023/24 Sep,2023/24 Dec,2023/24 Mar", "2023/24 Sep,2023/24 Dec,2023/24 Mar,2024/25 Sep", true),
+    ] {
+        let rows: String = in_file.split(',').map(|period| format!("Ann,{},5\n", period.replace(' ', ","))).collect();
+        let trend = Folder::with(format!("Name,Year,Month,A\n{rows}"))
+            .checked("trend --from t.csv --column period=Year --column period=Month");
+        let periods = trend.rows("period");
+        assert!(in_time.split(',').zip_eq(&periods).all(|(whole, shown)| whole.ends_with(shown)), "{periods:?}");
+        assert_eq!(trend.err.contains("guess"), is_guess, "{in_file}: {}", trend.err);
+    }
+}
+
+#[test]
+fn a_change_and_the_latest_score_follow_the_months() {
+    let folder = Folder::with("Name,Month,A\nAnn,Mar,3\nAnn,Jan,5\nBob,Mar,1\nBob,Jan,9\n");
+    assert_eq!(folder.checked("trend Ann --from t.csv").rows("period,change"), ["Jan|", "Mar|1"]);
+    let latest = "leaderboard --from t.csv --repeats latest";
+    assert_eq!(folder.checked(latest).said(&["guess"]).rows("employee,A"), ["Ann|3", "Bob|1"]);
+    folder.write("t.csv", "Name,Hired,Month,A\nAnn,2020-05-01,Mar 2025,3\nAnn,2020-05-01,Jan 2025,5\n");
+    assert_eq!(folder.checked(latest).rows("A"), ["3"]);
+    folder.write("t.csv", "Name,Date,Month,A\nAnn,2024-03-01,Mar,3\nAnn,2025-01-01,Jan,5\n");
+    let dated = folder.checked(latest);
+    assert!(dated.rows("A") == ["5"] && !dated.err.contains("guess"), "{}", dated.err);
 }

@@ -1,0 +1,96 @@
+//! Finds a dataset's periods, and puts them in order.
+
+mod labels;
+mod order;
+
+use itertools::Itertools;
+
+use super::{Context, Grouping, columns};
+use crate::error::{Result, problem};
+use crate::import::heads_periods;
+use crate::query::spec::{Constant, Expr, Query, Ranking};
+use crate::store::{Column, Dataset, Role};
+use crate::text::{listed, plain_words, quoted};
+use order::{Guess, earliest_first};
+
+pub struct Periods {
+    pub grouping: Grouping,
+    /// Their labels, the earliest first.
+    pub in_order: Vec<String>,
+}
+
+impl Periods {
+    /// The columns that name a dataset's periods, unless the user chooses another.
+    pub(super) fn columns(dataset: &Dataset) -> Vec<&Column> {
+        let columns = || dataset.columns.iter();
+        let stated = columns().filter(|column| matches!(column.role, Role::Period | Role::Year)).collect_vec();
+        let is_likely = |column: &&Column| {
+            column.role == Role::Attribute && (column.header == "source" || heads_periods(&column.header))
+        };
+        if stated.is_empty() { columns().filter(is_likely).collect() } else { stated }
+    }
+
+    pub fn of(context: &mut Context, dataset: &Dataset, chosen: Option<&str>) -> Result<Self> {
+        let mut found = match chosen {
+            Some(name) => vec![columns::find(dataset, name)?],
+            None => Self::columns(dataset),
+        };
+        if found.is_empty() {
+            let others = dataset.columns.iter().filter(|column| column.role.describes_a_row());
+            let others = listed(others.map(|column| quoted(&column.header)), 8);
+            let choice = if others.is_empty() {
+                "Give".to_owned()
+            } else {
+                format!("Name one of {others} with --period COLUMN, or give")
+            };
+            return Err(problem(
+                format!("{} has no column of periods", quoted(&dataset.name)),
+                format!("{choice} a --data or a --from for each period."),
+            ));
+        }
+        // "edition_id" only numbers what the columns beside it name.
+        let is_id = |column: &&Column| plain_words(&column.header).ends_with(" id");
+        if !found.iter().all(is_id) {
+            found.retain(|column| !is_id(column));
+        }
+        let groupings: Vec<Grouping> =
+            found.iter().map(|column| Grouping::by(context, dataset, &column.header)).try_collect()?;
+        let mut distinct = Ranking::of(dataset);
+        let labels = distinct.combine(|period| {
+            groupings.iter().map(|grouping| period.by("period", grouping.label.clone())).collect_vec()
+        });
+        let distinct = context.ask(&Query::of(distinct, labels))?;
+        let mut labels = distinct
+            .columns
+            .iter()
+            .map(|column| distinct.rows().map(|row| column.text(row)).collect_vec())
+            .zip(groupings)
+            .collect_vec();
+        let (in_order, guess) = earliest_first(labels.iter().map(|(labels, _)| labels.as_slice()), distinct.rows());
+        // "Year" and "Quarter" make a period together; beside "Games", "Year" adds nothing.
+        if let Some(enough) = labels.iter().position(|(labels, _)| labels.iter().all_unique()) {
+            labels = vec![labels.swap_remove(enough)];
+        }
+        let in_order: Vec<String> =
+            in_order.into_iter().map(|row| labels.iter().map(|(labels, _)| labels[row]).join(" ")).collect();
+        let header = labels.iter().map(|(_, grouping)| &grouping.header).join(" and ");
+        // Several files stand in the order in which the user named them.
+        if let Some(guess) = guess.filter(|&guess| (guess, header.as_str()) != (Guess::FileOrder, "source")) {
+            let (why, advice) = guess.in_words();
+            let order = listed(in_order.iter().map(|label| quoted(label)), 12);
+            context
+                .notes
+                .warn_with_advice(&format!("{} {why}, so its order is a guess: {order}.", quoted(&header)), advice);
+        }
+        let label = Expr::Joined(
+            Itertools::intersperse(labels.into_iter().map(|(_, grouping)| grouping.label), Expr::text(" ")).collect(),
+        );
+        Ok(Self { grouping: Grouping { header, label }, in_order })
+    }
+
+    /// The number, from 1, of the period that has this label.
+    pub fn number(labels: &[String], label: Expr) -> Expr {
+        let numbers = (1..).map(|number: i64| Constant::Number(number.into()));
+        label.looked_up(labels.iter().cloned().zip(numbers), Expr::Missing)
+    }
+}
