@@ -120,6 +120,7 @@ impl<'a> Job<'a> {
         let stored = if self.is_in_memory { Stored::At(self.db) } else { Stored::Open(&database) };
         let mut context = Context {
             database: &database,
+            is_stored: !self.is_in_memory,
             inputs: &Files { stored, size_options: &self.size_options },
             engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
             conditions,

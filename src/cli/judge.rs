@@ -38,6 +38,7 @@ impl Judge {
         let (database, input) = (Database::in_memory()?, BufReader::new(decoded(io::stdin(), None)));
         let mut context = Context {
             presentation: Default::default(),
+            is_stored: false,
             database: &database,
             inputs: &Files { stored: Stored::Open(&database), size_options: &Options::default() },
             engine: self.engine,

@@ -46,6 +46,8 @@ impl Audience {
 
 pub struct Context<'a> {
     pub database: &'a Database,
+    /// False if the data was read for this report alone, with its options.
+    pub is_stored: bool,
     pub inputs: &'a dyn Inputs,
     pub engine: Engine,
     pub conditions: &'a [Condition],

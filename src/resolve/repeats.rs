@@ -54,10 +54,14 @@ pub fn combine(
     let most = census.combine(|all| all.add("most", Aggregate::Most(rows)));
     let most = context.ask(&Query::of(census, [most]))?;
     let (most, rule) = match (most.rows().next().map(|row| most.columns[0].count(row)), rule) {
-        (None | Some(..=1), _) => return Ok(None),
+        (None | Some(..=1), _) => return account_for_idle_rule(context, dataset).map(|()| None),
         (Some(_), None) => return Err(several_periods(context, dataset)?),
         (Some(most), Some(rule)) => (most, rule),
     };
+    if let Some(settled) = settled_by(dataset).filter(|&settled| settled != rule) {
+        let fact = format!("{}, so the {rule} is of those alone.", kept_only(dataset, settled));
+        context.notes.warn_with_advice(&fact, &format!("To count all, import the file again with --repeats {rule}."));
+    }
     let order = if rule == Repeats::Latest { by_time(context, dataset)? } else { Expr::Position };
     ranking.combine(|person| {
         by_person(person);
@@ -77,6 +81,40 @@ pub fn combine(
         }
     });
     Ok(Some(rule))
+}
+
+/// The rule by which an import kept one of several scores for a project, as its record of choices has it.
+fn settled_by(dataset: &Dataset) -> Option<Repeats> {
+    let is_recorded = |rule: &Repeats| {
+        let sentence = format!("Repeated scores for one project were combined by taking the {rule} of them.");
+        dataset.choices.iter().any(|choice| choice.ends_with(&sentence))
+    };
+    [Repeats::Last, Repeats::Latest].into_iter().find(is_recorded)
+}
+
+fn kept_only(dataset: &Dataset, settled: Repeats) -> String {
+    format!("{} holds only the {settled} of someone's repeated scores for a project", quoted(&dataset.name))
+}
+
+/// A report's own rule found nothing to combine. That is wrong if the import had combined the rows already.
+fn account_for_idle_rule(context: &mut Context, dataset: &Dataset) -> Result<()> {
+    let Some(rule) = context.repeats.filter(|_| context.is_stored && dataset.repeats.is_none()) else { return Ok(()) };
+    let again = format!("import the file again with --replace --repeats {rule}.");
+    match (settled_by(dataset), dataset.column(Role::Id).or(dataset.column(Role::Name))) {
+        (Some(settled), _) if settled != rule => {
+            let what = format!("{}, so --repeats {rule} has nothing to work on", kept_only(dataset, settled));
+            return Err(problem(what, format!("Leave it out, or {again}")));
+        }
+        // A database of format 1 has no record of how its files were read.
+        (None, Some(who)) if context.database.labels(dataset, who)?.len() == dataset.rows => {
+            context.notes.warn_privately(format!(
+                "{} has one row for each person, so --repeats {rule} changed nothing. If its import combined several, {again}",
+                quoted(&dataset.name)
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 /// The ID, or else the name in any letter case and spacing.

@@ -257,3 +257,27 @@ fn a_change_and_the_latest_score_follow_the_months() {
     let dated = folder.checked(latest);
     assert!(dated.rows("A") == ["5"] && !dated.err.contains("guess"), "{}", dated.err);
 }
+
+#[test]
+fn a_rule_cannot_bring_back_scores_that_an_import_dropped() {
+    let folder = Folder::with("Name,Date,Project,Score\nAnn,2026-01-01,A,9\nAnn,2026-02-01,A,4\nBob,2026-01-01,A,5\n");
+    for settled in ["last", "latest"] {
+        folder.ok(&format!("import scores t.csv --replace --repeats {settled}"));
+        folder.refuses(
+            "report leaderboard --repeats best",
+            &[&format!("only the {settled} of"), "--replace --repeats best"],
+        );
+        for source in ["--data t", "--from t.csv"] {
+            let same = folder.checked(&format!("leaderboard --repeats {settled} {source}"));
+            assert!(same.rows("A") == ["5", "4"] && !same.err.contains("warning"), "{}", same.err);
+        }
+    }
+    folder.database().execute("DELETE FROM _facts", []).unwrap();
+    folder.checked("leaderboard --repeats best").said(&["changed nothing", "--replace --repeats best"]);
+    folder.ok("import scores t.csv --replace --repeats best");
+    assert_eq!(folder.checked("leaderboard --repeats best").rows("A"), ["9", "5"]);
+
+    folder.write("t.csv", "Name,Month,Project,Score\nAnn,Jan,A,9\nAnn,Jan,A,4\nAnn,Feb,A,5\n");
+    folder.ok("import scores t.csv --replace --repeats last --column period=Month");
+    assert_eq!(folder.checked("leaderboard --repeats sum").said(&["the sum is of those alone"]).rows("A"), ["9"]);
+}
