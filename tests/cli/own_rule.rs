@@ -124,3 +124,26 @@ fn format_1_is_changed_only_by_an_import_that_succeeds() {
     assert_eq!(folder.ok("show t --format csv").rows("weight"), ["", "0.000000001"]);
     assert_eq!(folder.ok("show team --format csv").out, shown);
 }
+
+#[test]
+fn a_typed_weight_must_be_in_the_unit_of_the_sheets() {
+    let folder = Folder::with("Name,Essay,Exam,Oral\nWeight,40%,60%,\nAnn,100,0,0\n");
+    let report = |flags: &str| format!("leaderboard --from t.csv {flags}");
+    let score = |flags: &str| folder.checked(&report(flags)).rows("score");
+    let is_mixed =
+        |flags: &str| folder.run(&format!("report {}", report(flags))).failed(2, &["some weights are in percent"]);
+    for flags in ["--weight Essay=1", "--weight Essay=0.5", "--weight Oral=20", "--weight Essay=1 --weight Exam=60%"] {
+        is_mixed(flags);
+    }
+    assert_eq!(score("--weight Essay=20%"), ["25"]);
+    assert_eq!(score("--weight Exam=0"), ["100"]);
+    assert_eq!(score("--weight Essay=1 --weight Exam=3"), ["25"]);
+    assert_eq!(score("--weight Essay=0.25 --weight Exam=75%"), ["25"]);
+    assert_eq!(score("Essay Oral --weight Essay=1 --weight Oral=1"), ["50"]);
+    folder.refuses(&format!("report {}", report("Essay Oral")), &["--weight \"Oral=10%\""]);
+    assert_eq!(score("Essay Oral --weight Oral=10%"), ["80"]);
+
+    folder.write("t.csv", "Name,Essay,Exam\nWeight,2,3\nAnn,100,0\n");
+    is_mixed("--weight Essay=50%");
+    assert_eq!(score("--weight Essay=1"), ["25"]);
+}

@@ -5,6 +5,7 @@ mod options;
 mod recipe;
 mod scales;
 mod scoring;
+mod weights;
 mod words;
 
 pub use advice::warn_of_direction;

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::options::{Measure, RuleArgs, ScaleBy, Weight};
+use super::options::{Measure, RuleArgs, ScaleBy};
+use super::weights::{Weights, weights};
 use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
@@ -59,15 +60,14 @@ impl Recipe {
         notes: &mut Notes,
     ) -> Result<Self> {
         let projects = Projects::of(dataset);
-        let named = [named, &args.project].concat();
+        let named = projects.each(&[named, &args.project].concat())?;
         let (turned, then) = (args.direction.projects(&projects)?, projects.each(&args.then)?);
-        let (weights, maximums, ranges) =
-            (weights(&projects, args)?, assigned(&projects, &args.out_of)?, assigned(&projects, &args.range)?);
+        let Weights { typed: weights, are_in_percent } = weights(&projects, &named, args)?;
+        let (maximums, ranges) = (assigned(&projects, &args.out_of)?, assigned(&projects, &args.range)?);
         let weight = |project: &Column| given(&weights, project).or(project.weight.map(Fraction::from));
         let maximum = |project: &Column| given(&maximums, project).or(project.out_of.map(Fraction::from));
 
-        let mut counted =
-            if named.is_empty() { dataset.projects().cloned().collect() } else { projects.each(&named)? };
+        let mut counted = if named.is_empty() { dataset.projects().cloned().collect() } else { named.clone() };
         let has_weights = !weights.is_empty() || counted.iter().any(|project| project.weight.is_some());
         let has_maximums = !maximums.is_empty() || counted.iter().any(|project| project.out_of.is_some());
         let turns_a_score =
@@ -127,7 +127,8 @@ impl Recipe {
                 Measure::Score => {
                     let own = given(&ranges, &project).map(Scale::Range).or(maximum(&project).map(Scale::OutOf));
                     let weight = if has_weights {
-                        weight(&project).ok_or_else(|| needs("weight, as the others have", "--weight", "1"))?
+                        let example = if are_in_percent { "10%" } else { "1" };
+                        weight(&project).ok_or_else(|| needs("weight, as the others have", "--weight", example))?
                     } else {
                         Fraction::ONE
                     };
@@ -240,33 +241,11 @@ fn keep_only(counted: &mut Vec<Column>, counts: impl Fn(&Column) -> bool, lackin
     }
 }
 
-fn assigned<T: Clone>(projects: &Projects, options: &[(String, T)]) -> Result<Vec<(Column, T)>> {
+pub(super) fn assigned<T: Clone>(projects: &Projects, options: &[(String, T)]) -> Result<Vec<(Column, T)>> {
     options.iter().map(|(name, value)| Ok((projects.one(name)?.clone(), value.clone()))).collect()
 }
 
 /// The last value given for a project, so that the command line overrides a rule file.
-fn given<T: Clone>(assigned: &[(Column, T)], project: &Column) -> Option<T> {
+pub(super) fn given<T: Clone>(assigned: &[(Column, T)], project: &Column) -> Option<T> {
     assigned.iter().rfind(|(other, _)| other == project).map(|(_, value)| value.clone())
-}
-
-/// The weights typed, in the unit of those beside them: 30% is 0.3, or 30 among a file's that add up to 100.
-fn weights(projects: &Projects, args: &RuleArgs) -> Result<Vec<(Column, Fraction)>> {
-    let typed = assigned(projects, &args.weight)?;
-    let typed: Vec<(Column, Weight)> = typed
-        .iter()
-        .unique_by(|(project, _)| &project.header)
-        .filter_map(|(project, _)| Some((project.clone(), given(&typed, project)?)))
-        .collect();
-    let has_percent = typed.iter().any(|(_, weight)| matches!(weight, Weight::Percent(_)));
-    if has_percent && typed.iter().any(|(_, weight)| matches!(weight, Weight::Plain(plain) if *plain > Fraction::ONE)) {
-        return Err(wrong_usage("some weights are in percent and some are not\n  Write them all the same way."));
-    }
-    let own_sum =
-        projects.all().filter_map(|project| project.weight).fold(Fraction::ZERO, |sum, weight| &sum + &weight.into());
-    let percent = if own_sum == Fraction::whole(100) { Fraction::ONE } else { Fraction::new(1, 100) };
-    let in_unit = |(project, weight)| match weight {
-        Weight::Plain(plain) => (project, plain),
-        Weight::Percent(share) => (project, &share * &percent),
-    };
-    Ok(typed.into_iter().map(in_unit).collect())
 }
