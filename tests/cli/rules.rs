@@ -172,3 +172,21 @@ fn a_changed_record_of_a_projects_range_is_damage() {
     folder.database().execute_batch("UPDATE _columns SET maximum = 90000 WHERE header = 'Net sales'").unwrap();
     folder.refuses("report leaderboard --scale range", &["damaged"]);
 }
+
+#[test]
+fn one_rule_file_serves_every_report_that_takes_one() {
+    let folder = with_sheet();
+    let reports = ["leaderboard", "explain Ann", "rank-range", "compare t t", "trend --data t --data t"];
+    for rule in ["--top 2", "--round 1 --top=50%", "--dense"] {
+        folder.write("r.rule", format!("--project Defects\n{rule}\n"));
+        for report in reports {
+            let warns = folder.checked(&format!("{report} --rule r.rule")).err.contains("r.rule, line 2");
+            assert_eq!(warns, (rule, report) == ("--dense", "rank-range"), "{report} {rule}");
+        }
+    }
+    folder.refuses("report rank-range --rule r.rule --top 1", &["r.rule, line 2", "--dense"]);
+    folder.write("r.rule", "--top 1 --project Defects\n--dense\n");
+    folder.refuses("report rank-range --rule r.rule", &["r.rule, line 2", "--dense"]);
+    assert_eq!(folder.checked("compare t t --rule r.rule").rows("new_value"), ["12", "3", "0"]);
+    folder.run("report sensitivity --rule r.rule").failed(2, &["'--rule'"]);
+}
