@@ -130,7 +130,7 @@ impl ContestArgs {
         let datasets = entries.iter().map(|entry| entry.dataset).collect_vec();
         let ((keys, matched_by), recipes) =
             (employee_keys(context, &datasets)?, self.recipes(context, &datasets, projects)?);
-        let (mut contests, mut rule) = (Vec::new(), String::new());
+        let (mut contests, mut rules) = (Vec::new(), Vec::new());
         for ((&entry, recipe), key) in entries.iter().zip(recipes).zip(keys) {
             let scoring = Scoring::of(context, entry, recipe, &self.rule)?;
             let Scoring { employees, rank, words, .. } = scoring;
@@ -148,9 +148,15 @@ impl ContestArgs {
                 words: employees.words.clone(),
                 entrants: Entrants::Employees(employees.into()),
             });
-            rule = format!("{words}; matched by {matched_by}");
+            rules.push(words);
         }
-        Ok((contests, rule))
+        // Each sheet has its own ranges, and may have its own projects and weights.
+        let rule = rules.iter().all_equal_value().cloned().unwrap_or_else(|_| {
+            let own =
+                datasets.iter().zip(&rules).map(|(dataset, rule)| format!("in {}, {rule}", quoted(&dataset.name)));
+            own.into_iter().join("; then ")
+        });
+        Ok((contests, format!("{rule}; matched by {matched_by}")))
     }
 
     /// A position or a priority order is the last sheet's, whatever the others' column order.

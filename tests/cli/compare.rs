@@ -65,3 +65,18 @@ fn an_id_that_changed_hands_is_named_and_the_offered_flag_matches_by_name() {
     folder.ok("import scores new.csv --replace --column attribute=id");
     assert_eq!(folder.report("compare old new").rows("change"), ["0", "0"]);
 }
+
+#[test]
+fn the_line_under_the_table_gives_each_sheets_ranges() {
+    let folder = with_sheets("name,A\nAnn,1\nBob,2\n", "name,A\nAnn,30\nBob,70\n");
+    for report in ["compare old new", "trend --data old --data new"] {
+        let shown = folder.ok(&format!("report {report} --scale range")).out;
+        for (sheet, range) in [("old", "1 to 2"), ("new", "30 to 70")] {
+            assert!(
+                shown.contains(&format!("in \"{sheet}\", highest score first: the average of A (from {range})")),
+                "{shown}"
+            );
+        }
+        assert_eq!(folder.ok(&format!("report {report}")).out.matches("highest average").count(), 1);
+    }
+}
