@@ -13,12 +13,31 @@ use crate::notes::Notes;
 use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
 use crate::sheet::{Dialect, Row, Sheet};
 use crate::store::{Database, Dataset, NewDataset, sizes};
-use crate::text::{grouped, quoted};
+use crate::text::{flag, grouped, joined, quoted};
+
+const LAYOUT_OPTIONS: [&str; 14] = [
+    "--encoding",
+    "--delimiter",
+    "--sheet",
+    "--transpose",
+    "--visible",
+    "--header-row",
+    "--no-header",
+    "--skip-row",
+    "--keep-row",
+    "--decimal",
+    "--na ",
+    "--column country",
+    "--column code",
+    "--column year",
+];
 
 pub struct Files<'a> {
     pub stored: Stored<'a>,
     /// How to read `--population-from` and `--gdp-from`.
     pub size_options: &'a Options,
+    /// With `--from`, the options for a file's layout are that file's.
+    pub has_data_file: bool,
 }
 
 /// Where the stored datasets are.
@@ -35,9 +54,16 @@ impl Inputs for Files<'_> {
         let read = |source: &SizeSource| match source {
             SizeSource::File(path) => {
                 let (database, options) = (Database::in_memory()?, options_for(size, self.size_options));
-                let import = Import::open(&[size.kind()], path, &options, &ProgressBar::hidden())?;
                 let mut reading = Notes::default();
-                let dataset = import.store(&database, NewDataset::scratch(path), &mut reading)?;
+                let dataset = Import::open(&[size.kind()], path, &options, &ProgressBar::hidden())
+                    .and_then(|import| import.store(&database, NewDataset::scratch(path), &mut reading))
+                    .map_err(|error| match self.other_way(size, path, &format!("{error:#}")) {
+                        Some(way) => problem(format!("{error:#}"), way),
+                        None => error,
+                    })?;
+                if let Some(way) = self.other_way(size, path, &joined(reading.warnings(), " ")) {
+                    reading.info(way);
+                }
                 notes.append_privately(reading);
                 table(&database, dataset)
             }
@@ -82,6 +108,17 @@ impl Inputs for Files<'_> {
 }
 
 impl Files<'_> {
+    /// How to follow advice on reading a file of sizes, if it offers an option that would go to `--from`.
+    fn other_way(&self, size: Size, path: &Path, advice: &str) -> Option<String> {
+        let option = LAYOUT_OPTIONS.into_iter().find(|option| self.has_data_file && advice.contains(option))?;
+        let (kind, option) = (size.kind(), option.trim_end());
+        let import = flag(&format!("standings import {kind}"), &path.to_string_lossy());
+        Some(format!(
+            "Here {option} is for the file of --from alone. Add it to `{import} --as {kind}`, \
+            and then use --{kind} {kind} in place of --{kind}-from."
+        ))
+    }
+
     fn stored_sizes(&self, size: Size, name: Option<&str>) -> Result<Option<SizeTable>> {
         let chosen = |database: &Database| {
             let dataset = choose(database, &[size.kind()], name, &format!("--{}", size.kind()))?;

@@ -121,7 +121,7 @@ impl<'a> Job<'a> {
         let mut context = Context {
             database: &database,
             is_stored: !self.is_in_memory,
-            inputs: &Files { stored, size_options: &self.size_options },
+            inputs: &Files { stored, size_options: &self.size_options, has_data_file: self.is_in_memory },
             engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
             conditions,
             aliases: &self.size_options.aliases,

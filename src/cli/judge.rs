@@ -40,7 +40,7 @@ impl Judge {
             presentation: Default::default(),
             is_stored: false,
             database: &database,
-            inputs: &Files { stored: Stored::Open(&database), size_options: &Options::default() },
+            inputs: &Files { has_data_file: false, stored: Stored::Open(&database), size_options: &Options::default() },
             engine: self.engine,
             conditions: &[],
             aliases: &[],

@@ -195,3 +195,19 @@ fn a_period_of_two_columns_runs_in_order_of_time() {
         assert_eq!(trend.rows("period").join(","), in_time.unwrap_or(in_file));
     }
 }
+
+#[test]
+fn advice_on_reading_sizes_says_when_an_option_would_go_to_the_medals() {
+    let folder = Folder::with("Country,Gold,Total\nKenya,5,5\n");
+    folder.write("p.csv", b"Country,Population\nKenya,50000000\nC\xf4te d'Ivoire,30000000\n");
+    let (report, import) = ("medal-table --by 3 --from t.csv", "import population p.csv --as population");
+    for given in ["", "-e windows-1252"] {
+        let line = format!("report {report} --population-from p.csv {given}");
+        folder.refuses(&line, &["--encoding is for the file of --from alone", import, "--population population"]);
+    }
+    folder.ok(&format!("{import} --encoding windows-1252"));
+    assert_eq!(folder.checked(&format!("{report} --population population")).rows("per_million"), ["0.1"]);
+    folder.ok("import medals t.csv");
+    let stored = folder.run("report medal-table --by 3 --population-from p.csv");
+    assert!(!stored.said(&["add --encoding"]).err.contains("alone"), "{}", stored.err);
+}
