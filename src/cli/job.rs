@@ -133,11 +133,13 @@ impl<'a> Job<'a> {
             notes: Notes::default(),
             earlier_sql: String::new(),
             used: Vec::new(),
+            unused: Vec::new(),
         };
         context.notes.append_privately(reading);
         let mut table = report(&mut context)?;
         context.present(&mut table)?;
-        let Context { notes, used, .. } = context;
+        let Context { notes, used, unused, .. } = context;
+        unused.iter().try_for_each(|dataset| self.destination.spare_sources(dataset))?;
         let mut published = notes.published();
         for (part, dataset) in &used {
             self.destination.spare_sources(dataset)?;

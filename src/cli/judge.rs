@@ -51,6 +51,7 @@ impl Judge {
             has_chart: false,
             earlier_sql: String::new(),
             used: Vec::new(),
+            unused: Vec::new(),
         };
         let text = match self.problem {
             Problem::Team => {

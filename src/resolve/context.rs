@@ -66,6 +66,8 @@ pub struct Context<'a> {
     pub earlier_sql: String,
     /// The datasets that the answer rests on, each with the part that it plays.
     pub used: Vec<(&'static str, Dataset)>,
+    /// Those that were read and gave nothing. An export does not name them, but must spare their files.
+    pub unused: Vec<Dataset>,
 }
 
 impl Context<'_> {

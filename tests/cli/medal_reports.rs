@@ -211,3 +211,19 @@ fn advice_on_reading_sizes_says_when_an_option_would_go_to_the_medals() {
     let stored = folder.run("report medal-table --by 3 --population-from p.csv");
     assert!(!stored.said(&["add --encoding"]).err.contains("alone"), "{}", stored.err);
 }
+
+#[test]
+fn only_the_sources_that_gave_a_figure_are_credited() {
+    let folder = Folder::with("Country,Gold,Total\nKenya,5,5\nPeru,1,1\n");
+    folder.store("population", "both", "Country,Year,Population\nKenya,2022,50000000\nPeru,2022,30000000\n");
+    folder.store("population", "half", "Country,Year,Population\nKenya,2022,50000000\n");
+    let report = "report medal-table --by 3 --from t.csv";
+    let page = |first: &str, second: &str| {
+        folder.ok(&format!("{report} --population {first} --population {second} --format html")).out
+    };
+    assert!(!page("both", "builtin").contains("World Bank"));
+    assert!(page("half", "builtin").contains("2022, partly from the World Bank"));
+    let builtin = page("builtin", "half");
+    assert!(builtin.contains("2022, from the World Bank") && !builtin.contains("half.csv"), "{builtin}");
+    folder.refuses(&format!("{report} --population both --population half -o half.csv"), &["overwrite"]);
+}

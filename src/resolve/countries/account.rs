@@ -18,6 +18,11 @@ pub struct Account<'a> {
 }
 
 impl Account<'_> {
+    /// The sources that gave a figure.
+    pub fn sources(&self) -> BTreeSet<usize> {
+        self.used.iter().map(|(_, _, figure)| figure.source).collect()
+    }
+
     /// Writes the notes, and returns the clause for the rule's sentence.
     pub fn tell(&self, size: Size, tables: &[SizeTable], notes: &mut Notes) -> String {
         let dated =
@@ -77,10 +82,12 @@ impl Account<'_> {
                 listed(self.lacking.iter().map(|name| quoted(name)), 30)
             ));
         }
-        let builtin = tables
+        let sources = self.sources();
+        let builtin = sources
             .iter()
+            .map(|&source| &tables[source])
             .find(|table| table.dataset.is_none())
-            .map(|table| format!(", {} {}", if tables.len() > 1 { "partly from" } else { "from" }, table.name));
+            .map(|table| format!(", {} {}", if sources.len() > 1 { "partly from" } else { "from" }, table.name));
         let mostly = if dated().all(|(_, wanted, year, _)| is_usual(wanted, year)) { "" } else { "mostly " };
         match usual {
             None => String::new(),

@@ -123,7 +123,13 @@ impl Countries {
         self.sizes.insert(size, self.ranking.define(size.role().name(), value));
         let labels = tables.iter().flat_map(|table| &table.series).map(|series| series.label.clone()).collect();
         self.joined.insert(size, Joined { labels, words });
-        context.used.extend(tables.into_iter().filter_map(|table| Some((size.heading(), table.dataset?))));
+        for (source, dataset) in tables.iter().enumerate().filter_map(|(at, table)| Some((at, table.dataset.clone()?)))
+        {
+            match account.sources().contains(&source) {
+                true => context.used.push((size.heading(), dataset)),
+                false => context.unused.push(dataset),
+            }
+        }
         Ok(true)
     }
 
