@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Context, Employees};
-use crate::error::{Result, problem};
+use crate::error::{Error, Result, problem};
 use crate::query::spec::{Expr, Query, Test};
 use crate::store::Role;
 use crate::text::{fold, listed, quoted, suggestion};
@@ -62,16 +62,29 @@ impl Employees {
         Ok(())
     }
 
-    pub fn not_found(&self, context: &Context, who: &str) -> crate::error::Error {
-        let names = self
-            .dataset
-            .column(Role::Name)
-            .or(self.dataset.column(Role::Id))
-            .and_then(|column| context.database.labels(&self.dataset, column).ok());
-        let hint = suggestion(
-            who,
-            names.iter().flatten().map(String::as_str).filter(|name| fold(name) != fold(who)).take(10_000),
-        );
-        problem(format!("{} is not among the {}", quoted(who), self.words), hint)
+    /// The error for someone whom [`Self::find`] did not find. It offers only those who compete.
+    pub fn not_found(&self, context: &mut Context, who: &str) -> Error {
+        match self.hint(context, who) {
+            Ok(hint) => problem(format!("{} is not among the {}", quoted(who), self.words), hint),
+            Err(error) => error,
+        }
+    }
+
+    fn hint(&self, context: &mut Context, who: &str) -> Result<String> {
+        let (dataset, wanted) = (&self.dataset, fold(who));
+        let columns = [Role::Name, Role::Id].into_iter().filter_map(|role| dataset.column(role)).collect_vec();
+        let is_position = who.trim().parse().is_ok_and(|position: usize| (1..=dataset.rows).contains(&position));
+        let mut is_in_sheet = is_position && dataset.column(Role::Id).is_none() && self.repeats.is_none();
+        for column in &columns {
+            let labels = context.database.labels(dataset, column)?;
+            is_in_sheet |= labels.iter().any(|label| !label.is_empty() && fold(label) == wanted);
+        }
+        if is_in_sheet {
+            return Ok(format!("They are in {}, but a --where leaves them out.", quoted(&dataset.name)));
+        }
+        let label = columns.first().map_or(self.id(), |column| Expr::stored(column));
+        let found = context.ask(&Query::of(self.ranking.clone(), [label]))?;
+        let names = found.rows().map(|row| found.columns[0].text(row)).filter(|name| !name.is_empty());
+        Ok(suggestion(who, names.unique().take(10_000)))
     }
 }

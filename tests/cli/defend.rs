@@ -101,3 +101,16 @@ fn a_verdict_that_file_order_decided_is_shown_as_such() {
     assert_eq!(orderings.said(&["file order"]).rows("employee,orderings,by_file_order"), ["Ann|2|2"]);
     assert_eq!(folder.checked("least-productive --explain --from t.csv").rows("left"), ["Ann; Bob", "Ann; Bob"]);
 }
+
+#[test]
+fn someone_who_does_not_compete_is_never_offered() {
+    let folder = Folder::with(SHEET);
+    let asked = |who: &str| folder.run(&format!("report explain {who} --where Team=X --from t.csv"));
+    for who in ["Cyd", "3"] {
+        asked(who).failed(1, &["is not among", "a --where leaves them out"]);
+    }
+    asked("Cyde").failed(1, &["Choose from \"Ann\", \"Bob\"."]);
+    asked("Anne").failed(1, &["Did you mean \"Ann\"?"]);
+    let by_id = "report explain 007 --where Department=Sales --from sample_data/team.csv";
+    folder.refuses(by_id, &["a --where leaves them out"]);
+}
