@@ -32,13 +32,13 @@ pub enum Import {
     ///
     /// Examples:
     ///   standings import population sample_data/economies.csv --as people
-    #[command(verbatim_doc_comment)]
+    #[command(verbatim_doc_comment, mut_arg("files", only_one))]
     Population(File),
     /// Each country's GDP, or the World Bank's download of it
     ///
     /// Examples:
     ///   standings import gdp sample_data/economies.csv --as output
-    #[command(verbatim_doc_comment)]
+    #[command(verbatim_doc_comment, mut_arg("files", only_one))]
     Gdp(File),
 }
 
@@ -55,6 +55,11 @@ pub struct File {
     replace: bool,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// Files of sizes are not joined.
+fn only_one(files: clap::Arg) -> clap::Arg {
+    files.help("One CSV, xlsx, xls or ods file; - is standard input")
 }
 
 impl Import {

@@ -15,12 +15,20 @@ use crate::text::{fold, quoted};
 #[derive(clap::Args, Debug)]
 pub struct ContestArgs {
     /// A method of medal-table, or a measure of leaderboard (default: as in those)
-    #[arg(long, value_name = "METHOD")]
+    #[arg(long, value_name = "METHOD", long_help = ways_to_rank())]
     by: Option<String>,
     #[command(flatten)]
     pub method: MethodArgs,
     #[command(flatten)]
     pub rule: RuleArgs,
+}
+
+fn ways_to_rank() -> String {
+    format!(
+        "What to rank by (default: as in medal-table or leaderboard)\n\nFor medals: {}\n\nFor scores: {}",
+        Method::value_variants().iter().join(", "),
+        Measure::value_variants().iter().join(", ")
+    )
 }
 
 pub struct Contest {

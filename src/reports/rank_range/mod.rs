@@ -4,6 +4,8 @@ mod ends;
 
 use std::collections::HashMap;
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
 use super::Report;
@@ -24,6 +26,11 @@ use ends::{Asked, confirm, search};
 const MOST_PAIRS: usize = 25_000_000;
 
 #[derive(clap::Args, Debug)]
+#[command(
+    mut_arg("by", |by| by.value_parser(weighted_measures())),
+    mut_arg("best", |best| best.hide(true)),
+    mut_arg("drop_lowest", |drop| drop.hide(true))
+)]
 pub struct RankRange {
     /// Who to show, by ID or name (default: all). Everyone still competes
     #[arg(value_name = "WHO")]
@@ -40,6 +47,13 @@ pub struct RankRange {
     per: PerArg,
     #[command(flatten)]
     rule: RuleArgs,
+}
+
+/// The help leaves out `priority`, but it is read, so that its refusal can say why.
+fn weighted_measures() -> impl TypedValueParser<Value = Measure> {
+    let offered = |measure: &Measure| Some(measure.to_possible_value()?.hide(*measure == Measure::Priority));
+    PossibleValuesParser::new(Measure::value_variants().iter().filter_map(offered))
+        .try_map(|name| Measure::from_str(&name, true))
 }
 
 fn parse_percent(text: &str) -> Result<u8, &'static str> {

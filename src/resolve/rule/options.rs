@@ -57,7 +57,7 @@ impl DirectionArg {
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = HEADING)]
 pub struct RuleArgs {
-    /// Read options of this kind from a file, one a line; those typed here override them
+    /// Read options of this kind from a file, one a line. One typed here replaces the file's, but conditions and projects add up
     #[arg(long, value_name = "FILE")]
     pub rule: Option<PathBuf>,
     /// A project that counts, as a PROJECT argument does. Repeatable
