@@ -7,7 +7,7 @@ mod registry;
 
 use std::collections::HashSet;
 
-use crate::text::fold;
+use crate::text::fold_case;
 pub use alias::Alias;
 pub use facts::{BUILTIN_SOURCE, BUILTIN_YEAR, builtin_populations, current_name};
 pub use label::Label;
@@ -28,7 +28,7 @@ impl Identity {
 
     /// Folded names are in lower case, so they never collide with a code.
     fn unknown(text: &str) -> Self {
-        Self(fold(text))
+        Self(fold_case(text))
     }
 
     /// Who a name or code that a user typed may mean: two countries where the code systems collide.

@@ -9,7 +9,7 @@ use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser
 
 use super::Part;
 use super::markdown::escaped;
-use crate::text::{fold, visible_except};
+use crate::text::{fold_case, visible_except};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
 
@@ -41,14 +41,14 @@ impl Prose {
         let whole = pieces.join("\n\n");
         let parser = Parser::new_ext(&whole, OPTIONS);
         let references = parser.reference_definitions().iter().map(|(label, link)| {
-            (fold(label), (link.dest.to_string(), link.title.as_deref().unwrap_or_default().to_owned()))
+            (fold_case(label), (link.dest.to_string(), link.title.as_deref().unwrap_or_default().to_owned()))
         });
         Self { references: references.collect() }
     }
 
     fn events<'a>(&'a self, prose: &'a str) -> impl Iterator<Item = (Event<'a>, Range<usize>)> {
         let defined_elsewhere = |link: BrokenLink| {
-            let (address, title) = self.references.get(&fold(&link.reference))?;
+            let (address, title) = self.references.get(&fold_case(&link.reference))?;
             Some((address.as_str().into(), title.as_str().into()))
         };
         Parser::new_with_broken_link_callback(prose, OPTIONS, Some(defined_elsewhere)).into_offset_iter()

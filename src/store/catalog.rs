@@ -10,7 +10,7 @@ use super::{Column, Database, Dataset, Kind, Repeats, Spread, View, view};
 use crate::error::{Result, problem};
 use crate::number::{Decimal, Scale};
 use crate::paths::bare_name;
-use crate::text::{fold, is_command, listed, quoted, suggestion};
+use crate::text::{fold_case, is_command, listed, quoted, suggestion};
 
 /// The names in `_facts`.
 const REPEATS: &str = "repeats";
@@ -79,7 +79,7 @@ impl Database {
     /// Names match in any letter case.
     pub fn dataset(&self, name: &str) -> Result<Dataset> {
         let datasets = self.datasets()?;
-        datasets.iter().find(|dataset| fold(&dataset.name) == fold(name)).cloned().ok_or_else(|| {
+        datasets.iter().find(|dataset| fold_case(&dataset.name) == fold_case(name)).cloned().ok_or_else(|| {
             let names = datasets.iter().map(|dataset| dataset.name.as_str());
             problem(format!("no dataset is named {}", quoted(name)), suggestion(name, names))
         })
@@ -97,7 +97,7 @@ impl Database {
             refuse_reserved(&name)?;
         }
         let datasets = self.datasets()?;
-        let replaced = datasets.iter().find(|dataset| fold(&dataset.name) == fold(&name));
+        let replaced = datasets.iter().find(|dataset| fold_case(&dataset.name) == fold_case(&name));
         if let (Some(old), Intent::Add) = (replaced, intent) {
             let remedy = "Add --replace to overwrite it, or choose another name with --as NAME.";
             return Err(problem(format!("a dataset named {} is already stored", quoted(&old.name)), remedy));
@@ -218,7 +218,7 @@ impl Database {
 
 /// A dataset's name is also its view's, so it cannot be one that SQLite or the schema uses.
 fn refuse_reserved(name: &str) -> Result<()> {
-    let folded = fold(name);
+    let folded = fold_case(name);
     let reason = if folded.is_empty() || name.contains(is_command) {
         "it must be visible text"
     } else if folded.starts_with('_') || folded.starts_with("sqlite_") || folded == "json_each" {

@@ -4,13 +4,30 @@ use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The form in which two spellings of one label are equal: case, spacing and width ignored.
+/// The form in which two spellings of one label are equal: as [`fold_case`], and the shape of quotes
+/// and dashes ignored too.
 pub fn fold(text: &str) -> String {
+    let folded = fold_case(text);
+    if folded.is_ascii() { folded } else { folded.chars().map(as_typed).collect() }
+}
+
+/// Case, spacing and width ignored. Databases rely on this form for the names of datasets and of unknown countries.
+pub fn fold_case(text: &str) -> String {
     single_spaced(&if text.is_ascii() {
         text.to_ascii_lowercase()
     } else {
         text.nfkc().collect::<String>().to_lowercase()
     })
+}
+
+/// Undoes what autocorrect does.
+fn as_typed(character: char) -> char {
+    match character {
+        '‘' | '’' | 'ʼ' => '\'',
+        '“' | '”' => '"',
+        '‐' | '–' | '—' => '-',
+        other => other,
+    }
 }
 
 pub fn single_spaced(text: &str) -> String {

@@ -281,3 +281,10 @@ fn a_rule_cannot_bring_back_scores_that_an_import_dropped() {
     folder.ok("import scores t.csv --replace --repeats last --column period=Month");
     assert_eq!(folder.checked("leaderboard --repeats sum").said(&["the sum is of those alone"]).rows("A"), ["9"]);
 }
+
+#[test]
+fn autocorrected_quotes_and_dashes_do_not_part_one_persons_rows() {
+    let sheet = "Name,Task,Score\nCy O'Hara,A,1\nCy O’Hara,B,2\nAnn–Li,A,3\nAnn-Li,B,4\n";
+    let board = Folder::with(sheet).report("leaderboard --from t.csv");
+    assert_eq!(board.rows("employee,A,B"), ["Ann–Li|3|4", "Cy O'Hara|1|2"]);
+}
