@@ -71,6 +71,7 @@ fn a_rule_with_no_one_meaning_is_refused_with_a_way_forward() {
     for (content, place, flag) in [
         ("Name,A,B\nWeight,1,-2\nAnn,1,2\n", "line 2, column \"B\": a weight cannot be negative", "--skip-row 2"),
         ("Name,A\nWeight,1\nAnn,1\nWeight,2\n", "line 4, column \"A\"", "--skip-row 4"),
+        ("Name,Score,Out of\nAnn,9,10\nBob,12,20\n", "line 3, column \"Out of\"", "--column \"attribute=Out of\""),
         ("Name,A\nOut of,\"1,000\"\nAnn,1\n", "line 2, column \"A\"", "--decimal point"),
         ("Name,A,B\nAnn,8/10,1\nBob,9/20,2\n", "line 3, column \"A\"", "--skip-row 3"),
         ("Name,A,B\nAnn,8/10,1\nBob,9/20,2\n", "20 here, but 10 on line 2", "--column \"attribute=A\""),

@@ -40,7 +40,7 @@ pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
             let ends_a_run = before
                 .checked_sub(1)
                 .is_some_and(|earlier| is_free_number(earlier) && RuleLabel::of_key(&grid.keys[earlier]).is_none());
-            return (is_constant(column) && !ends_a_run).then_some(before);
+            return (!ends_a_run).then_some(before);
         }
         let cuts = name.match_indices(' ').map(|(at, _)| (&name[..at], &name[at + 1..]));
         cuts.flat_map(|(start, end)| [(start, end), (end, start)])
