@@ -43,8 +43,9 @@ impl Row {
         self.cells.get(column).map_or(&[], |span| &self.text.as_bytes()[span.start as usize..span.end as usize])
     }
 
-    pub fn has_percent_sign(&self) -> bool {
-        self.text.contains('%') || self.text.contains('％')
+    /// A quick test, for the sign or the first byte of its wide form.
+    pub fn may_have_percent_sign(&self) -> bool {
+        memchr::memchr2(b'%', "％".as_bytes()[0], self.text.as_bytes()).is_some()
     }
 
     /// Whether a workbook holds this cell as a number, so that its decimal mark is a point.
@@ -100,11 +101,11 @@ impl Row {
         self.text.clear();
         self.text.push_str(text);
         self.cells.clear();
-        let mut end = 0;
-        self.cells.extend(lengths.map(|length| {
-            end += length as u32;
-            Span { start: end - length as u32, end, stored: Stored::Text }
-        }));
+        let mut start = 0;
+        for length in lengths {
+            self.cells.push(Span { start, end: start + length as u32, stored: Stored::Text });
+            start += length as u32;
+        }
         // With no early exit, this tests many bytes at once.
         if text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic() & (byte != b'=')) {
             return;

@@ -19,14 +19,34 @@ pub enum Refusal {
 }
 
 pub(super) struct Batch {
-    /// Row after row: its total, how many scores it has, and those scores.
-    pub numbers: Vec<i64>,
-    /// The units of each project's scores, then those of the totals.
+    pub rows: usize,
+    /// Each project's scores, in units of `scales`.
+    pub scores: Vec<Vec<i64>>,
+    /// Those of the projects, then that of the totals.
     pub scales: Vec<Scale>,
     pub blocks: Vec<Block>,
     /// Every row's text cells, end to end.
     pub text: String,
     pub text_ends: Vec<usize>,
+}
+
+impl Batch {
+    /// Each row's total, and how many scores it has.
+    pub fn totals(&self) -> [Vec<i64>; 2] {
+        let (mut sums, mut scored) = (vec![0_i128; self.rows], vec![0; self.rows]);
+        for (scores, scale) in self.scores.iter().zip(&self.scales) {
+            let factor = i128::from(scale.factor_to(self.scales[self.scores.len()]));
+            for ((sum, scored), &score) in sums.iter_mut().zip(&mut scored).zip(scores) {
+                if score != MISSING {
+                    *sum += i128::from(score) * factor;
+                    *scored += 1;
+                }
+            }
+        }
+        // A total past SQLite's integers is left out: the SQL engine declines such sums.
+        let total = |(&sum, &scored): (&i128, &i64)| i64::try_from(sum).ok().filter(|_| scored > 0).unwrap_or(MISSING);
+        [sums.iter().zip(&scored).map(total).collect(), scored]
+    }
 }
 
 /// A project starts at whole numbers, and moves to a finer scale when a score needs one.
@@ -41,6 +61,7 @@ pub(super) struct Project {
 }
 
 impl Project {
+    #[cold]
     fn refine(&mut self, scale: Scale) -> Option<()> {
         let factor = self.scale.factor_to(scale);
         let magnitude = self.spread.magnitude().max(spread_of(&self.scores).magnitude());
@@ -152,25 +173,14 @@ impl Batcher {
         let (first_position, most_listed) = (self.rows_sent as u32 + 1, most_listed(self.projects.len()));
         self.rows_sent += rows;
         let finest = self.projects.iter().map(|project| project.scale).max().unwrap_or_default();
-        let (width, mut scales, mut blocks) = (self.projects.len() + 2, Vec::new(), Vec::new());
-        let mut numbers = Vec::with_capacity(rows * width);
-        let columns: Vec<(&[i64], i128)> =
-            self.projects.iter().map(|project| (&*project.scores, project.scale.factor_to(finest).into())).collect();
-        for row in 0..rows {
-            let present = columns.iter().filter(|(scores, _)| scores[row] != MISSING);
-            let (sum, scored) = present
-                .fold((0, 0), |(sum, count), (scores, factor)| (sum + i128::from(scores[row]) * factor, count + 1));
-            // A total past SQLite's integers is left out: the SQL engine declines such sums.
-            numbers.extend([i64::try_from(sum).ok().filter(|_| scored > 0).unwrap_or(MISSING), scored]);
-            numbers.extend(columns.iter().map(|(scores, _)| scores[row]));
-        }
+        let (mut scores, mut scales, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
         for project in &mut self.projects {
             blocks.push(project.close_block(first_position, most_listed));
             scales.push(project.scale);
-            project.scores.clear();
+            scores.push(std::mem::replace(&mut project.scores, Vec::with_capacity(rows)));
         }
         scales.push(finest);
         let (text, text_ends) = (std::mem::take(&mut self.text), std::mem::take(&mut self.text_ends));
-        self.batches.send(Batch { numbers, scales, blocks, text, text_ends }).map_err(|_| Refusal::Stopped)
+        self.batches.send(Batch { rows, scores, scales, blocks, text, text_ends }).map_err(|_| Refusal::Stopped)
     }
 }

@@ -12,7 +12,7 @@ use crate::error::{Result, finished};
 use crate::number::{Decimal, Scale};
 use crate::text::joined;
 
-const VALUES_PER_INSERT: usize = 1_000;
+const VALUES_PER_INSERT: usize = 400;
 
 /// Stores the rows that `feed` pushes, reading on one thread while inserting on this one.
 /// `feed` may also correct its copy of the columns with what the rows showed.
@@ -82,12 +82,14 @@ impl<'a> WideTable<'a> {
     }
 
     fn insert(&mut self, batch: &Batch) -> Result<()> {
-        let rows = batch.numbers.len() / self.numbers_per_row();
+        let rows = batch.rows;
         if self.dataset.fits_a_table() {
+            let totals = batch.totals();
+            let numbers: Vec<&[i64]> = totals.iter().chain(&batch.scores).map(Vec::as_slice).collect();
             let at_once = (VALUES_PER_INSERT / self.values_per_row()).max(1);
             let singles = rows % at_once;
-            self.insert_rows(batch, 0..rows - singles, at_once)?;
-            self.insert_rows(batch, rows - singles..rows, 1)?;
+            self.insert_rows(batch, &numbers, 0..rows - singles, at_once)?;
+            self.insert_rows(batch, &numbers, rows - singles..rows, 1)?;
         }
         for (slot, block) in batch.blocks.iter().enumerate() {
             block.insert(self.database, self.dataset, slot, self.blocks)?;
@@ -101,15 +103,11 @@ impl<'a> WideTable<'a> {
         Ok(())
     }
 
-    fn numbers_per_row(&self) -> usize {
-        1 + self.number_columns.len()
-    }
-
     fn values_per_row(&self) -> usize {
-        self.numbers_per_row() + self.text_columns.len()
+        1 + self.number_columns.len() + self.text_columns.len()
     }
 
-    fn insert_rows(&self, batch: &Batch, rows: Range<usize>, at_once: usize) -> Result<()> {
+    fn insert_rows(&self, batch: &Batch, numbers: &[&[i64]], rows: Range<usize>, at_once: usize) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
@@ -119,25 +117,32 @@ impl<'a> WideTable<'a> {
         let sql = format!("INSERT OR FAIL INTO {} VALUES {}", self.dataset.table(), vec![row; at_once].join(","));
         let mut insert = self.database.connection.prepare_cached(&sql)?;
         for first in rows.step_by(at_once) {
-            for row in 0..at_once {
-                self.bind(&mut insert, row * self.values_per_row(), batch, first + row)?;
-            }
+            self.bind(&mut insert, batch, numbers, first..first + at_once)?;
             insert.raw_execute()?;
         }
         Ok(())
     }
 
-    fn bind(&self, insert: &mut Statement, mut parameter: usize, batch: &Batch, row: usize) -> rusqlite::Result<()> {
-        for &number in &batch.numbers[row * self.numbers_per_row()..][..self.numbers_per_row()] {
-            parameter += 1;
-            match number {
-                MISSING => insert.raw_bind_parameter(parameter, rusqlite::types::Null)?,
-                units => insert.raw_bind_parameter(parameter, units)?,
+    /// A column at a time, as that is how the numbers lie in memory.
+    fn bind(
+        &self,
+        insert: &mut Statement,
+        batch: &Batch,
+        numbers: &[&[i64]],
+        rows: Range<usize>,
+    ) -> rusqlite::Result<()> {
+        let (width, texts) = (self.values_per_row(), self.text_columns.len());
+        for (at, column) in numbers.iter().enumerate() {
+            for (row, &number) in column[rows.clone()].iter().enumerate() {
+                match number {
+                    MISSING => insert.raw_bind_parameter(1 + row * width + at, rusqlite::types::Null)?,
+                    units => insert.raw_bind_parameter(1 + row * width + at, units)?,
+                }
             }
         }
-        for cell in row * self.text_columns.len()..(row + 1) * self.text_columns.len() {
-            parameter += 1;
+        for (offset, cell) in (rows.start * texts..rows.end * texts).enumerate() {
             let start = cell.checked_sub(1).map_or(0, |before| batch.text_ends[before]);
+            let parameter = 1 + offset / texts * width + numbers.len() + offset % texts;
             insert.raw_bind_parameter(parameter, &batch.text[start..batch.text_ends[cell]])?;
         }
         Ok(())

@@ -32,7 +32,7 @@ pub fn import(
     };
     let columns = Column::list(stored.iter().map(header));
     let (origin, rule) = (grid.origin.clone(), import.options.repeats);
-    if rule.is_some() && roles.find(Role::Id).or(roles.find(Role::Name)).is_none() {
+    if rule.is_some() && roles.person().is_none() {
         let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
         return Err(problem_at(
             grid.header_place(),
@@ -123,9 +123,9 @@ impl Feed<'_, '_> {
                 contents.see(text);
                 batcher.push_text(text);
             }
-            let has_percent_sign = row.has_percent_sign();
+            let may_have_percent_sign = row.may_have_percent_sign();
             for ((watch, score), &(column, _)) in self.percents.iter_mut().zip(scores).zip(&projects) {
-                if let Some(score) = score.filter(|&score| has_percent_sign || watch.wants_fraction(score)) {
+                if let Some(score) = score.filter(|&score| may_have_percent_sign || watch.wants_fraction(score)) {
                     watch.see(row.line, row.cell(column), score);
                 }
             }
