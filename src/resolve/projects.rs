@@ -8,7 +8,7 @@ use crate::text::{fold, listed, quoted, shortened, suggestion};
 
 /// Finds a sheet's projects by header or by position.
 pub struct Projects<'a> {
-    dataset: &'a Dataset,
+    pub dataset: &'a Dataset,
     /// The projects, then the attributes, which count only if they are named.
     all: Vec<&'a Column>,
     count: usize,

@@ -58,7 +58,7 @@ pub fn combine(
         (Some(_), None) => return Err(several_periods(context, dataset)?),
         (Some(most), Some(rule)) => (most, rule),
     };
-    if let Some(settled) = settled_by(dataset).filter(|&settled| settled != rule) {
+    if let Some(settled) = dataset.kept_only.filter(|&settled| settled != rule) {
         let fact = format!("{}, so the {rule} is of those alone.", kept_only(dataset, settled));
         context.notes.warn_with_advice(&fact, &format!("To count all, import the file again with --repeats {rule}."));
     }
@@ -83,15 +83,6 @@ pub fn combine(
     Ok(Some(rule))
 }
 
-/// The rule by which an import kept one of several scores for a project, as its record of choices has it.
-fn settled_by(dataset: &Dataset) -> Option<Repeats> {
-    let is_recorded = |rule: &Repeats| {
-        let sentence = format!("Repeated scores for one project were combined by taking the {rule} of them.");
-        dataset.choices.iter().any(|choice| choice.ends_with(&sentence))
-    };
-    [Repeats::Last, Repeats::Latest].into_iter().find(is_recorded)
-}
-
 fn kept_only(dataset: &Dataset, settled: Repeats) -> String {
     format!("{} holds only the {settled} of someone's repeated scores for a project", quoted(&dataset.name))
 }
@@ -100,7 +91,7 @@ fn kept_only(dataset: &Dataset, settled: Repeats) -> String {
 fn account_for_idle_rule(context: &mut Context, dataset: &Dataset) -> Result<()> {
     let Some(rule) = context.repeats.filter(|_| context.is_stored && dataset.repeats.is_none()) else { return Ok(()) };
     let again = format!("import the file again with --replace --repeats {rule}.");
-    match (settled_by(dataset), dataset.column(Role::Id).or(dataset.column(Role::Name))) {
+    match (dataset.kept_only, dataset.column(Role::Id).or(dataset.column(Role::Name))) {
         (Some(settled), _) if settled != rule => {
             let what = format!("{}, so --repeats {rule} has nothing to work on", kept_only(dataset, settled));
             return Err(problem(what, format!("Leave it out, or {again}")));

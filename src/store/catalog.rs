@@ -14,6 +14,8 @@ use crate::text::{fold_case, is_command, listed, quoted, suggestion};
 
 /// The names in `_facts`.
 const REPEATS: &str = "repeats";
+const KEPT_ONLY: &str = "kept only";
+const PERCENT_WEIGHTS: &str = "percent weights";
 const SOURCE: &str = "source";
 const CHOICE: &str = "choice";
 
@@ -69,6 +71,8 @@ impl Database {
                 rows: count(row, 5)?,
                 columns: columns.query_map([id], column)?.collect::<Result<_, _>>()?,
                 repeats: facts(REPEATS)?.first().and_then(|name| Repeats::named(name)),
+                kept_only: facts(KEPT_ONLY)?.first().and_then(|name| Repeats::named(name)),
+                has_percent_weights: !facts(PERCENT_WEIGHTS)?.is_empty(),
                 more_sources: facts(SOURCE)?.into_iter().map(PathBuf::from).collect(),
                 choices: facts(CHOICE)?,
             })
@@ -113,6 +117,8 @@ impl Database {
             rows: 0,
             columns: Vec::new(),
             repeats: None,
+            kept_only: None,
+            has_percent_weights: false,
             more_sources,
             choices: Vec::new(),
         };
@@ -149,7 +155,10 @@ impl Database {
     fn record(&self, dataset: &Dataset) -> Result<()> {
         let Dataset { id, name, kind, source, imported_at, rows, columns, repeats, more_sources, .. } = dataset;
         let sources = more_sources.iter().map(|source| (SOURCE, source.to_string_lossy()));
-        for (fact, value) in sources.chain(repeats.map(|rule| (REPEATS, rule.name().into()))) {
+        let rules = [(REPEATS, *repeats), (KEPT_ONLY, dataset.kept_only)];
+        let rules = rules.into_iter().filter_map(|(fact, rule)| Some((fact, rule?.name().into())));
+        let percent = dataset.has_percent_weights.then(|| (PERCENT_WEIGHTS, "".into()));
+        for (fact, value) in sources.chain(rules).chain(percent) {
             self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![id, fact, value])?;
         }
         let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];

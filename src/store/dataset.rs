@@ -167,6 +167,10 @@ pub struct Dataset {
     pub columns: Vec<Column>,
     /// The rule that reports use, unless they are given another.
     pub repeats: Option<Repeats>,
+    /// The rule by which the import kept one of someone's several scores for a project.
+    pub kept_only: Option<Repeats>,
+    /// Whether the file wrote its weights with a percent sign.
+    pub has_percent_weights: bool,
     /// The other files that it came from.
     pub more_sources: Vec<PathBuf>,
     /// How it was read, in sentences that an export may hold.

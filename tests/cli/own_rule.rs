@@ -148,3 +148,14 @@ fn a_typed_weight_must_be_in_the_unit_of_the_sheets() {
     is_mixed("--weight Essay=50%");
     assert_eq!(score("--weight Essay=1"), ["25"]);
 }
+
+#[test]
+fn a_stored_sheet_remembers_whether_its_weights_were_in_percent() {
+    let folder = Folder::new();
+    folder.store("scores", "percent", "Name,A,B\nWeight,30%,30%\nAnn,10,20\n");
+    folder.store("scores", "plain", "Name,A,B\nWeight,40,60\nAnn,10,20\n");
+    folder.run("report leaderboard --data percent --weight A=1").failed(2, &["in percent"]);
+    for options in ["--data percent --weight A=30%", "--data plain --weight A=60", "--data plain --weight A=60%"] {
+        assert_eq!(folder.report(&format!("leaderboard {options}")).rows("score"), ["15"]);
+    }
+}

@@ -97,7 +97,8 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         periods.iter().for_each(|&at| roles.set(candidates[at], Role::Period));
     }
     let period_labels: Vec<&Labels> = periods.iter().map(|&at| &pivot.time_labels[at]).collect();
-    let rows = pivot.rows(&period_labels, options.repeats, date.map(|column| grid.header(column)), notes)?;
+    let (rows, has_repeats) =
+        pivot.rows(&period_labels, options.repeats, date.map(|column| grid.header(column)), notes)?;
 
     // What differs between an employee's rows describes the score, not the employee.
     let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..pivot.attributes.len()).partition(|&at| pivot.varies[at]);
@@ -138,7 +139,11 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         Ok(())
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
-        dataset.repeats = options.repeats.filter(|rule| !matches!(rule, Repeats::Last | Repeats::Latest));
+        match options.repeats {
+            Some(Repeats::Last | Repeats::Latest) => dataset.kept_only = options.repeats.filter(|_| has_repeats),
+            other => dataset.repeats = other,
+        }
+        dataset.has_percent_weights = rule.has_percent_weights();
         Ok(if rows.iter().count() > pivot.employees.len() { View::People } else { View::Rows })
     })
 }
@@ -166,15 +171,16 @@ impl Pivot {
         self.held.add(bytes, || self.origin.line(row.line), remedy)
     }
 
-    /// Each stored row's entries. `date` is the header of the column of dates.
+    /// Each stored row's entries, and whether any score repeats. `date` is the header of the column of dates.
     fn rows(
         &self,
         periods: &[&Labels],
         rule: Option<Repeats>,
         date: Option<String>,
         notes: &mut Notes,
-    ) -> Result<Rows> {
-        match (pivot::first_repeat(&self.entries, periods).map(|both| both.map(|at| &self.entries[at])), rule) {
+    ) -> Result<(Rows, bool)> {
+        let repeat = pivot::first_repeat(&self.entries, periods);
+        match (repeat.map(|both| both.map(|at| &self.entries[at])), rule) {
             (Some([first, second]), None) => {
                 let EmployeeRows { id, name, .. } = &self.employees[first.employee as usize];
                 let (who, project) =
@@ -216,7 +222,7 @@ impl Pivot {
             }
             _ => Vec::new(),
         };
-        Ok(pivot::rows(&self.entries, periods, rule, |entry| moments.get(entry).copied()))
+        Ok((pivot::rows(&self.entries, periods, rule, |entry| moments.get(entry).copied()), repeat.is_some()))
     }
 
     fn employee(&mut self, row: &Row) -> Result<usize> {

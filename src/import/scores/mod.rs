@@ -38,8 +38,9 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
         import.notes.info(format!("  {} missing", counted(missing, "score")));
     }
     warn_of_slips(&dataset, &percentages, &mut import.notes);
-    let contents =
-        format!("{} and {}", counted(dataset.rows, "employee"), counted(dataset.projects().count(), "project"));
+    let may_repeat = dataset.repeats.is_some() || dataset.column(Role::Period).is_some();
+    let rows = counted(dataset.rows, if may_repeat { "row" } else { "employee" });
+    let contents = format!("{rows} and {}", counted(dataset.projects().count(), "project"));
     Ok((dataset, contents))
 }
 

@@ -147,6 +147,10 @@ impl OwnRule {
         Err(problem_at(self.origin.line(fraction.line), what, "Write all of the weights the same way."))
     }
 
+    pub fn has_percent_weights(&self) -> bool {
+        self.projects.iter().flat_map(|project| &project.weight).any(|weight| weight.text.ends_with(['%', '％']))
+    }
+
     pub fn fill(&self, columns: &mut [Column]) {
         for column in columns.iter_mut().filter(|column| column.role == Role::Project) {
             let rule = self.projects.get(column.slot);

@@ -47,12 +47,13 @@ pub fn import(
         lines: LineMap::default(),
         repeats: RepeatWatch::default(),
         percents: Vec::new(),
+        has_percent_weights: false,
     });
     // The two closures use it in turn, the first on another thread.
     let lock = || feed.lock().unwrap_or_else(PoisonError::into_inner);
     let settle = |dataset: &mut Dataset| {
-        let Feed { import, lines, repeats, .. } = &mut *lock();
-        dataset.repeats = rule;
+        let Feed { import, lines, repeats, has_percent_weights, .. } = &mut *lock();
+        (dataset.repeats, dataset.has_percent_weights) = (rule, *has_percent_weights);
         if repeats.may_repeat {
             Repeated { database, origin: &origin, line: &|position| lines.line(position) }.settle(
                 dataset,
@@ -81,6 +82,7 @@ struct Feed<'i, 'a> {
     lines: LineMap,
     repeats: RepeatWatch,
     percents: Vec<PercentWatch>,
+    has_percent_weights: bool,
 }
 
 impl Feed<'_, '_> {
@@ -136,6 +138,7 @@ impl Feed<'_, '_> {
         self.percents.iter().zip(&headers).try_for_each(|(watch, header)| watch.check(&origin, header))?;
         rule.see_rows(grid, &project_columns, notes)?;
         rule.fill(columns);
+        self.has_percent_weights = rule.has_percent_weights();
         for (stored, (column, role, contents)) in columns.iter_mut().filter(|column| !column.holds_numbers()).zip(texts)
         {
             stored.is_numeric = contents.spellings.read_as_numbers(role);

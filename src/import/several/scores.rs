@@ -25,11 +25,13 @@ pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: 
     let source = if people_repeat(&parts)? { Role::Period } else { Role::Attribute };
     let (Matched { columns, of_part }, repeats) =
         (matched(&parts, source, notes)?, parts.iter().find_map(|part| part.dataset.repeats));
+    let kept_only = parts.iter().find_map(|part| part.dataset.kept_only);
+    let has_percent_weights = parts.iter().any(|part| part.dataset.has_percent_weights);
     let feed = move |batcher: &mut Batcher, columns: &mut [Column]| {
         parts.drain(..).zip(of_part).try_for_each(|(part, own)| copy(&part, &own, columns, batcher))
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
-        dataset.repeats = repeats;
+        (dataset.repeats, dataset.kept_only, dataset.has_percent_weights) = (repeats, kept_only, has_percent_weights);
         Ok(View::Rows)
     })
 }

@@ -16,7 +16,7 @@ pub struct Weights {
     pub are_in_percent: bool,
 }
 
-/// `named` are the projects that count, or none for all. A sheet's weights are in percent if they add up to 100.
+/// `named` are the projects that count, or none for all.
 pub fn weights(projects: &Projects, named: &[Column], args: &RuleArgs) -> Result<Weights> {
     let typed = assigned(projects, &args.weight)?;
     let typed: Vec<(Column, Weight)> = typed
@@ -27,10 +27,11 @@ pub fn weights(projects: &Projects, named: &[Column], args: &RuleArgs) -> Result
     let own = || projects.all().filter_map(|project| Some((project, Fraction::from(project.weight?))));
     let stays = |project: &Column| given(&typed, project).is_none() && (named.is_empty() || named.contains(project));
     let kept = own().filter(|(project, weight)| stays(project) && *weight > Fraction::ZERO).collect_vec();
-    let keeps_percent =
-        !kept.is_empty() && own().fold(Fraction::ZERO, |sum, (_, weight)| &sum + &weight) == Fraction::whole(100);
-
     let has_percent = typed.iter().any(|(_, weight)| matches!(weight, Weight::Percent(_)));
+    // Plain weights that add up to 100 go with either kind.
+    let make_a_hundred = own().fold(Fraction::ZERO, |sum, (_, weight)| &sum + &weight) == Fraction::whole(100);
+    let keeps_percent = !kept.is_empty() && (projects.dataset.has_percent_weights || (make_a_hundred && has_percent));
+
     let mut plain =
         typed.iter().filter_map(|(_, weight)| if let Weight::Plain(plain) = weight { Some(plain) } else { None });
     let mixed = |remedy: String| Err(wrong_usage(format!("some weights are in percent and some are not\n  {remedy}")));
