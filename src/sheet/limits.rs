@@ -16,5 +16,7 @@ pub const MAX_SHARED_TEXT_BYTES: usize = 100 * MB;
 pub const MAX_PIECE_BYTES: usize = 30 * MB;
 /// The memory of the cells that are held at once.
 pub const MAX_CELL_BYTES: usize = 350 * MB;
+/// What a workbook's file and shared text take beyond this counts among its cells.
+pub const FREE_BYTES: usize = 80 * MB;
 /// An xls sheet is loaded as a rectangle around its cells, the empty ones included.
 pub const MAX_XLS_CELLS: usize = 4_000_000;

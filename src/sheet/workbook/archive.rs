@@ -14,7 +14,9 @@ const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
 const ENTRY_BYTES: usize = 46;
 const HEADER_BYTES: usize = 30;
 
-pub fn check(archive: &mut Archive, bytes: &[u8]) -> Result<()> {
+/// Returns the size of the text that cells share.
+pub fn check(archive: &mut Archive, bytes: &[u8]) -> Result<usize> {
+    let mut shared_text = 0;
     let (mut unpacked, mut last_entry, mut buffer) = (0_u64, 0, vec![0; 64 << 10]);
     for index in 0..archive.len() {
         let mut part = archive.by_index(index)?;
@@ -25,6 +27,7 @@ pub fn check(archive: &mut Archive, bytes: &[u8]) -> Result<()> {
         check_size("the unpacked workbook", unpacked, MAX_UNPACKED_BYTES)?;
         if name.ends_with("sharedstrings.xml") {
             check_size("the workbook's text", size, MAX_SHARED_TEXT_BYTES)?;
+            shared_text = shared_text.max(size as usize);
         } else if ["styles.xml", "workbook.xml", ".rels"].iter().any(|ending| name.ends_with(ending)) {
             check_size("the list of styles or sheets", size, MAX_PIECE_BYTES)?;
         }
@@ -41,7 +44,7 @@ pub fn check(archive: &mut Archive, bytes: &[u8]) -> Result<()> {
     }
     let rest = bytes.get(last_entry + ENTRY_BYTES..).unwrap_or_default();
     ensure!(memchr::memmem::find(rest, DIRECTORY_ENTRY).is_none(), "a part is not listed");
-    Ok(())
+    Ok(shared_text)
 }
 
 /// No checksum covers a name, and a workbook that has lost its styles reads 85% as 0.85.

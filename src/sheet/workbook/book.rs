@@ -10,7 +10,7 @@ use super::xml::{Archive, find_part};
 use super::{archive, ods, xls, xlsx};
 use crate::error::Result;
 use crate::sheet::file_kind::FileKind;
-use crate::sheet::limits::MAX_WORKBOOK_BYTES;
+use crate::sheet::limits::{FREE_BYTES, MAX_WORKBOOK_BYTES};
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_DOCUMENT: &[u8] = b"\xD0\xCF\x11\xE0";
@@ -35,6 +35,8 @@ pub struct Book<'a> {
     pub tabs: Vec<Tab>,
     file: &'a str,
     source: Source<'a>,
+    /// Roughly the memory of the file and its shared text.
+    own_bytes: usize,
 }
 
 impl<'a> Book<'a> {
@@ -43,23 +45,24 @@ impl<'a> Book<'a> {
         if let Some(kind) = guarded(file, || Ok(other_kind(bytes)))? {
             return Err(kind.refusal(file));
         }
-        let (tabs, source) = guarded(file, || Self::parse(bytes))?;
-        Ok(Self { tabs, file, source })
+        let (tabs, source, shared_text) = guarded(file, || Self::parse(bytes))?;
+        Ok(Self { tabs, file, source, own_bytes: bytes.len() + shared_text * 5 / 2 })
     }
 
-    fn parse(bytes: &'a [u8]) -> Result<(Vec<Tab>, Source<'a>)> {
+    /// With the size of the text that cells share.
+    fn parse(bytes: &'a [u8]) -> Result<(Vec<Tab>, Source<'a>, usize)> {
         if !bytes.starts_with(ZIP) {
             let book = xls::Workbook::open(bytes)?;
-            return Ok((tabs(book.sheets()), Source::Xls(Box::new(book))));
+            return Ok((tabs(book.sheets()), Source::Xls(Box::new(book)), 0));
         }
         let mut archive = Archive::new(Cursor::new(bytes))?;
-        archive::check(&mut archive, bytes)?;
+        let shared_text = archive::check(&mut archive, bytes)?;
         if find_part(&archive, "workbook.xml").is_some() {
             let book = xlsx::Workbook::open(archive, bytes)?;
-            return Ok((tabs(book.sheets()), Source::Xlsx(Box::new(book))));
+            return Ok((tabs(book.sheets()), Source::Xlsx(Box::new(book)), shared_text));
         }
         let (tabs, sheets) = ods::read(&mut archive)?.into_iter().unzip();
-        Ok((tabs, Source::Ods(sheets)))
+        Ok((tabs, Source::Ods(sheets), 0))
     }
 
     pub fn shown(&self) -> Vec<usize> {
@@ -68,7 +71,7 @@ impl<'a> Book<'a> {
 
     /// A sheet's cells, which can be taken once. `held` is the memory of those that the caller keeps.
     pub fn take(&mut self, index: usize, held: usize) -> Result<Cells> {
-        let name = &self.tabs[index].name;
+        let (name, held) = (&self.tabs[index].name, held + self.own_bytes.saturating_sub(FREE_BYTES));
         let mut cells = guarded(self.file, || match &mut self.source {
             Source::Xlsx(book) => book.read(name, Cells::beside(held)),
             Source::Xls(book) => book.read(index, name, Cells::beside(held)),
