@@ -112,6 +112,15 @@ fn a_wrong_weight_scale_choice_or_rounding_is_caught() {
 }
 
 #[test]
+fn a_wrong_choice_among_many_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let options = (1..=40).map(|number| scores[1].clone() + Expr::whole(number));
+        Query::of(Ranking::of(dataset), [(scores[0].clone() * Expr::whole(5)).choosing(options, Expr::whole(0))])
+    };
+    catches(question, &[("< 21", "< 26"), ("p2 + 25", "p2 + 26"), ("ELSE 0", "ELSE 1")]);
+}
+
+#[test]
 fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
         let mut ranking = Ranking::of(dataset);

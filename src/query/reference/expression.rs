@@ -88,6 +88,7 @@ impl Rows<'_> {
                 Numbers::Units { units: counts, per: 1 }.into()
             }
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
+            Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
             Expr::Lookup(key, table, otherwise) => {
                 let (keys, given): (_, Vec<&String>) = (self.values(key)?, table.keys().collect());
                 let found = |row| given.binary_search_by(|given| given.as_str().cmp(keys.text(row)));
@@ -148,6 +149,22 @@ impl Rows<'_> {
             }
         }
         Ok(gathered(&options, chosen.into_iter().zip(0..)))
+    }
+
+    /// Each option is worked out only for the rows that choose it, as there may be thousands.
+    fn chosen(&self, number: &Expr, options: &[Expr], otherwise: &Expr) -> Result<Values> {
+        let (numbers, mut choosers) = (self.values(number)?, vec![Vec::new(); options.len() + 1]);
+        let origins: Vec<(usize, usize)> = (0..self.len())
+            .map(|row| {
+                let option = Some(numbers.count(row)).filter(|&number| number <= options.len()).unwrap_or(0);
+                choosers[option].push(row as u32);
+                (option, choosers[option].len() - 1)
+            })
+            .collect();
+        let values = std::iter::once(otherwise).chain(options).zip(&choosers);
+        let values: Vec<Values> =
+            values.map(|(option, rows)| self.part(rows).values(option).map(Cow::into_owned)).try_collect()?;
+        Ok(gathered(&values, origins.into_iter()))
     }
 
     pub fn test(&self, test: &Test) -> Result<Vec<bool>> {

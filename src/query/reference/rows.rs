@@ -1,6 +1,7 @@
 //! A ranking's rows as its steps leave them. They are always in file order.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use anyhow::Context;
 
@@ -12,7 +13,7 @@ use crate::store::Database;
 use crate::values::{Numbers, Values};
 
 pub struct Rows<'a> {
-    stored: Option<Stored<'a>>,
+    stored: Option<Rc<Stored<'a>>>,
     /// Each row's position, from 0.
     pub indices: Vec<u32>,
     pub named: Vec<(Name, Values)>,
@@ -22,7 +23,7 @@ impl<'a> Rows<'a> {
     pub fn of(database: &'a Database, ranking: &'a Ranking) -> Result<Self> {
         let mut rows = match &ranking.source {
             Source::Dataset(dataset) => Self {
-                stored: Some(Stored::new(database, dataset)),
+                stored: Some(Stored::new(database, dataset).into()),
                 indices: (0..dataset.rows as u32).collect(),
                 named: Vec::new(),
             },
@@ -81,13 +82,22 @@ impl<'a> Rows<'a> {
     }
 
     pub fn stored(&self) -> Result<&Stored<'a>> {
-        self.stored.as_ref().context("stacked rows have no stored values")
+        self.stored.as_deref().context("stacked rows have no stored values")
     }
 
     /// Keeps these rows, which may repeat but never go back.
     pub fn take(&mut self, rows: &[u32]) {
         self.indices = rows.iter().map(|&row| self.indices[row as usize]).collect();
         self.named.iter_mut().for_each(|(_, values)| *values = values.take(rows));
+    }
+
+    /// A copy of these rows, which never go back.
+    pub fn part(&self, rows: &[u32]) -> Self {
+        Self {
+            stored: self.stored.clone(),
+            indices: rows.iter().map(|&row| self.indices[row as usize]).collect(),
+            named: self.named.iter().map(|(name, values)| (*name, values.take(rows))).collect(),
+        }
     }
 
     pub fn add_counts(&mut self, name: Name, counts: impl IntoIterator<Item = Option<usize>>) {

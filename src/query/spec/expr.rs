@@ -63,6 +63,8 @@ pub enum Expr {
     Present(Vec<Expr>),
     /// The value beside the first test that holds, or else the last one.
     When(Vec<(Test, Expr)>, Arc<Expr>),
+    /// The option whose number, from 1, is the first value, or else the last one.
+    Chosen(Arc<Expr>, Vec<Expr>, Arc<Expr>),
     /// What a table gives for a text, or else the last value.
     Lookup(Arc<Expr>, Arc<BTreeMap<String, Constant>>, Arc<Expr>),
     /// A number's digits.
@@ -163,10 +165,8 @@ impl Expr {
         Self::Spelled(self.into())
     }
 
-    /// The option whose number, from 1, this is.
     pub fn choosing(&self, options: impl IntoIterator<Item = Self>, otherwise: Self) -> Self {
-        let cases = options.into_iter().zip(1..).map(|(option, number)| (self.clone().is(Self::whole(number)), option));
-        Self::When(cases.collect(), otherwise.into())
+        Self::Chosen(self.clone().into(), options.into_iter().collect(), otherwise.into())
     }
 
     pub fn looked_up(self, table: impl IntoIterator<Item = (String, Constant)>, otherwise: Self) -> Self {

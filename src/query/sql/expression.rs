@@ -8,7 +8,7 @@ use super::Declined;
 use super::number::{Exact, Number};
 use super::output::digits;
 use super::rows::Rows;
-use super::syntax::{Truth, as_rows, chain, operand};
+use super::syntax::{Truth, as_rows, chain, choice_or, operand};
 use super::value::Value;
 use super::whole::Whole;
 use crate::fraction::Fraction;
@@ -50,6 +50,7 @@ impl Rows<'_> {
             Expr::Least(options) => self.least(options)?.into(),
             Expr::Present(values) => self.present(values)?.into(),
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
+            Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
             Expr::Lookup(key, table, otherwise) => self.lookup(key, table, otherwise)?,
             Expr::Spelled(number) => {
                 let number = self.number(number)?;
@@ -170,6 +171,15 @@ impl Rows<'_> {
                     .join("\n            ");
                 format!("CASE {cases}\n            ELSE {} END", options[tests.len()])
             }
+        })
+    }
+
+    fn chosen(&mut self, number: &Expr, options: &[Expr], otherwise: &Expr) -> Result<Value, Declined> {
+        let number = self.number(number)?.whole()?.sql;
+        let options = options.iter().chain([otherwise]).map(|option| self.value(option)).try_collect()?;
+        Value::one_of(options, |mut options, _| {
+            let otherwise = options.pop().unwrap_or_default();
+            choice_or(&number, 1, &options, &otherwise)
         })
     }
 

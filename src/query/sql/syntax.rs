@@ -63,8 +63,23 @@ pub fn words(sql: &str) -> impl Iterator<Item = &str> {
 
 /// The option at a number counted from 1.
 pub fn choice(number: &str, options: impl IntoIterator<Item = String>) -> String {
-    let cases: String = (1..).zip(options).map(|(at, option)| format!(" WHEN {at} THEN {option}")).collect();
-    format!("CASE {number}{cases} END")
+    choice_or(number, 1, &Vec::from_iter(options), "NULL")
+}
+
+/// The options are numbered from `first`. `CASE` tries them one by one, so many are halved first.
+pub fn choice_or(number: &str, first: usize, options: &[String], otherwise: &str) -> String {
+    if options.len() > 32 {
+        let (low, high) = options.split_at(options.len() / 2);
+        let middle = first + low.len();
+        let (low, high) = (choice_or(number, first, low, otherwise), choice_or(number, middle, high, otherwise));
+        return format!("IIF({} < {middle}, {low}, {high})", operand(number));
+    }
+    let cases: String = (first..).zip(options).map(|(at, option)| format!(" WHEN {at} THEN {option}")).collect();
+    match otherwise {
+        _ if options.is_empty() => otherwise.into(),
+        "NULL" => format!("CASE {number}{cases} END"),
+        _ => format!("CASE {number}{cases} ELSE {otherwise} END"),
+    }
 }
 
 /// The items of a `SELECT`: on one line if they are short, and otherwise one a line.
