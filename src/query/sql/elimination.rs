@@ -30,6 +30,7 @@ impl Rows<'_> {
             let parts = plans.chunk_by(|a, b| a.steps.first() == b.steps.first()).map(<[Plan]>::to_vec).collect_vec();
             if let Some(shortcuts) = Shortcuts::of(&plans, &competitors, spec.detail) {
                 script.setup.extend(shortcuts.setup());
+                script.is_mostly_setup = shortcuts.leave_little(&plans);
                 script.parts = parts.iter().map(|plans| shortcuts.attempts(plans, &verdict)).collect();
                 let (competitors, detail) = (competitors.clone(), spec.detail);
                 script.rest_of_part = Some(Box::new(move |part, settled| {

@@ -109,6 +109,8 @@ pub struct Script {
     pub(super) setup: Vec<String>,
     /// Runs of statements that follow, each adding rows to [`VERDICTS`] and needing no other run.
     pub(super) parts: Vec<Vec<String>>,
+    /// Whether a second connection, which must repeat the setup, would gain nothing.
+    pub(super) is_mostly_setup: bool,
     pub(super) rest_of_part: Option<RestOfPart>,
     pub(super) steps: Steps,
     /// Gives the answer.
@@ -205,7 +207,9 @@ impl Script {
             }
             Ok(())
         };
-        let Some(twin) = (self.parts.len() > 1).then(|| database.twin()).flatten() else { return work(database) };
+        let Some(twin) = (self.parts.len() > 1 && !self.is_mostly_setup).then(|| database.twin()).flatten() else {
+            return work(database);
+        };
         let twin = std::thread::scope(|threads| {
             let helper = threads.spawn(|| execute(&twin, &first).and_then(|()| work(&twin)).map(|()| twin));
             work(database).and(finished(helper))

@@ -41,6 +41,12 @@ impl<'a> Shortcuts<'a> {
         self.bits.iter().flatten().chain(&self.twice_lowest).cloned().collect()
     }
 
+    /// Whether the plans take hardly longer than the setup.
+    pub fn leave_little(&self, plans: &[Plan]) -> bool {
+        let is_quick = |plan: &Plan| plan.steps.len() < 2 || twice_lowest::suits(plan, self.competitors);
+        self.twice_lowest.is_some() && plans.len() < self.competitors.rows / 500 && plans.iter().all(is_quick)
+    }
+
     /// Statements that may give these plans their verdicts. No plan suits both ways.
     pub fn attempts(&self, plans: &[Plan], verdict: &Verdict) -> Vec<String> {
         let by_bits = plans.iter().filter(|plan| self.bits.is_some() && bits::suits(plan, self.competitors));
