@@ -141,24 +141,17 @@ impl Fraction {
 
     /// Rounded to at most so many decimals, with no zeros at the end.
     pub fn trimmed(&self, decimals: usize) -> String {
-        let mut text = String::new();
-        self.push_trimmed(decimals, &mut text);
-        text
-    }
-
-    /// Appends [`Self::trimmed`].
-    #[inline]
-    pub fn push_trimmed(&self, decimals: usize, text: &mut String) {
         if let Some(whole) = self.as_whole() {
-            return text.push_str(itoa::Buffer::new().format(whole));
+            return whole.to_string();
         }
-        self.push_padded(decimals, text);
+        let mut text = self.padded(decimals);
         if decimals > 0 {
             text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
         }
+        text
     }
 
-    fn push_padded(&self, decimals: usize, text: &mut String) {
+    fn padded(&self, decimals: usize) -> String {
         let mut buffer = itoa::Buffer::new();
         let units = match self.small_units(decimals) {
             Some((units, _)) => buffer.format(units),
@@ -166,8 +159,8 @@ impl Fraction {
         };
         let (sign, digits) = units.split_at(usize::from(units.starts_with('-')));
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
-        text.extend([sign, if whole.is_empty() { "0" } else { whole }, if decimals > 0 { "." } else { "" }]);
-        text.extend(std::iter::repeat_n("0", decimals - fraction.len()).chain([fraction]));
+        let (point, zeros) = (if decimals > 0 { "." } else { "" }, "0".repeat(decimals - fraction.len()));
+        [sign, if whole.is_empty() { "0" } else { whole }, point, &zeros, fraction].concat()
     }
 
     /// The nearest float, for formats and drawings that have nothing better. Never rank by these.
@@ -284,12 +277,9 @@ impl Eq for Fraction {}
 /// Plain digits, to the decimals that a stored number can have. A precision, as in `{:.2}`, rounds or pads.
 impl fmt::Display for Fraction {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        match out.precision() {
-            Some(decimals) => self.push_padded(decimals, &mut text),
-            None => self.push_trimmed(Scale::FINEST.decimals(), &mut text),
-        }
-        out.write_str(&text)
+        out.write_str(
+            &out.precision().map_or_else(|| self.trimmed(Scale::FINEST.decimals()), |places| self.padded(places)),
+        )
     }
 }
 

@@ -122,6 +122,11 @@ impl Column {
         }
     }
 
+    #[inline]
+    pub fn plainly_whole(&self, row: usize) -> Option<i64> {
+        if let Cells::Values(Values::Numbers(numbers)) = &self.cells { numbers.plainly_whole(row) } else { None }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> {
         (0..self.len()).map(|row| self.cell(row))
     }

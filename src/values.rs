@@ -140,6 +140,16 @@ impl Numbers {
         }
     }
 
+    /// A quick way to most numbers: those of a column that has only whole ones.
+    #[inline]
+    pub fn plainly_whole(&self, row: usize) -> Option<i64> {
+        match self {
+            Self::Units { units, per: 1 } => Some(units[row]).filter(|&units| units != MISSING),
+            Self::Short { units, per: 1 } => Some(units[row]).filter(|&units| units != i16::MAX).map(i64::from),
+            _ => None,
+        }
+    }
+
     pub fn is_complete(&self) -> bool {
         match self {
             Self::Units { units, .. } => !units.contains(&MISSING),

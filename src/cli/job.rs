@@ -128,6 +128,7 @@ impl<'a> Job<'a> {
             repeats: self.data_options.repeats,
             year: self.year,
             audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
+            keeps_sql: *show_sql || self.destination.has_chart(),
             has_chart: self.destination.has_chart(),
             presentation: Presentation::new(presentation.clone()),
             notes: Notes::default(),

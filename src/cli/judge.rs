@@ -48,6 +48,7 @@ impl Judge {
             year: None,
             audience: Audience::Programs,
             notes: Notes::default(),
+            keeps_sql: false,
             has_chart: false,
             earlier_sql: String::new(),
             used: Vec::new(),

@@ -44,6 +44,12 @@ pub enum Check {
     RustAlone,
 }
 
+impl Check {
+    pub fn close_calls(self) -> usize {
+        if let Self::Agreed { close_calls } = self { close_calls } else { 0 }
+    }
+}
+
 impl fmt::Display for Check {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -66,7 +72,7 @@ pub struct Answer {
     pub columns: Vec<Values>,
     pub check: Check,
     /// What SQL ran, if it did.
-    pub sql: Option<String>,
+    pub sql: Option<Script>,
 }
 
 impl Answer {
@@ -123,7 +129,7 @@ pub(super) fn checked(database: &Database, query: &Query, mut script: Script) ->
         if differences.is_empty() { Ok(columns) } else { Err(mismatch(&differences.concat(), &script.text())) }
     })?;
     let close_calls = script.close_calls.iter().map(|calls| calls.rows.len()).max().unwrap_or(0);
-    Ok(Answer { columns, check: Check::Agreed { close_calls }, sql: Some(script.text()) })
+    Ok(Answer { columns, check: Check::Agreed { close_calls }, sql: Some(script) })
 }
 
 #[inline]
@@ -132,7 +138,14 @@ fn is_same(cell: ValueRef, values: &Values, row: usize, decimals: usize, precisi
         Values::Texts(texts) => return cell == ValueRef::Text(texts.get(row).as_bytes()),
         Values::Numbers(numbers) => numbers,
     };
-    match (cell, numbers.get(row), precision) {
+    if let (ValueRef::Integer(whole), Some(exact)) = (cell, numbers.plainly_whole(row)) {
+        return whole == exact;
+    }
+    is_same_number(cell, numbers.get(row), decimals, precision)
+}
+
+fn is_same_number(cell: ValueRef, exact: Option<Fraction>, decimals: usize, precision: Precision) -> bool {
+    match (cell, exact, precision) {
         (ValueRef::Null, None, _) => true,
         (ValueRef::Integer(whole), Some(exact), _) => exact.rounded(decimals).as_whole() == Some(whole),
         (ValueRef::Text(digits), Some(exact), _) => digits == exact.trimmed(decimals).as_bytes(),
@@ -186,9 +199,8 @@ pub fn mismatch(differences: &str, sql: &str) -> Error {
 
 fn sql_alone(database: &Database, query: &Query, mut script: Script, notes: &mut Notes) -> Result<Answer> {
     if !script.close_calls.is_empty() {
-        notes.warn(
-            "SQL alone ranks a rounded copy of these numbers, so it may part a true tie. Leave out --engine sql.",
-        );
+        let doubt = "SQL alone ranks a rounded copy of these numbers, so it may part a true tie.";
+        notes.warn_with_advice(doubt, "Leave out --engine sql.");
     }
     script.prepare(database)?;
     let mut select = database.connection.prepare(&script.select)?;
@@ -206,5 +218,5 @@ fn sql_alone(database: &Database, query: &Query, mut script: Script, notes: &mut
         }
     };
     let columns = pools.into_iter().zip(&script.precisions).map(typed).collect();
-    Ok(Answer { columns, check: Check::SqlAlone, sql: Some(script.text()) })
+    Ok(Answer { columns, check: Check::SqlAlone, sql: Some(script) })
 }

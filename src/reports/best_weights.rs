@@ -54,6 +54,8 @@ impl Report for BestWeights {
         }
         layout.add("official_rank", Style::Exact, official);
         layout.add_code(countries.code);
+        // A disagreement with the search quotes it.
+        context.keeps_sql = true;
         let table = layout.fill(context, ranking, vec![Key::lowest(turn)])?;
         let searched = found.iter().map(|&(_, (rank, _))| Cell::from(rank));
         if !table[rank].iter().eq(searched) {

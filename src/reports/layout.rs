@@ -147,8 +147,8 @@ impl Layout {
         let (mut table, mut query) = (self.table, Query { ranking, order, outputs });
         loop {
             let answer = context.ask(&query)?;
-            (table.check, table.sql) =
-                (Some(answer.check.to_string()), answer.sql.map(|sql| context.earlier_sql.clone() + &sql));
+            table.check = Some(answer.check.to_string());
+            table.sql = answer.sql.filter(|_| context.keeps_sql).map(|sql| context.earlier_sql.clone() + &sql.text());
             table
                 .columns
                 .iter_mut()

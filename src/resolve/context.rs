@@ -59,6 +59,8 @@ pub struct Context<'a> {
     pub audience: Audience,
     /// Whether the format draws a chart, which may need numbers of its own.
     pub has_chart: bool,
+    /// Whether the result keeps its SQL, which must then give the table as it stands.
+    pub keeps_sql: bool,
     pub presentation: Presentation,
     /// An export holds these, so they speak only of the columns in use.
     pub notes: Notes,
@@ -72,15 +74,21 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     pub fn ask(&mut self, query: &Query) -> Result<Answer> {
+        if self.engine == Engine::Both
+            && !self.keeps_sql
+            && let Some(answer) = query::answer_in_two(self.database, query)?
+        {
+            return Ok(answer);
+        }
         query::answer(self.database, query, self.engine, &mut self.notes)
     }
 
     /// For values that go into a later query, and so need every digit. That query's SQL quotes this one under `what`.
     pub fn ask_first(&mut self, what: &str, query: &Query) -> Result<Answer> {
         let answer = query::answer(self.database, query, self.engine.exact(), &mut self.notes)?;
-        if let Some(sql) = &answer.sql {
+        if let Some(sql) = answer.sql.as_ref().filter(|_| self.keeps_sql) {
             self.earlier_sql +=
-                &format!("-- {what} came from:\n--\n--   {}\n\n", sql.trim_end().replace('\n', "\n--   "));
+                &format!("-- {what} came from:\n--\n--   {}\n\n", sql.text().trim_end().replace('\n', "\n--   "));
         }
         Ok(answer)
     }

@@ -61,3 +61,24 @@ fn groups_that_look_alike_are_named() {
     let folder = Folder::with("name,team,A\nAnn,Sales,1\nBob,Sales.,2\nCy,,3\n");
     folder.report("leaderboard --per team --from t.csv").said(&["\"Sales\" and \"Sales.\"", "empty name"]);
 }
+
+#[test]
+fn a_long_leaderboard_checked_in_two_parts_is_the_one_that_its_sql_gives() {
+    let line = |row: usize| {
+        let gap_or_score = if row.is_multiple_of(97) { String::new() } else { format!("{}.5", row * 31 % 50) };
+        format!("E{row},T{},{},{gap_or_score}\n", row % 3, row * 7919 % 101)
+    };
+    let folder = Folder::with(&format!("name,team,A,B\n{}", (0..25_000).map(line).collect::<String>()));
+    folder.ok("import scores t.csv");
+    for options in ["", "--per team --weight A=2 --weight B=1 --from t.csv"] {
+        let [in_two, whole] =
+            ["both", "sql"].map(|engine| folder.report(&format!("leaderboard {options} --engine {engine}")));
+        assert_eq!(in_two.out.lines().count(), 25_001);
+        assert!(in_two.out == whole.out, "{options}");
+    }
+    folder
+        .database()
+        .execute_batch("DROP TRIGGER _scores_1_are_final; UPDATE _scores_1 SET p1 = p1 + 1 WHERE position = 20000")
+        .unwrap();
+    assert_eq!(folder.run("report leaderboard --format csv").status, Some(3));
+}

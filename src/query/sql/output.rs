@@ -31,7 +31,7 @@ pub enum Precision {
 impl Rows<'_> {
     pub fn finish(mut self, query: &Query) -> Result<(), Declined> {
         let terms = self.terms(&query.order)?;
-        self.sort_early(&terms)?;
+        let is_sorted = self.sort_early(&terms)?;
         let mut columns = Vec::new();
         for Output { name, value, decimals } in &query.outputs {
             let (sql, precision) = match self.value(value)? {
@@ -41,6 +41,7 @@ impl Rows<'_> {
             columns.push(format!("{sql} AS {}", identifier(name)));
             self.script.precisions.push(precision);
         }
+        self.script.rereads |= is_sorted && self.has_stored_columns;
         let from = self.settled()?;
         // In ORDER BY, a bare name would be read as one of the result's, which users choose.
         let qualified = |sql: &str| if is_name(sql) { format!("answer.{sql}") } else { sql.to_owned() };

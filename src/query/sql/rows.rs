@@ -28,7 +28,7 @@ pub struct Rows<'a> {
     /// The latest step, or the stored table.
     from: String,
     width: usize,
-    has_stored_columns: bool,
+    pub has_stored_columns: bool,
     /// Columns to add to it, each with its SQL.
     pending: Vec<(String, String)>,
     /// Each is a column of the latest step, or a pending one.
@@ -205,20 +205,20 @@ impl<'a> Rows<'a> {
     }
 
     /// Sorts many rows while they are narrow, so that SQLite need not sort them again with their stored columns.
-    pub fn sort_early(&mut self, terms: &[Term]) -> Result<(), Declined> {
+    /// Returns whether it did.
+    pub fn sort_early(&mut self, terms: &[Term]) -> Result<bool, Declined> {
         let is_cut = self.ranking.steps.iter().any(|step| matches!(step, Step::Rank(rank) if rank.cut.top.is_some()));
-        if !self.has_stored_columns
+        let is_worth_it = !self.has_stored_columns
             && self.most_rows > MANY_ROWS
             && !is_cut
-            && terms.iter().all(|term| is_name(&term.sql))
-        {
+            && terms.iter().all(|term| is_name(&term.sql));
+        if is_worth_it {
             let order = terms.iter().map(|term| format!("{} {}, ", term.sql, term.order())).collect::<String>();
             let from = self.settled()?;
-            self.script.rereads = true;
             // Without a LIMIT, SQLite ignores a subquery's order.
             self.add_narrow("in_order", format!("SELECT *\nFROM {from}\nORDER BY {order}position\nLIMIT -1"));
         }
-        Ok(())
+        Ok(is_worth_it)
     }
 
     fn add_view(&mut self, word: &str, select: String) {

@@ -1,5 +1,6 @@
 //! The statements that answer a query, and how they are run and shown.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write};
 use std::sync::OnceLock;
@@ -99,7 +100,7 @@ pub enum Doubt {
 }
 
 /// What a part has still to run, given the plans that have their verdicts.
-type RestOfPart = Box<dyn Fn(usize, &HashSet<usize>) -> Vec<String> + Sync>;
+type RestOfPart = Box<dyn Fn(usize, &HashSet<usize>) -> Vec<String> + Send + Sync>;
 
 #[derive(Default)]
 pub struct Script {
@@ -166,7 +167,7 @@ impl Script {
         table
     }
 
-    fn first_statements(&self) -> Vec<String> {
+    fn first_statements(&self) -> Vec<Cow<'_, str>> {
         let close_calls = self.close_calls.iter().map(|calls| {
             let rows = calls
                 .rows
@@ -174,7 +175,7 @@ impl Script {
                 .map(|(entrant, exact, near, settled)| format!("{entrant}, {exact:?}, {near:?}, {settled}"));
             filled_table(&calls.table, "entrant INTEGER PRIMARY KEY, exact, near, settled", rows)
         });
-        close_calls.chain(self.setup.iter().cloned()).collect()
+        close_calls.map(Cow::Owned).chain(self.setup.iter().map(Cow::from)).collect()
     }
 
     /// Runs all but the final `SELECT`. The parts are shared with a second connection where there can be one.
@@ -233,7 +234,7 @@ impl Script {
         for line in &self.legend {
             writeln!(text, "-- {}", visible(line)).ok();
         }
-        for statement in self.first_statements().iter().chain(self.parts.iter().flatten()) {
+        for statement in self.first_statements().into_iter().chain(self.parts.iter().flatten().map(Cow::from)) {
             writeln!(text, "{statement};\n").ok();
         }
         text + &self.select + ";\n"
@@ -246,6 +247,6 @@ impl Script {
     }
 }
 
-fn execute(database: &Database, statements: &[String]) -> Result<()> {
-    Ok(statements.iter().try_for_each(|statement| database.connection.execute_batch(statement))?)
+fn execute(database: &Database, statements: &[impl AsRef<str>]) -> Result<()> {
+    Ok(statements.iter().try_for_each(|statement| database.connection.execute_batch(statement.as_ref()))?)
 }

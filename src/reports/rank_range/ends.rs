@@ -114,7 +114,7 @@ pub fn confirm(
                 confirmed.iter().zip_longest(&expected).find(|pair| pair.both().is_none_or(|(a, b)| a != b));
             return Err(query::mismatch(
                 &format!("the engines' position, weighting and rank, then the search's: {difference:?}\n"),
-                answer.sql.as_deref().unwrap_or_default(),
+                &answer.sql.as_ref().map(|sql| sql.text()).unwrap_or_default(),
             ));
         }
     }
