@@ -1,15 +1,18 @@
 """Times jobs as whole processes, taking turns so that each meets the same machine."""
 
 import csv
+import hashlib
+import itertools
 import os
 import statistics
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 WORK = Path("target/bench").resolve()
+KEPT_LINES = 10_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,14 @@ class Result:
         return statistics.median(self.times)
 
 
+def condensed(lines: Iterator[str]) -> list[str]:
+    """A long answer ends in a digest of its rest, as a child's peak memory would include this process's."""
+    first, rest = list(itertools.islice(lines, KEPT_LINES)), hashlib.sha256()
+    for line in lines:
+        rest.update(f"{line}\n".encode())
+    return first if len(first) < KEPT_LINES else [*first, rest.hexdigest()]
+
+
 def run_once(job: Job, result: Result) -> None:
     if job.fresh:
         job.fresh.unlink(missing_ok=True)
@@ -52,9 +63,10 @@ def run_once(job: Job, result: Result) -> None:
             raise SystemExit(f"{step.command} failed or went unchecked:\n{errors.read_text()}")
         result.megabytes = max(result.megabytes, usage.ru_maxrss * 1024 / 1e6)
     result.times.append(seconds)
-    lines = output.read_text().splitlines()
-    rows = (",".join(row[column] for column in job.columns) for row in csv.DictReader(lines))
-    result.answer = list(rows) if job.columns else lines
+    with output.open() as file:
+        lines = (line.rstrip("\n") for line in file)
+        rows = (",".join(row[column] for column in job.columns) for row in csv.DictReader(lines))
+        result.answer = condensed(rows if job.columns else lines)
 
 
 def race(jobs: Sequence[Job], runs: int) -> list[Result]:
