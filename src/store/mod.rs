@@ -14,6 +14,7 @@ pub mod sizes;
 mod turns;
 mod user_sql;
 mod view;
+mod writeback;
 
 pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};

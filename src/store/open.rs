@@ -8,6 +8,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::turns::{self, CreationLock};
+use super::writeback;
 use crate::drafts::Unfinished;
 use crate::error::{Error, Result, problem_at};
 use crate::paths::{behind_links, unreadable};
@@ -124,13 +125,18 @@ impl Database {
 }
 
 fn transact<T>(path: &Path, change: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+    // Declared first, so that it is closed last. If it cannot be opened, SQLite will say why.
+    let file = File::options().write(true).open(path);
     let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     connection.pragma_update(None, "page_size", PAGE_SIZE)?;
     connection.execute_batch(BEGIN_WRITING)?;
     migrate(&connection, version(&connection, path)?)?;
     let database = Database { connection };
     // On an error, closing the connection rolls the transaction back.
-    let outcome = change(&database)?;
+    let outcome = match &file {
+        Ok(file) => writeback::during(file, || change(&database))?,
+        Err(_) => change(&database)?,
+    };
     database.connection.execute_batch("COMMIT")?;
     Ok(outcome)
 }
