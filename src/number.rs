@@ -112,7 +112,9 @@ impl Decimal {
 
     /// This value in units of `scale`, rounded if that is coarser than its own.
     pub fn units_at(self, scale: Scale) -> i128 {
-        if scale >= self.scale {
+        if scale == self.scale {
+            self.units
+        } else if scale > self.scale {
             self.units * i128::from(self.scale.factor_to(scale))
         } else {
             divide_rounding(self.units, scale.factor_to(self.scale).into())
@@ -120,7 +122,8 @@ impl Decimal {
     }
 
     pub fn billionths(self) -> i128 {
-        self.units_at(Scale::FINEST)
+        // Most scores are whole, and an import does this for each.
+        if self.scale == Scale::WHOLE { self.units * 1_000_000_000 } else { self.units_at(Scale::FINEST) }
     }
 
     pub fn as_whole(self) -> Option<i128> {

@@ -79,7 +79,7 @@ impl Delimited {
                 return Err(problem_at(origin.line(row.line), "this is neither text nor a workbook", remedy));
             }
             let text = text_of(record).map_err(|column| not_utf8(origin, row.line, column))?;
-            row.fill(text, record.iter().map(<[u8]>::len));
+            row.fill(text, record.len(), record.iter().map(<[u8]>::len));
             match row.filled_width() {
                 0 => row.after_gap = true,
                 1..=MAX_COLUMNS => {

@@ -96,15 +96,15 @@ impl Row {
         self.text.len()
     }
 
-    /// Replaces the cells with consecutive parts of `text`, of these lengths in bytes.
-    pub(super) fn fill(&mut self, text: &str, lengths: impl Iterator<Item = usize>) {
+    /// Replaces the cells with `width` consecutive parts of `text`, of these lengths in bytes.
+    pub(super) fn fill(&mut self, text: &str, width: usize, lengths: impl Iterator<Item = usize>) {
         self.text.clear();
         self.text.push_str(text);
-        self.cells.clear();
+        self.cells.resize(width, Span { start: 0, end: 0, stored: Stored::Text });
         let mut start = 0;
-        for length in lengths {
-            self.cells.push(Span { start, end: start + length as u32, stored: Stored::Text });
-            start += length as u32;
+        for (span, length) in self.cells.iter_mut().zip(lengths) {
+            *span = Span { start, end: start + length as u32, stored: Stored::Text };
+            start = span.end;
         }
         // With no early exit, this tests many bytes at once.
         if text.bytes().fold(true, |all, byte| all & byte.is_ascii_graphic() & (byte != b'=')) {

@@ -3,9 +3,9 @@
 use rusqlite::params;
 use rusqlite::types::Value;
 
-use super::batch::spread_of;
 use super::packed::MISSING;
 use super::quote::identifier;
+use super::spread::spread_of;
 use super::{Column, Database, Dataset, Kind, NewDataset, Role, View};
 use crate::country::{Identity, Label};
 use crate::error::Result;

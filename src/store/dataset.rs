@@ -88,13 +88,6 @@ pub struct Spread {
     pub at_minimum: usize,
 }
 
-impl Spread {
-    /// The largest size of a value, whatever its sign.
-    pub fn magnitude(&self) -> i128 {
-        [self.minimum, self.maximum].into_iter().flatten().map(|end| i128::from(end).abs()).max().unwrap_or(0)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub header: String,

@@ -69,7 +69,7 @@ impl Block {
     }
 }
 
-pub(super) fn rescale(scores: &mut [i64], factor: i64) {
+fn rescale(scores: &mut [i64], factor: i64) {
     if factor > 1 {
         scores.iter_mut().filter(|score| **score != MISSING).for_each(|score| *score = score.wrapping_mul(factor));
     }

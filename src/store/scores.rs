@@ -1,15 +1,17 @@
-//! Writes a score dataset's wide table, and looks employees up in it.
+//! Writes a score dataset's wide table and its packed copy.
 
 use std::ops::Range;
 use std::sync::mpsc::sync_channel;
 
-use rusqlite::{OptionalExtension, Statement, params};
+use rusqlite::{Statement, params};
 
 use super::batch::Batch;
-use super::packed::MISSING;
-use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role, View};
+use super::dataset::most_listed;
+use super::packed::{Block, MISSING};
+use super::spread::Summary;
+use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Role, View};
 use crate::error::{Result, finished};
-use crate::number::{Decimal, Scale};
+use crate::number::Scale;
 use crate::text::joined;
 
 const VALUES_PER_INSERT: usize = 400;
@@ -29,13 +31,14 @@ pub fn add_then(
         let mut table = WideTable::create(database, dataset)?;
         let (sender, batches) = sync_channel(2);
         let mut batcher = Batcher::new(dataset.projects().count(), sender);
-        let projects = std::thread::scope(|threads| {
+        std::thread::scope(|threads| {
             let reader = threads.spawn(|| feed(&mut batcher, &mut columns).map(|()| batcher.finish()));
             let inserted = batches.into_iter().try_for_each(|batch| table.insert(&batch));
             let read = finished(reader);
             inserted.and(read)
         })?;
-        dataset.rows = table.finish()?;
+        let (rows, projects) = table.finish()?;
+        dataset.rows = rows;
         for (column, project) in columns.iter_mut().filter(|column| column.role == Role::Project).zip(&projects) {
             (column.scale, column.spread) = (project.scale, project.spread);
         }
@@ -57,6 +60,7 @@ struct WideTable<'a> {
     text_columns: Vec<String>,
     /// For each number column, the scales that it was written in and the last row of each.
     scales: Vec<Vec<(Scale, usize)>>,
+    projects: Vec<Summary>,
     rows: usize,
     blocks: usize,
 }
@@ -76,27 +80,28 @@ impl<'a> WideTable<'a> {
                 dataset.table()
             ))?;
         }
+        let projects = vec![Summary::default(); number_columns.len()];
         number_columns.push("total".into());
         let scales = vec![Vec::new(); number_columns.len()];
-        Ok(Self { database, dataset, number_columns, text_columns, scales, rows: 0, blocks: 0 })
+        Ok(Self { database, dataset, number_columns, text_columns, scales, projects, rows: 0, blocks: 0 })
     }
 
     fn insert(&mut self, batch: &Batch) -> Result<()> {
-        let rows = batch.rows;
+        let (rows, numbers) = (batch.rows, batch.columns());
         if self.dataset.fits_a_table() {
-            let totals = batch.totals();
-            let numbers: Vec<&[i64]> = totals.iter().chain(&batch.scores).map(Vec::as_slice).collect();
             let at_once = (VALUES_PER_INSERT / self.values_per_row()).max(1);
             let singles = rows % at_once;
             self.insert_rows(batch, &numbers, 0..rows - singles, at_once)?;
             self.insert_rows(batch, &numbers, rows - singles..rows, 1)?;
         }
-        for (slot, block) in batch.blocks.iter().enumerate() {
-            block.insert(self.database, self.dataset, slot, self.blocks)?;
+        let (first_position, most_listed) = (self.rows as u32 + 1, most_listed(self.projects.len()));
+        for (slot, (scores, &scale)) in numbers[2..].iter().zip(&batch.scales).enumerate() {
+            let spread = self.projects[slot].add(scores, scale, first_position, most_listed);
+            Block::pack(scores, scale, &spread).insert(self.database, self.dataset, slot, self.blocks)?;
         }
         self.blocks += 1;
         self.rows += rows;
-        for (history, &scale) in self.scales.iter_mut().zip(&batch.scales) {
+        for (history, scale) in self.scales.iter_mut().zip(batch.scales.iter().copied().chain([batch.finest_scale()])) {
             history.pop_if(|last| last.0 == scale);
             history.push((scale, self.rows));
         }
@@ -107,7 +112,7 @@ impl<'a> WideTable<'a> {
         1 + self.number_columns.len() + self.text_columns.len()
     }
 
-    fn insert_rows(&self, batch: &Batch, numbers: &[&[i64]], rows: Range<usize>, at_once: usize) -> Result<()> {
+    fn insert_rows(&self, batch: &Batch, numbers: &[Vec<i64>], rows: Range<usize>, at_once: usize) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
@@ -128,7 +133,7 @@ impl<'a> WideTable<'a> {
         &self,
         insert: &mut Statement,
         batch: &Batch,
-        numbers: &[&[i64]],
+        numbers: &[Vec<i64>],
         rows: Range<usize>,
     ) -> rusqlite::Result<()> {
         let (width, texts) = (self.values_per_row(), self.text_columns.len());
@@ -149,7 +154,7 @@ impl<'a> WideTable<'a> {
     }
 
     /// Brings rows written before a column met its finest decimals to the final scale.
-    fn finish(self) -> Result<usize> {
+    fn finish(self) -> Result<(usize, Vec<Summary>)> {
         let (mut changes, mut last_row) = (Vec::new(), 0);
         for (field, history) in self.number_columns.iter().zip(&self.scales) {
             if let [coarser @ .., (_, last_coarse), (finest, _)] = history.as_slice() {
@@ -166,61 +171,6 @@ impl<'a> WideTable<'a> {
                 format!("UPDATE {} SET {} WHERE position <= {last_row}", self.dataset.table(), changes.join(", "));
             self.database.connection.execute_batch(&update)?;
         }
-        Ok(self.rows)
+        Ok((self.rows, self.projects))
     }
-}
-
-/// Someone who has several rows, and the first two of those.
-pub struct Repeat {
-    pub text: String,
-    pub positions: [Position; 2],
-    /// How many rows of the dataset are not someone's first.
-    pub surplus_rows: usize,
-}
-
-/// Rows of different `periods` are no repeats. Names match whatever the case of their ASCII letters.
-pub fn find_repeat(database: &Database, dataset: &Dataset, who: &Column, periods: &[Column]) -> Result<Option<Repeat>> {
-    let (table, field) = (dataset.table(), who.field(dataset.kind));
-    let key = if who.role == Role::Id { field.clone() } else { format!("lower({field})") };
-    let key = joined(
-        [key].into_iter().chain(periods.iter().map(|period| format!("lower({})", period.field(dataset.kind)))),
-        " || char(10) || ",
-    );
-    let select = format!(
-        "SELECT {field}, first, (SELECT MIN(position) FROM {table} WHERE {key} = shared AND position > first), surplus
-         FROM (SELECT {field}, {key} AS shared, MIN(position) AS first, SUM(COUNT(*) - 1) OVER () AS surplus
-               FROM {table} WHERE {field} <> '' GROUP BY shared HAVING COUNT(*) > 1 ORDER BY first LIMIT 1)"
-    );
-    let repeat = |row: &rusqlite::Row| {
-        Ok(Repeat {
-            text: row.get(0)?,
-            positions: [Position(row.get(1)?), Position(row.get(2)?)],
-            surplus_rows: super::catalog::count(row, 3)?,
-        })
-    };
-    Ok(database.connection.query_row(&select, [], repeat).optional()?)
-}
-
-/// Passes each row's texts and its scores in these columns to `take`, in file order.
-pub fn for_each_row(
-    database: &Database,
-    dataset: &Dataset,
-    columns: &[&Column],
-    mut take: impl FnMut(&[&str], &[Option<Decimal>]) -> Result<()>,
-) -> Result<()> {
-    let fields = joined(columns.iter().map(|column| column.field(dataset.kind)), ", ");
-    let mut select =
-        database.connection.prepare(&format!("SELECT {fields} FROM {} ORDER BY position", dataset.table()))?;
-    let mut rows = select.query([])?;
-    while let Some(row) = rows.next()? {
-        let (mut texts, mut scores) = (Vec::new(), Vec::new());
-        for (at, column) in columns.iter().enumerate() {
-            match column.holds_numbers() {
-                true => scores.push(row.get::<_, Option<i64>>(at)?.map(|units| column.value(units))),
-                false => texts.push(row.get_ref(at)?.as_str()?),
-            }
-        }
-        take(&texts, &scores)?;
-    }
-    Ok(())
 }

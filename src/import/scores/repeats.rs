@@ -73,8 +73,9 @@ impl Repeated<'_> {
     /// Finds the dataset's period, or else refuses an ID that repeats and warns of a name that does.
     pub fn settle(&self, dataset: &mut Dataset, rule: Option<Repeats>, notes: &mut Notes) -> Result<()> {
         let Some(who) = dataset.column(Role::Id).or(dataset.column(Role::Name)).cloned() else { return Ok(()) };
-        let find =
-            |dataset: &Dataset, periods: &[Column]| store::scores::find_repeat(self.database, dataset, &who, periods);
+        let find = |dataset: &Dataset, periods: &[Column]| {
+            store::employees::find_repeat(self.database, dataset, &who, periods)
+        };
         let chosen: Vec<Column> =
             dataset.columns.iter().filter(|column| column.role == Role::Period).cloned().collect();
         let Some(repeat) = find(dataset, &chosen)? else { return Ok(()) };

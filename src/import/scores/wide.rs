@@ -9,7 +9,7 @@ use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::columns::maximums::MaximumColumn;
 use crate::import::layout::body;
-use crate::import::values::{PercentWatch, Quantity, Spellings, is_number};
+use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
@@ -108,6 +108,7 @@ impl Feed<'_, '_> {
             .filter_map(|(of, source, column)| Some((project_columns.binary_search(&of).ok()?, source, column)))
             .collect();
         let (mut rule, mut name, has_id) = (OwnRule::new(grid), String::new(), roles.find(Role::Id).is_some());
+        let mut without_fraction = Vec::from_iter(0..projects.len());
         body::for_each(grid, roles, &projects, notes, |row, scores| {
             self.lines.add(row.line);
             sources.iter().try_for_each(|&(slot, source, column)| rule.see(slot, source, row, column))?;
@@ -125,11 +126,14 @@ impl Feed<'_, '_> {
                 contents.see(text);
                 batcher.push_text(text);
             }
-            let may_have_percent_sign = row.may_have_percent_sign();
-            for ((watch, score), &(column, _)) in self.percents.iter_mut().zip(scores).zip(&projects) {
-                if let Some(score) = score.filter(|&score| may_have_percent_sign || watch.wants_fraction(score)) {
-                    watch.see(row.line, row.cell(column), score);
-                }
+            let mut watch = |at: usize| {
+                scores[at].iter().for_each(|&score| self.percents[at].see(row.line, row.cell(projects[at].0), score));
+                !self.percents[at].saw_fraction()
+            };
+            if row.may_have_percent_sign() {
+                (0..projects.len()).for_each(|at| _ = watch(at));
+            } else {
+                without_fraction.retain(|&at| scores[at].is_none_or(|score| !is_fraction(score)) || watch(at));
             }
             batcher
                 .push_scores(scores)

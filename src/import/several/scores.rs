@@ -42,32 +42,42 @@ fn people_repeat(parts: &[Part]) -> Result<bool> {
     for (number, Part { database, dataset, .. }) in parts.iter().enumerate() {
         let Some(who) = dataset.column(Role::Id).or(dataset.column(Role::Name)) else { continue };
         let periods = dataset.columns.iter().filter(|column| column.role == Role::Period);
-        store::scores::for_each_row(database, dataset, &[who].into_iter().chain(periods).collect_vec(), |texts, _| {
-            let key = texts.iter().map(|text| fold(text)).join("\n");
-            repeats |= !texts[0].is_empty() && *first_part.entry(key).or_insert(number) != number;
-            Ok(())
-        })?;
+        store::employees::for_each_row(
+            database,
+            dataset,
+            &[who].into_iter().chain(periods).collect_vec(),
+            |texts, _| {
+                let key = texts.iter().map(|text| fold(text)).join("\n");
+                repeats |= !texts[0].is_empty() && *first_part.entry(key).or_insert(number) != number;
+                Ok(())
+            },
+        )?;
     }
     Ok(repeats)
 }
 
 fn copy(part: &Part, own: &[Option<Column>], columns: &[Column], batcher: &mut Batcher) -> Result<()> {
     let mut scores = Vec::new();
-    store::scores::for_each_row(&part.database, &part.dataset, &own.iter().flatten().collect_vec(), |texts, numbers| {
-        let (mut texts, mut numbers) = (texts.iter(), numbers.iter());
-        scores.clear();
-        for (column, own) in columns.iter().zip(own) {
-            match column.holds_numbers() {
-                true => scores.push(own.as_ref().and_then(|_| *numbers.next()?)),
-                false => batcher.push_text(own.as_ref().and_then(|_| texts.next().copied()).unwrap_or("")),
+    store::employees::for_each_row(
+        &part.database,
+        &part.dataset,
+        &own.iter().flatten().collect_vec(),
+        |texts, numbers| {
+            let (mut texts, mut numbers) = (texts.iter(), numbers.iter());
+            scores.clear();
+            for (column, own) in columns.iter().zip(own) {
+                match column.holds_numbers() {
+                    true => scores.push(own.as_ref().and_then(|_| *numbers.next()?)),
+                    false => batcher.push_text(own.as_ref().and_then(|_| texts.next().copied()).unwrap_or("")),
+                }
             }
-        }
-        batcher.push_text(&part.label);
-        let header = |slot| {
-            columns.iter().filter(|column| column.holds_numbers()).nth(slot).map_or("", |project| &project.header)
-        };
-        batcher
-            .push_scores(&scores)
-            .map_err(|refusal| refused(refusal, |slot| format!("{}, column {}", part.label, quoted(header(slot)))))
-    })
+            batcher.push_text(&part.label);
+            let header = |slot| {
+                columns.iter().filter(|column| column.holds_numbers()).nth(slot).map_or("", |project| &project.header)
+            };
+            batcher
+                .push_scores(&scores)
+                .map_err(|refusal| refused(refusal, |slot| format!("{}, column {}", part.label, quoted(header(slot)))))
+        },
+    )
 }

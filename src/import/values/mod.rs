@@ -18,6 +18,6 @@ pub use levels::Levels;
 pub use marks::{is_mark, split_mark};
 pub use numbers::{Numbers, Quantity};
 pub use numeral::{Numeral, is_blank_or_dash, is_missing, is_number};
-pub use percents::PercentWatch;
+pub use percents::{PercentWatch, is_fraction};
 pub use spelling::Spellings;
 pub use strays::Strays;

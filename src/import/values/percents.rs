@@ -6,6 +6,10 @@ use crate::number::Decimal;
 use crate::sheet::Origin;
 use crate::text::quoted;
 
+pub fn is_fraction(value: Decimal) -> bool {
+    (1..=1_000_000_000).contains(&value.billionths())
+}
+
 /// The first score with a percent sign, and the first above 0 and up to 1 without.
 #[derive(Clone, Default)]
 pub struct PercentWatch {
@@ -18,7 +22,7 @@ impl PercentWatch {
     pub fn see(&mut self, line: usize, text: &str, value: Decimal) {
         let slot = if text.ends_with(['%', '％']) {
             &mut self.percent
-        } else if self.wants_fraction(value) {
+        } else if is_fraction(value) {
             &mut self.fraction
         } else {
             return;
@@ -26,10 +30,8 @@ impl PercentWatch {
         slot.get_or_insert_with(|| Example { line, text: text.to_owned() });
     }
 
-    /// Whether a score with no percent sign is worth seeing.
-    #[inline]
-    pub fn wants_fraction(&self, value: Decimal) -> bool {
-        self.fraction.is_none() && (1..=1_000_000_000).contains(&value.billionths())
+    pub fn saw_fraction(&self) -> bool {
+        self.fraction.is_some()
     }
 
     pub fn saw_percent(&self) -> bool {
