@@ -10,7 +10,7 @@ use super::script::{VERDICTS, filled_table, temporary};
 use super::shortcut::Shortcuts;
 use super::verdict::Verdict;
 use super::whole::Whole;
-use crate::query::spec::Elimination;
+use crate::query::spec::{Detail, Elimination};
 
 impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<(), Declined> {
@@ -60,7 +60,8 @@ impl Rows<'_> {
         );
         from += "\nCROSS JOIN teams USING (label)";
 
-        self.most_rows = self.most_rows.saturating_mul(spec.queries.iter().map(|query| query.len() as u64).sum());
+        let all_steps = spec.queries.iter().map(|query| query.len() as u64).sum();
+        self.most_rows = self.most_rows.saturating_mul(all_steps);
         let count = |sql: &str, may_be_null| {
             Number::from(Whole::count(sql, 1, self.most_rows.max(spec.keys.len() as u64), may_be_null)).into()
         };
@@ -71,6 +72,9 @@ impl Rows<'_> {
             (spec.remaining, count("verdict.remaining", false)),
             (spec.first_member, count("teams.first", false)),
         ];
+        if !competitors.have_groups && !matches!(spec.detail, Detail::AllTied(_)) {
+            self.most_rows = all_steps;
+        }
         self.add_found(&competitors, values, &from);
         Ok(())
     }
