@@ -1,6 +1,7 @@
 //! What a cell says: a number, a missing mark, a medal or a country.
 
 pub mod countries;
+mod decimal_marks;
 mod durations;
 mod fractions;
 mod levels;
@@ -9,6 +10,7 @@ pub mod medal;
 mod numbers;
 mod numeral;
 mod percents;
+mod quantity;
 mod remarks;
 mod spelling;
 mod strays;
@@ -16,8 +18,16 @@ mod strays;
 pub use durations::is_duration;
 pub use levels::Levels;
 pub use marks::{is_mark, split_mark};
-pub use numbers::{Numbers, Quantity};
+pub use numbers::Numbers;
 pub use numeral::{Numeral, is_blank_or_dash, is_missing, is_number};
 pub use percents::{PercentWatch, is_fraction};
+pub use quantity::Quantity;
 pub use spelling::Spellings;
 pub use strays::Strays;
+
+/// A cell to quote in a message.
+#[derive(Clone)]
+struct Example {
+    line: usize,
+    text: String,
+}

@@ -1,8 +1,10 @@
 //! Reads a file's number columns, settling `1,234` by the rest of the file and never by a guess.
 
+use super::Example;
+use super::decimal_marks::{MarksSeen, sole_reading};
 use super::fractions::bare_fraction;
-use super::marks::split_mark;
 use super::numeral::{Notation, Numeral, is_blank_or_dash, is_grouped_money, is_marked, is_missing, parse_plain};
+use super::quantity::{Quantity, has_fractions, readings};
 use super::remarks::{self, Remarks};
 use super::strays::{Setting, Strays};
 use crate::delimiter::Delimiter;
@@ -14,64 +16,6 @@ use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Form, Origin, Row};
 use crate::store::countries::MAX_COUNT;
 use crate::text::{grouped, quoted};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
-    Score,
-    /// A score that may have its maximum after it, as in `8 / 10`.
-    Mark,
-    /// Of medals: whole and not negative.
-    Count,
-    /// A population or a GDP: not negative.
-    Size,
-}
-
-impl Quantity {
-    /// One `3/4` among plain scores is a slip, not their maximum.
-    pub fn of_scores(grid: &Grid, column: usize) -> Self {
-        let has_marks = grid.mostly(column, |text| split_mark(text).is_some()) && !has_fractions(grid, column);
-        if has_marks { Self::Mark } else { Self::Score }
-    }
-
-    pub(super) fn is_score(self) -> bool {
-        matches!(self, Self::Score | Self::Mark)
-    }
-}
-
-fn has_fractions(grid: &Grid, column: usize) -> bool {
-    grid.cells(column).filter_map(Numeral::parse).any(|numeral| numeral.notation == Notation::Fraction)
-}
-
-/// The decimal marks that cells have shown beyond doubt.
-#[derive(Clone, Copy, Default)]
-struct MarksSeen {
-    point: bool,
-    comma: bool,
-}
-
-impl MarksSeen {
-    fn add(&mut self, mark: DecimalMark) {
-        match mark {
-            DecimalMark::Point => self.point = true,
-            DecimalMark::Comma => self.comma = true,
-        }
-    }
-
-    fn is_empty(self) -> bool {
-        !self.point && !self.comma
-    }
-
-    fn sole_mark(self) -> Option<DecimalMark> {
-        (self.point != self.comma).then_some(if self.point { DecimalMark::Point } else { DecimalMark::Comma })
-    }
-}
-
-/// A cell to quote in a message.
-#[derive(Clone)]
-pub(super) struct Example {
-    pub line: usize,
-    pub text: String,
-}
 
 struct NumberColumn {
     index: usize,
@@ -287,28 +231,5 @@ impl<'a> Numbers<'a> {
         let column = &self.columns[at];
         let what = format!("{} {}", quoted(row.cell(column.index)), what.as_ref());
         problem_at(self.origin.cell(row.line, &column.header), what, remedy.as_ref())
-    }
-}
-
-/// A count is whole, which leaves `1,234` one reading.
-fn readings(text: &str, quantity: Quantity) -> Option<Numeral> {
-    let mark = (quantity == Quantity::Mark).then(|| split_mark(text)).flatten();
-    let mut numeral = Numeral::parse(mark.map_or(text, |(score, _)| score))?;
-    if numeral.notation != Notation::Digits && !quantity.is_score() {
-        return None;
-    }
-    if let (Quantity::Count, Some(point), Some(comma), true) =
-        (quantity, numeral.point, numeral.comma, text.contains(','))
-    {
-        numeral.comma = Some(comma).filter(|comma| comma.as_whole().is_some() || point.as_whole().is_none());
-    }
-    Some(numeral)
-}
-
-fn sole_reading(numeral: Numeral) -> Option<(DecimalMark, Decimal)> {
-    match (numeral.point, numeral.comma) {
-        (Some(value), None) => Some((DecimalMark::Point, value)),
-        (None, Some(value)) => Some((DecimalMark::Comma, value)),
-        _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Catches `85%` beside `0.85` among one project's scores.
 
-use super::numbers::Example;
+use super::Example;
 use crate::error::{Result, problem_at};
 use crate::number::Decimal;
 use crate::sheet::Origin;

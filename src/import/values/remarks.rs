@@ -1,6 +1,6 @@
 //! Tells the user how cells that are more than digits were read.
 
-use super::numbers::Example;
+use super::Example;
 use super::numeral::{Notation, parse_plain};
 use crate::notes::Notes;
 use crate::number::Decimal;
