@@ -68,7 +68,7 @@ fn a_long_leaderboard_checked_in_two_parts_is_the_one_that_its_sql_gives() {
         let gap_or_score = if row.is_multiple_of(97) { String::new() } else { format!("{}.5", row * 31 % 50) };
         format!("E{row},T{},{},{gap_or_score}\n", row % 3, row * 7919 % 101)
     };
-    let folder = Folder::with(&format!("name,team,A,B\n{}", (0..25_000).map(line).collect::<String>()));
+    let folder = Folder::with(format!("name,team,A,B\n{}", (0..25_000).map(line).collect::<String>()));
     folder.ok("import scores t.csv");
     for options in ["", "--per team --weight A=2 --weight B=1 --from t.csv"] {
         let [in_two, whole] =
