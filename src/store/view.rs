@@ -45,6 +45,9 @@ pub fn definition(dataset: &Dataset, shape: View) -> String {
             "\nGROUP BY {}\nORDER BY MIN(position)",
             joined(labels.map(|column| format!("{}.{}", dataset.table(), column.field(dataset.kind))), ", ")
         );
+    } else {
+        // SQLite cannot index a cast. This makes it copy the view for a join, and index the copy.
+        rows += "\nLIMIT -1";
     }
     indoc::formatdoc! {"
         CREATE VIEW {} AS

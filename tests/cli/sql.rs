@@ -162,3 +162,12 @@ fn a_cells_text_in_double_quotes_is_still_text() {
     let outcome = folder.ok("sql 'SELECT A FROM t WHERE Name = \"Bob\"' --format csv");
     assert_eq!(outcome.said(&["Write it as 'Bob'"]).rows("A"), ["2"]);
 }
+
+#[test]
+fn a_join_on_names_does_not_compare_every_pair() {
+    let folder = Folder::new();
+    let sheet = format!("Name,A\n{}", (0..3_000).map(|row| format!("N{row},1\n")).collect::<String>());
+    ["spring", "autumn"].iter().for_each(|name| _ = folder.store("scores", name, &sheet));
+    let join = "SELECT COUNT(*) AS pairs FROM spring JOIN autumn USING (Name)";
+    assert_eq!(folder.ok(&format!("sql '{join}' --max-steps 1000000 --format csv")).rows("pairs"), ["3000"]);
+}
