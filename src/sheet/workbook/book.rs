@@ -46,7 +46,7 @@ impl<'a> Book<'a> {
             return Err(kind.refusal(file));
         }
         let (tabs, source, shared_text) = guarded(file, || Self::parse(bytes))?;
-        Ok(Self { tabs, file, source, own_bytes: bytes.len() + shared_text * 5 / 2 })
+        Ok(Self { tabs, file, source, own_bytes: bytes.len() + 3 * shared_text })
     }
 
     /// With the size of the text that cells share.
