@@ -5,7 +5,7 @@ use std::sync::mpsc::SyncSender;
 use super::packed::MISSING;
 use crate::number::{Decimal, STORED_UNITS, Scale};
 
-const CELLS_PER_BATCH: usize = 1 << 17;
+const CELLS_PER_BATCH: usize = 1 << 16;
 const TEXT_BYTES_PER_BATCH: usize = 2 << 20;
 
 /// Why a row was not taken.

@@ -29,7 +29,7 @@ pub fn add_then(
     database.add(new, Kind::Scores, |dataset| {
         dataset.columns = columns.clone();
         let mut table = WideTable::create(database, dataset)?;
-        let (sender, batches) = sync_channel(2);
+        let (sender, batches) = sync_channel(4);
         let mut batcher = Batcher::new(dataset.projects().count(), sender);
         std::thread::scope(|threads| {
             let reader = threads.spawn(|| feed(&mut batcher, &mut columns).map(|()| batcher.finish()));

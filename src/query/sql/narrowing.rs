@@ -144,7 +144,7 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
             && is_soon_settled
             && views < MOST_NESTED_VIEWS
             && expected_rows > FEW
-            && self.holders(self.key(step)).is_none()
+            && (self.holders(self.key(step)).is_none() || plans[0].steps.len() == 1)
     }
 
     /// The import's list of who holds the minimum, if the next stage can start from it.
