@@ -15,13 +15,16 @@ use crate::query::spec::{Direction, Expr, Key, Name, Rank, Test, Top};
 pub struct Term {
     pub sql: String,
     direction: Direction,
+    may_be_null: bool,
 }
 
 impl Term {
     pub fn order(&self) -> &'static str {
         match self.direction {
             Direction::HighestFirst => "DESC",
-            Direction::LowestFirst => "NULLS LAST",
+            Direction::LowestFirst if self.may_be_null => "NULLS LAST",
+            // SQLite sorts faster in its own order.
+            Direction::LowestFirst => "ASC",
         }
     }
 }
@@ -42,7 +45,7 @@ impl Rows<'_> {
             let rough = self.shortened("sort_key", &Number::Rough(number.rough())).rough();
             let found = self.close_call(value, &rough.sql, rough.error, Doubt::Order)?;
             let both = [format!("COALESCE((SELECT near {found}), {})", rough.sql), format!("(SELECT settled {found})")];
-            terms.extend(both.map(|sql| Term { sql, direction: *direction }));
+            terms.extend(both.map(|sql| Term { sql, direction: *direction, may_be_null: true }));
         }
         Ok(terms)
     }
@@ -140,7 +143,9 @@ impl Rows<'_> {
 }
 
 fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Option<Vec<Term>> {
-    let terms = |digits: Vec<String>, direction| digits.into_iter().map(move |sql| Term { sql, direction });
+    let may_be_null = top.may_be_null || bottom.is_some();
+    let terms =
+        |digits: Vec<String>, direction| digits.into_iter().map(move |sql| Term { sql, direction, may_be_null });
     let Some(bottom) = bottom else {
         // A bare number in ORDER BY would mean a column.
         return Some(
@@ -152,6 +157,6 @@ fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Optio
     }
     // Fewest people a medal first: dividing by the smaller number keeps the digits in range.
     // A division by zero is NULL, which leaves all zeros level.
-    let is_positive = Term { sql: bottom.presence().guarding(&top.sign().sql), direction };
+    let is_positive = Term { sql: bottom.presence().guarding(&top.sign().sql), direction, may_be_null };
     Some([is_positive].into_iter().chain(terms(bottom.quotient_digits(top)?, direction.opposite())).collect())
 }
