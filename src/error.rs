@@ -14,6 +14,11 @@ pub fn problem_at(place: impl Display, what: impl Display, remedy: impl Display)
     problem(format_args!("{place}: {what}"), remedy)
 }
 
+/// Adds a line to a problem. A failure of the database, or one with its own exit status, stays as it is.
+pub fn with_remark(error: Error, remark: &str) -> Error {
+    if error.is::<Special>() || error.is::<rusqlite::Error>() { error } else { problem(format!("{error:#}"), remark) }
+}
+
 pub fn wrong_usage(what: impl Display) -> Error {
     Special::WrongUsage(what.to_string()).into()
 }

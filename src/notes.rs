@@ -25,6 +25,8 @@ struct Said {
     whole: Note,
     /// The fact alone, if an export may hold it.
     for_readers: Option<Note>,
+    /// Whether it has no bearing on a ranking by the sheet's own result.
+    is_about_projects: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,8 @@ pub struct Notes {
     said: Vec<Said>,
     /// What an import chose, in words that are fit to publish. Its other notes never are.
     pub choices: Vec<String>,
+    /// Which tab of a workbook was read and which were not, for a report that then fails.
+    pub tabs: Option<String>,
 }
 
 impl Notes {
@@ -58,6 +62,32 @@ impl Notes {
         self.say(Note::Warning(text.into()), None);
     }
 
+    /// For a doubt about a sheet's projects, which cannot change a ranking by its own result.
+    pub fn warn_of_projects(&mut self, text: impl Into<String>) {
+        self.said.push(Said { whole: Note::Warning(text.into()), for_readers: None, is_about_projects: true });
+    }
+
+    pub fn drop_doubts_of_projects(&mut self) {
+        self.said.retain(|said| !said.is_about_projects);
+    }
+
+    /// Where it is not yet known what will be ranked on, they are kept, but not as warnings.
+    pub fn soften_doubts_of_projects(&mut self) {
+        for said in self.said.iter_mut().filter(|said| said.is_about_projects) {
+            let (Note::Info(text) | Note::Warning(text)) = &said.whole;
+            said.whole = Note::Info(format!("  for a ranking on the projects: {text}"));
+        }
+    }
+
+    pub fn only_warnings(&self) -> Self {
+        let said = self.said.iter().filter(|said| matches!(said.whole, Note::Warning(_)));
+        Self { said: said.cloned().collect(), ..Self::default() }
+    }
+
+    pub fn put_warnings_first(&mut self) {
+        self.said.sort_by_key(|said| matches!(said.whole, Note::Info(_)));
+    }
+
     fn publish(&mut self, note: Note) {
         self.say(note.clone(), Some(note));
     }
@@ -65,7 +95,7 @@ impl Notes {
     /// A warning is given once.
     fn say(&mut self, whole: Note, for_readers: Option<Note>) {
         if matches!(whole, Note::Info(_)) || !self.iter().any(|said| *said == whole) {
-            self.said.push(Said { whole, for_readers });
+            self.said.push(Said { whole, for_readers, is_about_projects: false });
         }
     }
 
@@ -76,7 +106,7 @@ impl Notes {
 
     /// What an export may hold.
     pub fn published(&self) -> Self {
-        let mut published = Self { said: Vec::new(), choices: self.choices.clone() };
+        let mut published = Self { choices: self.choices.clone(), ..Self::default() };
         self.said.iter().filter_map(|said| said.for_readers.clone()).for_each(|note| published.publish(note));
         published
     }

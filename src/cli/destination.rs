@@ -7,7 +7,7 @@ use super::writing::{buffered, write_whole};
 use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at, wrong_usage};
 use crate::number::DecimalMark;
-use crate::output::{self, Format, Screen, Settings};
+use crate::output::{self, Format, Part, Screen, Settings};
 use crate::paths::{behind_links, is_standard_input};
 use crate::resolve::Audience;
 use crate::store::Dataset;
@@ -132,16 +132,39 @@ impl Destination<'_> {
         }
     }
 
-    pub fn write_table(&self, table: &Table) -> Result<()> {
+    fn settings(&self) -> Settings {
         let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let settings = Settings {
+        Settings {
             screen: self.is_terminal().then(|| Screen::of_standard_output(colour)),
             byte_order_mark: self.file.is_some(),
             raw_text: self.options.raw_text,
             delimiter: self.options.output_delimiter,
             decimal: self.options.output_decimal.unwrap_or(DecimalMark::Point),
-        };
+        }
+    }
+
+    /// For people: one after another, or as one document.
+    pub fn write_tables(&self, tables: Vec<Table>) -> Result<()> {
+        if self.format == Format::Table {
+            return self.write(|out| {
+                for (number, table) in tables.iter().enumerate() {
+                    out.write_all(if number > 0 { b"\n" } else { b"" })?;
+                    output::write(table, self.format, self.settings(), out)?;
+                }
+                Ok(())
+            });
+        }
+        let title = tables.first().map(|table| table.title.clone()).unwrap_or_default();
+        let parts: Vec<Part> = tables
+            .into_iter()
+            .map(|table| Part::Result { heading: table.title.clone(), table: table.into() })
+            .collect();
+        self.write(|out| output::write_document(&title, &parts, self.format, out))
+    }
+
+    pub fn write_table(&self, table: &Table) -> Result<()> {
+        let settings = self.settings();
         if self.is_terminal() && self.format != Format::Table {
             // Formats for programs keep control characters, which a terminal would obey.
             let mut bytes = Vec::new();

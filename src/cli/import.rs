@@ -84,15 +84,22 @@ impl Import {
         let intent = if replace { Intent::Replace } else { Intent::Add };
         let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources, intent };
         let (options, mut notes) = (reading.options(), Notes::default());
-        let import = Sources::open(&[kind], &files, &options, progress::of_reading)?;
-        let dataset = Database::write(db, |database| {
-            let dataset = import.store(database, new, &mut notes)?;
-            if !options.aliases.is_empty() {
-                let countries = countries::read(database, &dataset)?;
-                Alias::warn_if_idle(&options.aliases, countries.iter().map(|country| &country.label), &mut notes);
-            }
-            Ok(dataset)
-        })?;
+        let store = |sources: Sources| {
+            Database::write(db, |database| {
+                let dataset = sources.store(database, new, &mut notes)?;
+                if !options.aliases.is_empty() {
+                    let countries = countries::read(database, &dataset)?;
+                    Alias::warn_if_idle(&options.aliases, countries.iter().map(|country| &country.label), &mut notes);
+                }
+                Ok(dataset)
+            })
+        };
+        let dataset = Sources::open(&[kind], &files, &options, progress::of_reading)
+            .and_then(store)
+            .map_err(|error| Sources::mended(error, &[kind], &files, &options))?;
+        if dataset.result.is_some() {
+            notes.soften_doubts_of_projects();
+        }
         notes.info(format!("Stored as {} in {}.", quoted(&dataset.name), db.display()));
         print_notes(&notes);
         Ok(())

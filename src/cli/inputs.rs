@@ -11,11 +11,12 @@ use crate::import::{Import, Options, roles_of};
 use crate::limits::{MAX_QUERIES, MAX_QUERY_STEPS};
 use crate::notes::Notes;
 use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
-use crate::sheet::{Dialect, Row, Sheet};
+use crate::sheet::{Dialect, Frame, Row, Tabs};
 use crate::store::{Database, Dataset, NewDataset, sizes};
 use crate::text::{flag, grouped, joined, quoted};
 
-const LAYOUT_OPTIONS: [&str; 14] = [
+const LAYOUT_OPTIONS: [&str; 15] = [
+    "--cells",
     "--encoding",
     "--delimiter",
     "--sheet",
@@ -84,7 +85,9 @@ impl Inputs for Files<'_> {
 
     fn queries(&self, path: &Path, find: &FindProjects) -> Result<Vec<Vec<usize>>> {
         let dialect = Dialect { delimiter: Some(Delimiter::COMMA), ..Dialect::default() };
-        let mut sheet = Sheet::open(path, &dialect, &ProgressBar::hidden())?;
+        let tabs = Tabs::open(path, &dialect, &ProgressBar::hidden())?;
+        let tab = tabs.likeliest();
+        let mut sheet = tabs.into_sheet(tab, &Frame::default())?;
         let (mut queries, mut row, mut steps) = (Vec::new(), Row::default(), 0);
         while sheet.read(&mut row)? {
             let names: Vec<&str> = row.filled().map(|(_, name)| name).collect();

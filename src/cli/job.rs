@@ -9,7 +9,7 @@ use super::inputs::{Files, Stored};
 use super::labels::Labels;
 use super::print_notes;
 use super::reading::Reading;
-use crate::error::{Result, problem, wrong_usage};
+use crate::error::{Result, problem, with_remark, wrong_usage};
 use crate::import::Options;
 use crate::notes::Notes;
 use crate::paths::{bare_name, is_standard_input};
@@ -136,8 +136,10 @@ impl<'a> Job<'a> {
             used: Vec::new(),
             unused: Vec::new(),
         };
+        let tabs = reading.tabs.clone();
         context.notes.append_privately(reading);
-        let mut table = report(&mut context)?;
+        let mut table =
+            report(&mut context).map_err(|error| tabs.iter().fold(error, |error, tabs| with_remark(error, tabs)))?;
         context.present(&mut table)?;
         let Context { notes, used, unused, .. } = context;
         unused.iter().try_for_each(|dataset| self.destination.spare_sources(dataset))?;

@@ -9,6 +9,7 @@ mod job;
 mod judge;
 mod labels;
 mod list;
+mod look;
 mod page;
 mod progress;
 mod reading;
@@ -27,9 +28,10 @@ use std::path::{Path, PathBuf};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result, problem};
+use crate::import::Refusal;
 use crate::notes::Notes;
 use crate::store::{self, Database};
-use crate::text::{visible, visible_except};
+use crate::text::{shell_word, visible, visible_except};
 
 /// Rank score sheets and medal tables in SQL, and check every answer in Rust
 ///
@@ -67,6 +69,13 @@ enum Command {
     ///   standings import medals sample_data/games.csv --as summer
     #[command(subcommand, verbatim_doc_comment)]
     Import(Box<import::Import>),
+    /// Show how a file is read: its table, each column's role, and what is left out
+    ///
+    /// Examples:
+    ///   standings look sample_data/team.csv
+    ///   standings look sample_data/team.csv --cells A1:E6 --format csv
+    #[command(verbatim_doc_comment)]
+    Look(Box<look::Look>),
     /// Answer a question about a dataset or a file
     ///
     /// Examples:
@@ -133,8 +142,9 @@ pub fn run() -> Result<()> {
     let matches = help::fitted(Cli::command()).get_matches_from(args);
     let Cli { db, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
-        Command::Import(import) => import.run(&db),
-        Command::Report(report) => report.run(&db),
+        Command::Import(import) => import.run(&db).map_err(with_command),
+        Command::Look(look) => look.run(&db),
+        Command::Report(report) => report.run(&db).map_err(with_command),
         Command::Render(render) => render.run(&db),
         Command::List(list) => list.run(&db),
         Command::Show(show) => show.run(&db),
@@ -147,9 +157,24 @@ pub fn run() -> Result<()> {
     outcome.map_err(|error| store::explained(error, &db))
 }
 
+/// Lets the refusal of a file end in a whole command: the one that was typed, with the options that mend it.
+fn with_command(mut error: Error) -> Error {
+    if let Some(refusal) = error.downcast_mut::<Refusal>() {
+        let typed: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        let (before, after) = typed.split_at(typed.iter().position(|word| word == "--").unwrap_or(typed.len()));
+        let spelled = |words: &[String]| words.iter().map(|word| format!(" {}", shell_word(word))).collect::<String>();
+        refusal.command = Some([format!("standings{}", spelled(before)), spelled(after)]);
+    }
+    error
+}
+
 pub fn print_error(error: &Error) {
+    print_failure("error", error);
+}
+
+fn print_failure(label: &str, error: &Error) {
     // With standard error closed there is nowhere left to say so.
-    writeln!(io::stderr(), "error: {}", visible_except(&format!("{error:#}"), &['\n'])).ok();
+    writeln!(io::stderr(), "{label}: {}", visible_except(&format!("{error:#}"), &['\n'])).ok();
 }
 
 fn print_notes(notes: &Notes) {

@@ -7,7 +7,7 @@ use crate::country::Alias;
 use crate::delimiter::Delimiter;
 use crate::import::{ColumnRole, Header, Layout, Levels, Lines, Options, Unit};
 use crate::number::DecimalMark;
-use crate::sheet::Dialect;
+use crate::sheet::{Area, Dialect};
 use crate::store::Repeats;
 
 #[derive(clap::Args, Debug)]
@@ -19,9 +19,12 @@ pub struct Reading {
     /// The text's encoding, such as windows-1252 (default: UTF-8, or as its byte-order mark says)
     #[arg(short, long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
-    /// A workbook's sheet, by name or number, or all (default: the first that holds a table)
+    /// A workbook's sheet, by name or number, or all (default: the one whose table is best borne out)
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// Read only these cells, such as A3:F20; their first row is the header
+    #[arg(long, value_name = "RANGE")]
+    cells: Option<Area>,
     /// People are in columns, and projects in rows
     #[arg(long)]
     transpose: bool,
@@ -46,7 +49,7 @@ pub struct Reading {
     /// One more mark for a missing value, such as EX. Repeatable
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     na: Vec<String>,
-    /// Give a column, by header or number, a role: id, name, project, score, period, date, country, code,
+    /// Give a column, by header or number, a role: id, name, project, score, result, period, date, country, code,
     /// gold, silver, bronze, total, medal, year, population, gdp or attribute. Repeatable
     #[arg(long, value_name = "ROLE=HEADER")]
     column: Vec<ColumnRole>,
@@ -91,9 +94,10 @@ impl Reading {
                     delimiter: self.delimiter,
                     encoding: self.encoding,
                     sheet: self.sheet.clone(),
-                    transpose: self.transpose,
                     only_visible: self.visible,
                 },
+                cells: self.cells.clone(),
+                transpose: self.transpose,
                 header: if self.no_header { Header::Absent } else { header },
                 skipped: self.skip_row.clone(),
                 kept: self.keep_row.clone(),

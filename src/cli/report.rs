@@ -178,8 +178,9 @@ impl<R: Report> OnData<R> {
         job.refuse_idle_options(R::KINDS)?;
         let (database, datasets) = if let [first, others @ ..] = self.from.as_slice() {
             let database = Database::in_memory()?;
-            let sources = Sources::open(R::KINDS, &self.from, &job.data_options, progress::of_reading)?;
-            let dataset = sources.store(&database, NewDataset::scratch_of(first, others), &mut notes)?;
+            let dataset = Sources::open(R::KINDS, &self.from, &job.data_options, progress::of_reading)
+                .and_then(|sources| sources.store(&database, NewDataset::scratch_of(first, others), &mut notes))
+                .map_err(|error| Sources::mended(error, R::KINDS, &self.from, &job.data_options))?;
             (database, vec![dataset])
         } else {
             let database = stored(db)?;

@@ -1,14 +1,17 @@
 //! Gives a sheet's rows their meaning as scores, medals, population or GDP, and stores them.
 //!
-//! `layout` finds the table, `columns` gives its columns roles, and `values` reads its cells.
+//! `reading` chooses the table, `layout` finds its header and its rows, `columns` gives its columns roles, and `values` reads its cells.
 //! `scores`, `medals` and `sizes` each use those three to build one kind of dataset.
 
 mod choices;
 mod columns;
 pub mod judge;
 mod layout;
+mod look;
 mod medals;
+mod mend;
 mod options;
+mod reading;
 mod scores;
 mod several;
 mod sizes;
@@ -19,19 +22,49 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-use crate::error::{Result, wrong_usage};
-use crate::notes::{Note, Notes};
-use crate::sheet::Form;
+use crate::error::{Error, Result, with_remark, wrong_usage};
+use crate::notes::Notes;
+use crate::sheet::{Form, Origin, Tabs};
 use crate::store::{Database, Dataset, Kind, NewDataset};
-use crate::text::{listed, quoted};
+use crate::text::{joined, listed, quoted};
 use columns::Roles;
 pub use columns::roles_of;
 use layout::Grid;
+pub use look::Look;
+use mend::Fault;
+pub use mend::Refusal;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Unit};
+use reading::{Choice, Outside, Reading, Rival};
 pub use scores::repeats::heads_periods;
 pub use scores::warn_of_range;
 pub use several::Sources;
 pub use values::{Levels, Numeral, is_missing};
+
+/// What a file holds, and where.
+struct Plan {
+    kind: Kind,
+    choice: Choice,
+}
+
+impl Plan {
+    /// `kinds` is one kind, or scores and medals, between which the file's columns decide.
+    fn of(kinds: &[Kind], tabs: &Tabs, options: &Options) -> Self {
+        let usual = Reading::as_told(tabs, &options.layout);
+        let holds_medals = || {
+            let sheet = tabs.all()[usual.tab].preview(&usual.frame);
+            let grid = sheet.and_then(|sheet| Grid::new(sheet, &options.layout, Kind::Medals));
+            grid.is_ok_and(|grid| columns::medals::are_in(&grid, &options.columns))
+        };
+        let kind = match kinds {
+            [only] => *only,
+            _ if holds_medals() => Kind::Medals,
+            _ => Kind::Scores,
+        };
+        let choice =
+            if kind == Kind::Scores { reading::choose(tabs, options) } else { Choice { reading: usual, rival: None } };
+        Self { kind, choice }
+    }
+}
 
 /// A file that has been opened and whose header has been found.
 pub struct Import<'a> {
@@ -39,63 +72,107 @@ pub struct Import<'a> {
     options: &'a Options,
     grid: Grid<'a>,
     roles: Roles,
+    outside: Outside,
+    rival: Option<Rival>,
     /// What was noticed on the way, said after the columns' roles.
     notes: Notes,
 }
 
 impl<'a> Import<'a> {
-    /// `kinds` is one kind, or scores and medals, between which the file's columns decide.
     pub fn open(kinds: &[Kind], path: &Path, options: &'a Options, progress: &ProgressBar) -> Result<Self> {
-        let grid = Grid::open(path, &options.layout, progress)?;
-        let kind = match kinds {
-            [only] => *only,
-            _ if columns::medals::are_in(&grid, &options.columns) => Kind::Medals,
-            _ => Kind::Scores,
+        let tabs = Tabs::open(path, &options.layout.dialect, progress)?;
+        let plan = Plan::of(kinds, &tabs, options);
+        let origin = tabs.all()[plan.choice.reading.tab].origin.clone();
+        Self::planned(plan, tabs, options).map_err(|error| naming_other_tabs(error, &origin))
+    }
+
+    fn planned(plan: Plan, tabs: Tabs, options: &'a Options) -> Result<Self> {
+        let Plan { kind, choice: Choice { reading, rival } } = plan;
+        // What the user has cut away needs no account.
+        let outside = if options.layout.cells.is_some() {
+            Outside::default()
+        } else {
+            Outside::of(&tabs.all()[reading.tab], &reading)
         };
+        let grid = Grid::new(tabs.into_sheet(reading.tab, &reading.frame)?, &options.layout, kind)?;
         refuse_idle_options(kind, options)?;
         let roles = Roles::chosen(&grid, &options.columns, kind)?;
-        Ok(Self { kind, options, grid, roles, notes: Notes::default() })
+        Ok(Self { kind, options, grid, roles, outside, rival, notes: Notes::default() })
     }
 
     /// Reads the rest of the file into the database, and says what was understood.
     pub fn store(mut self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
-        let (mut dataset, contents) = match self.kind {
-            Kind::Scores => scores::import(&mut self, database, new)?,
-            Kind::Medals => medals::import(&mut self, database, new)?,
-            Kind::Population | Kind::Gdp => sizes::import(&mut self, database, new)?,
-        };
+        let (mut dataset, contents) =
+            self.read(database, new).map_err(|error| naming_other_tabs(error, &self.grid.origin))?;
         let mut choices = choices::of_layout(&self.grid, self.options);
         choices.append(&mut self.notes.choices);
         database.record_choices(&mut dataset, choices)?;
         let origin = &self.grid.origin;
-        match &origin.form {
-            Form::Text(delimiter) => notes.info(format!("Read {contents} from {origin} ({delimiter}-separated).")),
-            Form::Workbook { others, .. } => {
-                notes.info(format!("Read {contents} from {origin}."));
-                if !others.is_empty() {
-                    notes.info(format!(
-                        "  other sheets, for --sheet: {}",
-                        listed(others.iter().map(|name| quoted(name)), 20)
-                    ));
-                }
-            }
+        let way = if origin.transposed && !self.options.layout.transpose { ", with one in each column" } else { "" };
+        notes.info(match &origin.form {
+            Form::Text(delimiter) => format!("Read {contents} from {origin} ({delimiter}-separated){way}."),
+            Form::Workbook { .. } => format!("Read {contents} from {origin}{way}."),
+        });
+        if let Some(tabs) = other_tabs(origin) {
+            notes.info(format!("  other sheets, for --sheet: {tabs}"));
+            notes.tabs = Some(format!("This is {origin}. Other sheets, for --sheet: {tabs}."));
         }
         let mut account = Notes::default();
         self.roles.describe(&self.grid, &mut account);
+        self.outside.describe(&mut account);
         self.grid.left_out.describe(origin, &mut account);
-        origin.doubts.iter().for_each(|doubt| account.warn(doubt));
-        account.append(self.notes);
+        account.append(self.doubts());
         // A score sheet's account can be long, so what may change a rank comes first.
         if self.kind == Kind::Scores {
-            account.warnings().for_each(|doubt| notes.warn(doubt));
+            account.put_warnings_first();
         }
-        for note in account.iter() {
-            match note {
-                Note::Info(text) => notes.info(text),
-                Note::Warning(text) => notes.warn(text),
+        notes.append(account);
+        Ok(dataset)
+    }
+
+    /// Returns the dataset, and its contents in words.
+    fn read(&mut self, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {
+        match self.kind {
+            Kind::Scores => scores::import(self, database, new),
+            Kind::Medals => medals::import(self, database, new),
+            Kind::Population | Kind::Gdp => sizes::import(self, database, new),
+        }
+    }
+
+    /// Takes all that was noticed on the way.
+    fn doubts(&mut self) -> Notes {
+        let mut notes = Notes::default();
+        if let Some(Rival { place, mends }) = self.rival.take() {
+            notes.warn(format!("{place} may as well be the one to rank. To read it, add {}.", joined(mends, " ")));
+        }
+        for doubt in &self.grid.origin.doubts {
+            let spares_the_result = |columns: &Vec<usize>| !columns.iter().any(|&column| self.roles.is_result(column));
+            if self.roles.result.is_some() && doubt.columns.as_ref().is_some_and(spares_the_result) {
+                notes.warn_of_projects(&doubt.text);
+            } else {
+                notes.warn(&doubt.text);
             }
         }
-        Ok(dataset)
+        notes.append(std::mem::take(&mut self.notes));
+        notes
+    }
+}
+
+fn other_tabs(origin: &Origin) -> Option<String> {
+    let Form::Workbook { others, .. } = &origin.form else { return None };
+    (!others.is_empty()).then(|| listed(others.iter().map(|name| quoted(name)), 20))
+}
+
+/// The table may be on another tab, whatever is wrong with this one.
+fn naming_other_tabs(mut error: Error, origin: &Origin) -> Error {
+    let Some(remark) = other_tabs(origin).map(|tabs| format!("Other sheets, for --sheet: {tabs}.")) else {
+        return error;
+    };
+    if let Some(fault) = error.downcast_mut::<Fault>() {
+        fault.remark = Some(remark);
+        error
+    } else {
+        with_remark(error, &remark)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
 use crate::flag_value::display_as_value;
 use crate::number::DecimalMark;
-use crate::sheet::Dialect;
+use crate::sheet::{Area, Dialect, Frame, Orientation};
 use crate::store::{Repeats, Role};
 
 #[derive(Clone, Debug, Default)]
@@ -28,12 +28,22 @@ pub struct Options {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     pub dialect: Dialect,
+    pub cells: Option<Area>,
+    /// Whether columns are read as rows.
+    pub transpose: bool,
     pub header: Header,
     pub skipped: Vec<Lines>,
     pub kept: Vec<Lines>,
     pub decimal: Option<DecimalMark>,
     pub missing_marks: Vec<String>,
     pub levels: Option<Levels>,
+}
+
+impl Layout {
+    pub fn frame(&self) -> Frame {
+        let orientation = if self.transpose { Orientation::Sideways } else { Orientation::Upright };
+        Frame { cells: self.cells.clone().unwrap_or_default(), orientation }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +59,14 @@ pub enum Header {
 pub struct Lines(RangeInclusive<usize>);
 
 impl Lines {
+    pub fn one(line: usize) -> Self {
+        Self(line..=line)
+    }
+
+    pub fn last(&self) -> usize {
+        *self.0.end()
+    }
+
     pub fn any_holds(all: &[Self], line: usize) -> bool {
         all.iter().any(|lines| lines.0.contains(&line))
     }

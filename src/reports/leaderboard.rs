@@ -3,9 +3,11 @@
 use super::Report;
 use super::layout::Layout;
 use crate::error::{Result, wrong_usage};
-use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Rank, Test, Top};
-use crate::resolve::{Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring};
-use crate::store::{Dataset, Kind};
+use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Test, Top};
+use crate::resolve::{
+    Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring,
+};
+use crate::store::{Dataset, Kind, Role};
 use crate::table::{Style, Table};
 use crate::text::made_distinct;
 
@@ -64,8 +66,7 @@ impl Leaderboard {
             within.push(group.label);
         }
         let (lower, size) = (Name::new("lower"), Name::new("size"));
-        let (ahead, behind) =
-            if scoring.direction == Direction::LowestFirst { (Some(lower), None) } else { (None, Some(lower)) };
+        let (ahead, behind) = if self.rule.lowest { (Some(lower), None) } else { (None, Some(lower)) };
         let rank =
             ranking.rank(Rank { within, cut: self.cut.cut(), ahead, behind, size: Some(size), ..scoring.rank.clone() });
         order.push(Key::lowest(rank.clone()));
@@ -74,10 +75,10 @@ impl Leaderboard {
         let (who, style) = (layout.add_employee(employees), employees.style(context.audience));
         // A project called "Total" gives way to the report's own column of that name. One called
         // "Score" does only if it is spelled just as the column is, as scripts may rely on its name.
-        let headers = || recipe.parts.iter().map(|part| part.project.header.as_str());
+        let headers = || recipe.shown().map(|part| part.project.header.as_str());
         own_names.extend((recipe.is_stated && headers().any(|header| header == "score")).then_some("score"));
         let names = made_distinct(own_names.iter().copied().chain(headers())).split_off(own_names.len());
-        let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
+        let scores: Vec<Expr> = recipe.shown().map(|part| employees.score(&part.project)).collect();
         let columns: Vec<_> =
             names.iter().zip(&scores).map(|(name, score)| layout.add_as_named(name, style, score.clone())).collect();
         let mut bar = (format!("Score on {}", names[0]), columns[0]);
@@ -97,9 +98,19 @@ impl Leaderboard {
             bar = ("Score".into(), layout.add("score", self.score_style(), scoring.rounded(scoring.value.clone())));
         }
         for (project, _) in
-            recipe.then.iter().filter(|(project, _)| recipe.parts.iter().all(|part| part.project != *project))
+            recipe.then.iter().filter(|(project, _)| recipe.shown().all(|part| part.project != *project))
         {
             layout.add_distinct(&project.header, style, employees.score(project));
+        }
+        if let Some(result) = employees.dataset.column(Role::Result).filter(|_| recipe.measure == Measure::OwnResult) {
+            layout.heading("score", &result.header);
+            bar.0.clone_from(&result.header);
+            // A script may know it by its header, from when it was read as a project.
+            if context.audience == Audience::Programs
+                && !own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header))
+            {
+                layout.add_as_named(&result.header, style, employees.score(result));
+            }
         }
         if !shows_sums {
             layout.add("percentile", Style::Derived, percentile);
@@ -131,7 +142,7 @@ impl Leaderboard {
         let Scoring { employees, recipe, .. } = &scoring;
         let of_members = match recipe.measure {
             Measure::Total => "; a team's is its members' sum",
-            Measure::Score | Measure::Points => "; a team's is its members' mean",
+            Measure::Score | Measure::Points | Measure::OwnResult => "; a team's is its members' mean",
             _ => "",
         };
         let rule = format!(
@@ -145,7 +156,7 @@ impl Leaderboard {
             Layout::new(&format!("{} by {}", self.title("Team leaderboard"), teams.header), rule),
             employees.ranking.clone(),
         );
-        let scores: Vec<Expr> = recipe.parts.iter().map(|part| employees.score(&part.project)).collect();
+        let scores: Vec<Expr> = recipe.shown().map(|part| employees.score(&part.project)).collect();
         let has_score = recipe.is_stated || recipe.measure != Measure::Average;
         let (team, members, average, value) = ranking.combine(|team| {
             let mut pooled = |[sum, count]: [Expr; 2]| {

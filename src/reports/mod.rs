@@ -10,6 +10,7 @@ pub mod judge;
 mod layout;
 pub mod leaderboard;
 pub mod least_productive;
+pub mod look;
 pub mod medal_table;
 pub mod rank_range;
 pub mod sensitivity;

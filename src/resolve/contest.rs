@@ -171,13 +171,19 @@ impl ContestArgs {
     fn recipes(&self, context: &mut Context, datasets: &[&Dataset], projects: &[String]) -> Result<Vec<Recipe>> {
         let Some((last, earlier)) = datasets.split_last() else { return Ok(Vec::new()) };
         let (by, notes) = (self.by()?, &mut context.notes);
-        let latest = Recipe::of(last, projects, by, &self.rule, notes)?;
+        // Like is compared with like: each sheet's own result, or else the projects of all.
+        let recipe_of =
+            if datasets.iter().all(|dataset| dataset.result.is_some()) { Recipe::of } else { Recipe::of_projects };
+        let latest = recipe_of(last, projects, by, &self.rule, notes)?;
         let is_chosen = !projects.is_empty() || !self.rule.project.is_empty() || by == Some(Measure::Priority);
         let named = latest.parts.iter().filter(|_| is_chosen).map(|part| part.project.header.clone()).collect_vec();
         let rule = RuleArgs { project: Vec::new(), ..self.rule.clone() };
         let mut recipes: Vec<Recipe> =
-            earlier.iter().map(|dataset| Recipe::of(dataset, &named, by, &rule, notes)).try_collect()?;
+            earlier.iter().map(|dataset| recipe_of(dataset, &named, by, &rule, notes)).try_collect()?;
         recipes.push(latest);
+        if recipes.iter().all(|recipe| recipe.measure == Measure::OwnResult) {
+            return Ok(recipes);
+        }
         let weights = |recipe: &Recipe| {
             recipe.parts.iter().map(|part| (fold(&part.project.header), part.weight.clone())).sorted().collect_vec()
         };

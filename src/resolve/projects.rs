@@ -9,7 +9,7 @@ use crate::text::{fold, listed, quoted, shortened, suggestion};
 /// Finds a sheet's projects by header or by position.
 pub struct Projects<'a> {
     pub dataset: &'a Dataset,
-    /// The projects, then the attributes, which count only if they are named.
+    /// The projects, then the result and the attributes, which count only if they are named.
     all: Vec<&'a Column>,
     count: usize,
     by_header: HashMap<String, usize>,
@@ -17,7 +17,7 @@ pub struct Projects<'a> {
 
 impl<'a> Projects<'a> {
     pub fn of(dataset: &'a Dataset) -> Self {
-        let set_aside = dataset.columns.iter().filter(|column| column.role == Role::Attribute);
+        let set_aside = dataset.columns.iter().filter(|column| matches!(column.role, Role::Result | Role::Attribute));
         let all: Vec<&Column> = dataset.projects().chain(set_aside).collect();
         let by_header = all.iter().enumerate().rev().map(|(slot, column)| (fold(&column.header), slot)).collect();
         Self { dataset, by_header, all, count: dataset.projects().count() }

@@ -12,8 +12,6 @@ pub struct Dialect {
     pub delimiter: Option<Delimiter>,
     pub encoding: Option<&'static Encoding>,
     pub sheet: Option<String>,
-    /// Whether columns are read as rows.
-    pub transpose: bool,
     /// Whether a workbook's hidden rows and columns are left out.
     pub only_visible: bool,
 }

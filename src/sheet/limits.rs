@@ -20,3 +20,8 @@ pub const MAX_CELL_BYTES: usize = 350 * MB;
 pub const FREE_BYTES: usize = 80 * MB;
 /// An xls sheet is loaded as a rectangle around its cells, the empty ones included.
 pub const MAX_XLS_CELLS: usize = 4_000_000;
+/// The memory of one tab's formulas. Cells past it keep only their values.
+pub const MAX_FORMULA_BYTES: usize = 30 * MB;
+/// Once a table is in hand, later tabs are compared with it only up to this memory and this number.
+pub const MAX_COMPARED_BYTES: usize = 20 * MB;
+pub const MAX_COMPARED_TABS: usize = 50;

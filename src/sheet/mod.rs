@@ -1,9 +1,11 @@
 //! A CSV file or a workbook, as rows of cells that know their position.
 
+mod area;
 mod delimited;
 mod delimiter;
 mod dialect;
 mod file_kind;
+mod formulas;
 mod limits;
 mod lines;
 mod open;
@@ -11,12 +13,18 @@ mod origin;
 mod quotes;
 mod records;
 mod row;
+mod tab;
+mod table;
 mod transpose;
 mod workbook;
 
+pub use area::Area;
 pub use dialect::{Dialect, decoded};
+pub use formulas::{Operands, Reference};
 pub use limits::MAX_ROWS;
-pub use open::Sheet;
+pub use open::Tabs;
 pub use origin::{Form, Origin};
 pub use row::Row;
+pub use tab::Tab;
+pub use table::{Frame, Orientation, Sheet};
 pub use workbook::tab_names;

@@ -1,4 +1,4 @@
-//! Opens a file as CSV or as a workbook, and gives its rows either way.
+//! Opens a file as CSV or as a workbook, and gives its tabs either way.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -11,22 +11,16 @@ use super::dialect::Dialect;
 use super::file_kind::{self, FileKind};
 use super::origin::{Form, Origin};
 use super::row::Row;
-use super::{transpose, workbook};
+use super::tab::{CORNER_BYTES, CORNER_ROWS, Likeness, Tab};
+use super::table::{Frame, Sheet};
+use super::workbook;
 use crate::error::Result;
-use crate::limits::Held;
 use crate::paths::{file_name, is_standard_input, unreadable};
 
-enum Rows {
-    Streamed(Box<Delimited>),
-    Loaded(std::vec::IntoIter<Row>),
-}
+/// A file's tabs in their order: at least one, and at most one if the dialect names it.
+pub struct Tabs(pub(super) Vec<Tab>);
 
-pub struct Sheet {
-    pub origin: Origin,
-    rows: Rows,
-}
-
-impl Sheet {
+impl Tabs {
     /// Opens a file, or standard input for `-`. The content decides the format, not the name.
     pub fn open(path: &Path, dialect: &Dialect, progress: &ProgressBar) -> Result<Self> {
         let file = file_name(path);
@@ -42,43 +36,44 @@ impl Sheet {
         input.by_ref().take(file_kind::START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
         if workbook::is_workbook(&start) {
             workbook::load(input, &mut start).map_err(unreadable)?;
-            let (origin, rows) = workbook::read(&file, &start, dialect)?;
-            drop(start);
-            return Self::from_rows(origin, rows, dialect);
+            return workbook::read(&file, &start, dialect).map(Self);
         } else if let Some(kind) = FileKind::of_start(&start, dialect) {
             return Err(kind.refusal(&file));
         } else if dialect.sheet.is_some() {
             return Err(workbook::no_sheets(&file));
         }
-        let mut text = Delimited::open(Box::new(Cursor::new(start).chain(input)), dialect).map_err(unreadable)?;
+        let text = Delimited::open(Box::new(Cursor::new(start).chain(input)), dialect).map_err(unreadable)?;
         let origin = Origin::new(file, Form::Text(text.delimiter));
-        if dialect.transpose {
-            let (mut rows, mut row) = (Vec::new(), Row::default());
-            let mut held = Held::default();
-            while rows.len() <= transpose::MOST_ROWS_READ && text.read(&mut row, &origin)? {
-                // It is held twice: as it is, and turned.
-                held.add(2 * row.bytes(), || origin.line(row.line), "Remove the rows that you do not rank by.")?;
-                rows.push(row.clone());
-            }
-            return Self::from_rows(origin, rows, dialect);
-        }
         text.refuse_too_many_rows(path, dialect, &origin)?;
-        Ok(Self { origin, rows: Rows::Streamed(Box::new(text)) })
+        Ok(Self(vec![of_text(text, origin)?]))
     }
 
-    fn from_rows(mut origin: Origin, mut rows: Vec<Row>, dialect: &Dialect) -> Result<Self> {
-        if dialect.transpose {
-            rows = transpose::turned(&rows, &mut origin)?;
-        }
-        origin.doubts.extend(workbook::format_doubts(&rows, &origin));
-        Ok(Self { origin, rows: Rows::Loaded(rows.into_iter()) })
+    pub fn all(&self) -> &[Tab] {
+        &self.0
     }
 
-    /// Reads the next row that is not blank into `row`. False at the end.
-    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
-        match &mut self.rows {
-            Rows::Streamed(text) => text.read(row, &self.origin),
-            Rows::Loaded(rows) => Ok(rows.next().map(|next| *row = next).is_some()),
+    /// The first of those that look most like a table.
+    pub fn likeliest(&self) -> usize {
+        (0..self.0.len()).rev().max_by_key(|&at| self.0[at].likeness).unwrap_or(0)
+    }
+
+    pub fn into_sheet(mut self, tab: usize, frame: &Frame) -> Result<Sheet> {
+        self.0.swap_remove(tab).into_sheet(frame)
+    }
+}
+
+fn of_text(mut text: Delimited, origin: Origin) -> Result<Tab> {
+    let mut rows = Vec::new();
+    let mut row = Row::default();
+    let mut bytes = 0;
+    let mut has_more = true;
+    while has_more && rows.len() < CORNER_ROWS && bytes < CORNER_BYTES {
+        has_more = text.read(&mut row, &origin)?;
+        if has_more {
+            bytes += row.bytes();
+            rows.push(row.clone());
         }
     }
+    let rest = has_more.then(|| Box::new(text));
+    Ok(Tab { origin, likeness: Likeness::WithNumbers, rows, rest, extras: Default::default(), excess: None })
 }

@@ -14,13 +14,26 @@ pub enum Form {
     Workbook { sheet: String, others: Vec<String> },
 }
 
+/// A warning about the sheet as a whole.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    pub text: String,
+    /// The columns that it is about, if it is about no others.
+    pub columns: Option<Vec<usize>>,
+}
+
+impl From<String> for Doubt {
+    fn from(text: String) -> Self {
+        Self { text, columns: None }
+    }
+}
+
 /// Where rows come from, as messages name it.
 #[derive(Clone, Debug)]
 pub struct Origin {
     pub file: String,
     pub form: Form,
-    /// Warnings about the sheet as a whole.
-    pub doubts: Vec<String>,
+    pub doubts: Vec<Doubt>,
     /// Whether each row that is read is a column of the file, and has that column's number.
     pub transposed: bool,
 }

@@ -20,6 +20,12 @@ struct Span {
     stored: Stored,
 }
 
+impl Span {
+    fn clear(&mut self) {
+        *self = Self { start: 0, end: 0, stored: Stored::Text };
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     /// The line or row number that an editor shows, from 1.
@@ -60,6 +66,16 @@ impl Row {
     pub(super) fn retain_columns(&mut self, is_kept: impl Fn(usize) -> bool) {
         let mut columns = 0..;
         self.cells.retain(|_| columns.next().is_some_and(&is_kept));
+    }
+
+    /// Empties the cells before these columns, and drops those after.
+    pub fn keep_only(&mut self, columns: &std::ops::Range<usize>) {
+        self.cells.truncate(columns.end);
+        self.cells.iter_mut().take(columns.start).for_each(Span::clear);
+    }
+
+    pub(super) fn clear_columns(&mut self, is_cleared: impl Fn(usize) -> bool) {
+        self.cells.iter_mut().enumerate().filter(|(column, _)| is_cleared(*column)).for_each(|(_, span)| span.clear());
     }
 
     /// Puts an empty cell before the first.

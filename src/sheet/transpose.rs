@@ -1,17 +1,17 @@
 //! Turns a table's columns into rows.
 
 use super::limits::MAX_ROW_BYTES;
-use super::origin::Origin;
+use super::origin::{Doubt, Origin};
 use super::row::{Row, Stored};
 use crate::error::{Result, problem_at};
 use crate::limits::MAX_COLUMNS;
-use crate::text::{grouped, listed, quoted};
+use crate::text::{grouped, listed, plain_words, quoted};
 
 /// The rows that become columns, and room for titles and notes around them.
 pub const MOST_ROWS_READ: usize = MAX_COLUMNS + 100;
 
-/// Each new row has the number of the column that it was.
-pub fn turned(rows: &[Row], origin: &mut Origin) -> Result<Vec<Row>> {
+/// Each new row has the number of the column that it was. Also gives the row, from 0, that each new column was.
+pub fn turned(rows: &[Row], origin: &mut Origin) -> Result<(Vec<Row>, Vec<usize>)> {
     let (above, table, below) = parts(rows);
     if rows.len() > MOST_ROWS_READ || table.len() > MAX_COLUMNS {
         let what = format!("more rows than the limit of {} that can become columns", grouped(MAX_COLUMNS));
@@ -20,7 +20,8 @@ pub fn turned(rows: &[Row], origin: &mut Origin) -> Result<Vec<Row>> {
     if table.len() < rows.len() {
         let label = |row: &Row| quoted(row.filled().next().map_or("", |(_, text)| text));
         let named = above.iter().chain(below).map(|row| format!("{} {} {}", origin.line_word(), row.line, label(row)));
-        origin.doubts.push(format!("Left out of the transposed table, as titles or notes: {}.", listed(named, 5)));
+        let text = format!("Left out of the transposed table, as titles or notes: {}.", listed(named, 5));
+        origin.doubts.push(Doubt { text, columns: Some(Vec::new()) });
     }
     origin.transposed = true;
     let (mut turned, mut after_gap) = (Vec::new(), false);
@@ -39,7 +40,39 @@ pub fn turned(rows: &[Row], origin: &mut Origin) -> Result<Vec<Row>> {
     if let Some(header) = turned.first_mut().filter(|header| corner_heads_the_labels(table, header.line - 1)) {
         header.set(0, "", Stored::Text);
     }
-    Ok(turned)
+    Ok((one_row_each(turned), table.iter().map(|row| row.line - 1).collect()))
+}
+
+/// An option may span several columns, such as `Rating` and `Weighted`, with its name over the first. The last of
+/// them makes its row, since that is what its total adds up, and the others fill that one's gaps.
+fn one_row_each(turned: Vec<Row>) -> Vec<Row> {
+    let groups: Vec<&[Row]> = turned.chunk_by(|_, next| next.cell(0).is_empty() && !next.after_gap).collect();
+    // Options are alike in the heading of their last column or, where they have none, in their width.
+    let shape = |group: &[Row]| {
+        let subheading = group.last().map(|row| row.cell(1)).filter(|text| text.starts_with(char::is_alphabetic));
+        subheading.map(plain_words).ok_or(group.len())
+    };
+    let Some(usual) = groups.iter().rev().find(|group| group.len() > 1).map(|group| shape(group)) else {
+        return turned;
+    };
+    let is_option = |group: &[Row]| !group[0].cell(0).is_empty() && shape(group) == usual;
+    if groups.iter().filter(|group| is_option(group)).count() < 2 {
+        return turned;
+    }
+    let mut rows = Vec::new();
+    for group in groups {
+        let ([others @ .., last], true) = (group, is_option(group)) else {
+            rows.extend_from_slice(group);
+            continue;
+        };
+        let mut row = last.clone();
+        for other in others.iter().rev() {
+            let gaps: Vec<(usize, &str)> = other.filled().filter(|&(at, _)| row.cell(at).is_empty()).collect();
+            gaps.into_iter().for_each(|(at, text)| row.set(at, text, other.stored(at)));
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 /// Where only the top row holds words, they are the names, whatever stands in the corner. That
@@ -61,7 +94,9 @@ fn parts(rows: &[Row]) -> (&[Row], &[Row], &[Row]) {
         let (count, is_set_apart) = (filled(&rows[at]), rows.get(at + 1).is_some_and(|next| next.after_gap));
         // The row of names may lack only its corner.
         let names_everyone = count + usize::from(rows[at].cell(left).is_empty()) >= widest;
-        !names_everyone && (count == 1 || count * 2 < widest || (count == 2 && is_set_apart))
+        // So may names that each stand over several columns.
+        let names_groups = !is_set_apart && count + usize::from(rows[at].cell(left).is_empty()) > 2 && count > 1;
+        !names_everyone && !names_groups && (count == 1 || count * 2 < widest || (count == 2 && is_set_apart))
     };
     let (above, rest) = rows.split_at((0..rows.len()).take_while(|&at| is_title(at)).count());
     let last_full = rest.iter().rposition(|row| filled(row) > 1).unwrap_or(rest.len());

@@ -28,24 +28,25 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn finest_scale(&self) -> Scale {
-        self.scales.iter().copied().max().unwrap_or_default()
+    /// Of the first so many columns, which are the projects. A result may follow them.
+    pub fn finest_scale(&self, projects: usize) -> Scale {
+        self.scales[..projects].iter().copied().max().unwrap_or_default()
     }
 
-    /// Each row's total in the finest scale, how many scores it has, and then each project's scores.
-    pub fn columns(&self) -> Vec<Vec<i64>> {
-        let (projects, finest) = (self.scales.len(), self.finest_scale());
-        let factors: Vec<i128> = self.scales.iter().map(|scale| scale.factor_to(finest).into()).collect();
+    /// Each row's total of the projects in their finest scale, how many of them it has, and then each column.
+    pub fn columns(&self, projects: usize) -> Vec<Vec<i64>> {
+        let (width, finest) = (self.scales.len(), self.finest_scale(projects));
+        let factors: Vec<i128> = self.scales[..projects].iter().map(|scale| scale.factor_to(finest).into()).collect();
         let total = |row: usize| {
-            let present = self.scores[row * projects..].iter().zip(&factors).filter(|(score, _)| **score != MISSING);
+            let present = self.scores[row * width..].iter().zip(&factors).filter(|(score, _)| **score != MISSING);
             let (sum, scored) =
                 present.fold((0, 0), |(sum, count), (&score, factor)| (sum + i128::from(score) * factor, count + 1));
             // A total past SQLite's integers is left out: the SQL engine declines such sums.
             (i64::try_from(sum).ok().filter(|_| scored > 0).unwrap_or(MISSING), scored)
         };
         let (totals, scored) = (0..self.rows).map(total).unzip();
-        let column = |project| self.scores.chunks_exact(projects).map(|row| row[project]).collect();
-        [totals, scored].into_iter().chain((0..projects).map(column)).collect()
+        let column = |project| self.scores.chunks_exact(width).map(|row| row[project]).collect();
+        [totals, scored].into_iter().chain((0..width).map(column)).collect()
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use rusqlite::types::Type;
-use rusqlite::{Row, params};
+use rusqlite::{OptionalExtension, Row, params};
 
 use super::quote::identifier;
-use super::{Column, Database, Dataset, Kind, Repeats, Spread, View, view};
+use super::{Column, Database, Dataset, Kind, OwnResult, Repeats, Spread, View, view};
 use crate::error::{Result, problem};
 use crate::number::{Decimal, Scale};
 use crate::paths::bare_name;
@@ -58,6 +58,7 @@ impl Database {
         )?;
         let mut facts =
             self.connection.prepare("SELECT value FROM _facts WHERE dataset = ? AND name = ? ORDER BY rowid")?;
+        let mut results = self.connection.prepare("SELECT position - 1, wins FROM _results WHERE dataset = ?")?;
         let datasets = datasets.query_map([], |row| {
             let id = row.get(0)?;
             let mut facts =
@@ -70,6 +71,9 @@ impl Database {
                 imported_at: row.get(4)?,
                 rows: count(row, 5)?,
                 columns: columns.query_map([id], column)?.collect::<Result<_, _>>()?,
+                result: results
+                    .query_row([id], |row| Ok(OwnResult { column: count(row, 0)?, wins: row.get(1)? }))
+                    .optional()?,
                 repeats: facts(REPEATS)?.first().and_then(|name| Repeats::named(name)),
                 kept_only: facts(KEPT_ONLY)?.first().and_then(|name| Repeats::named(name)),
                 has_percent_weights: !facts(PERCENT_WEIGHTS)?.is_empty(),
@@ -116,6 +120,7 @@ impl Database {
             imported_at,
             rows: 0,
             columns: Vec::new(),
+            result: None,
             repeats: None,
             kept_only: None,
             has_percent_weights: false,
@@ -161,6 +166,10 @@ impl Database {
         for (fact, value) in sources.chain(rules).chain(percent) {
             self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![id, fact, value])?;
         }
+        if let Some(OwnResult { column, wins }) = dataset.result {
+            self.connection
+                .execute("INSERT INTO _results VALUES (?, ?, ?)", params![id, column as i64 + 1, wins.name()])?;
+        }
         let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
         let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -197,6 +206,7 @@ impl Database {
              DELETE FROM _countries WHERE dataset = {id};
              DELETE FROM _other_years WHERE dataset = {id};
              DELETE FROM _rules WHERE dataset = {id};
+             DELETE FROM _results WHERE dataset = {id};
              DELETE FROM _facts WHERE dataset = {id};
              DELETE FROM _columns WHERE dataset = {id};
              DELETE FROM _datasets WHERE id = {id};",

@@ -40,6 +40,8 @@ pub enum Role {
     Name,
     Project,
     Score,
+    /// What the sheet itself makes of the projects: a total, a mean, a time.
+    Result,
     /// Tells one person's rows apart.
     Period,
     /// Says which of them is the latest.
@@ -67,6 +69,21 @@ pub enum Repeats {
     Latest,
 }
 
+/// Which end of a result is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wins {
+    Highest,
+    Lowest,
+}
+
+/// The column that a sheet's keeper ranks on. Its role is `result`, or `project` if it is the only score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OwnResult {
+    /// Among the dataset's columns, from 0.
+    pub column: usize,
+    pub wins: Wins,
+}
+
 impl Role {
     /// Whether a column of this role is stored among the attributes.
     pub fn describes_a_row(self) -> bool {
@@ -92,7 +109,7 @@ pub struct Spread {
 pub struct Column {
     pub header: String,
     pub role: Role,
-    /// Which project, or which attribute, this is: from 0.
+    /// Which project, or which attribute, this is: from 0. The result follows the projects.
     pub slot: usize,
     /// Whether the view shows this column of text as numbers.
     pub is_numeric: bool,
@@ -107,10 +124,13 @@ pub struct Column {
 impl Column {
     /// Columns in the order given, with their slots.
     pub fn list(columns: impl IntoIterator<Item = (String, Role)>) -> Vec<Self> {
+        let columns: Vec<(String, Role)> = columns.into_iter().collect();
+        let after_projects = columns.iter().filter(|(_, role)| *role == Role::Project).count();
         let (mut projects, mut attributes) = (0.., 0..);
         let numbered = |(header, role)| {
             let slot = match role {
                 Role::Project => projects.next(),
+                Role::Result => Some(after_projects),
                 role if role.describes_a_row() => attributes.next(),
                 _ => None,
             };
@@ -121,8 +141,8 @@ impl Column {
     }
 
     pub fn holds_numbers(&self) -> bool {
-        use Role::{Bronze, Gdp, Gold, Population, Project, Silver, Total};
-        matches!(self.role, Project | Gold | Silver | Bronze | Total | Population | Gdp)
+        use Role::{Bronze, Gdp, Gold, Population, Project, Result, Silver, Total};
+        matches!(self.role, Project | Result | Gold | Silver | Bronze | Total | Population | Gdp)
     }
 
     pub fn value(&self, units: i64) -> Decimal {
@@ -158,6 +178,7 @@ pub struct Dataset {
     pub imported_at: String,
     pub rows: usize,
     pub columns: Vec<Column>,
+    pub result: Option<OwnResult>,
     /// The rule that reports use, unless they are given another.
     pub repeats: Option<Repeats>,
     /// The rule by which the import kept one of someone's several scores for a project.
@@ -182,6 +203,15 @@ impl Dataset {
 
     pub fn projects(&self) -> impl Iterator<Item = &Column> {
         self.columns.iter().filter(|column| column.role == Role::Project)
+    }
+
+    /// A score sheet's columns of numbers, by slot: the projects, and then any result.
+    pub fn scores(&self) -> impl Iterator<Item = &Column> {
+        self.projects().chain(self.column(Role::Result))
+    }
+
+    pub fn own_result(&self) -> Option<(&Column, Wins)> {
+        self.result.and_then(|result| Some((self.columns.get(result.column)?, result.wins)))
     }
 
     /// The table that holds this dataset's rows.
@@ -211,7 +241,8 @@ impl Dataset {
     /// Whether `_lowest` lists who holds this project's minimum. Reports trust this for stored
     /// datasets too, so the rule is part of the format: widening it needs a migration.
     pub fn lists_lowest(&self, project: &Column) -> bool {
-        (1..=most_listed(self.projects().count()).min(self.rows / 8)).contains(&project.spread.at_minimum)
+        project.role == Role::Project
+            && (1..=most_listed(self.projects().count()).min(self.rows / 8)).contains(&project.spread.at_minimum)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::{Kind, Repeats, Role};
+use super::{Kind, Repeats, Role, Wins};
 
 macro_rules! stored_names {
     ($type:ident { $($variant:ident = $name:literal,)+ }) => {
@@ -47,6 +47,7 @@ stored_names!(Role {
     Name = "name",
     Project = "project",
     Score = "score",
+    Result = "result",
     Period = "period",
     Date = "date",
     Country = "country",
@@ -68,4 +69,9 @@ stored_names!(Repeats {
     Best = "best",
     Last = "last",
     Latest = "latest",
+});
+
+stored_names!(Wins {
+    Highest = "highest",
+    Lowest = "lowest",
 });

@@ -14,8 +14,11 @@ use crate::error::{Error, Result, problem_at};
 use crate::paths::{behind_links, unreadable};
 
 /// Never edit one that has been released: add another. Each only adds tables, which `for_reading` relies on.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("../../migrations/0001_catalog.sql"), include_str!("../../migrations/0002_rules.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("../../migrations/0001_catalog.sql"),
+    include_str!("../../migrations/0002_rules.sql"),
+    include_str!("../../migrations/0003_results.sql"),
+];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"stnd");
 /// The file is read and not mapped, as a mapped file that is cut short kills the program.
 const BEGIN_READING: &str = "PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; BEGIN";

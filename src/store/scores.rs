@@ -9,7 +9,7 @@ use super::batch::Batch;
 use super::dataset::most_listed;
 use super::packed::{Block, MISSING};
 use super::spread::Summary;
-use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, Role, View};
+use super::{Batcher, Column, Database, Dataset, Kind, NewDataset, View};
 use crate::error::{Result, finished};
 use crate::number::Scale;
 use crate::text::joined;
@@ -30,7 +30,7 @@ pub fn add_then(
         dataset.columns = columns.clone();
         let mut table = WideTable::create(database, dataset)?;
         let (sender, batches) = sync_channel(4);
-        let mut batcher = Batcher::new(dataset.projects().count(), sender);
+        let mut batcher = Batcher::new(dataset.scores().count(), sender);
         std::thread::scope(|threads| {
             let reader = threads.spawn(|| feed(&mut batcher, &mut columns).map(|()| batcher.finish()));
             let inserted = batches.into_iter().try_for_each(|batch| table.insert(&batch));
@@ -39,7 +39,8 @@ pub fn add_then(
         })?;
         let (rows, projects) = table.finish()?;
         dataset.rows = rows;
-        for (column, project) in columns.iter_mut().filter(|column| column.role == Role::Project).zip(&projects) {
+        for column in columns.iter_mut().filter(|column| column.holds_numbers()) {
+            let project = &projects[column.slot];
             (column.scale, column.spread) = (project.scale, project.spread);
         }
         dataset.columns = columns;
@@ -67,7 +68,8 @@ struct WideTable<'a> {
 
 impl<'a> WideTable<'a> {
     fn create(database: &'a Database, dataset: &'a Dataset) -> Result<Self> {
-        let (projects, texts): (Vec<_>, Vec<_>) = dataset.columns.iter().partition(|column| column.holds_numbers());
+        let projects: Vec<&Column> = dataset.scores().collect();
+        let texts: Vec<&Column> = dataset.columns.iter().filter(|column| !column.holds_numbers()).collect();
         let sql_names =
             |columns: Vec<&Column>| columns.iter().map(|column| column.field(Kind::Scores)).collect::<Vec<_>>();
         let (mut number_columns, text_columns) = (sql_names(projects), sql_names(texts));
@@ -87,21 +89,24 @@ impl<'a> WideTable<'a> {
     }
 
     fn insert(&mut self, batch: &Batch) -> Result<()> {
-        let (rows, numbers) = (batch.rows, batch.columns());
+        let projects = self.dataset.projects().count();
+        let (rows, numbers) = (batch.rows, batch.columns(projects));
         if self.dataset.fits_a_table() {
             let at_once = (VALUES_PER_INSERT / self.values_per_row()).max(1);
             let singles = rows % at_once;
             self.insert_rows(batch, &numbers, 0..rows - singles, at_once)?;
             self.insert_rows(batch, &numbers, rows - singles..rows, 1)?;
         }
-        let (first_position, most_listed) = (self.rows as u32 + 1, most_listed(self.projects.len()));
+        let (first_position, most_listed) = (self.rows as u32 + 1, most_listed(projects));
         for (slot, (scores, &scale)) in numbers[2..].iter().zip(&batch.scales).enumerate() {
             let spread = self.projects[slot].add(scores, scale, first_position, most_listed);
             Block::pack(scores, scale, &spread).insert(self.database, self.dataset, slot, self.blocks)?;
         }
         self.blocks += 1;
         self.rows += rows;
-        for (history, scale) in self.scales.iter_mut().zip(batch.scales.iter().copied().chain([batch.finest_scale()])) {
+        for (history, scale) in
+            self.scales.iter_mut().zip(batch.scales.iter().copied().chain([batch.finest_scale(projects)]))
+        {
             history.pop_if(|last| last.0 == scale);
             history.push((scale, self.rows));
         }

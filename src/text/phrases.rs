@@ -83,10 +83,14 @@ pub fn column_letters(index: usize) -> String {
 
 /// An option as it would be typed in a shell.
 pub fn flag(name: &str, value: &str) -> String {
-    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=._-".contains(c));
-    match (is_plain, value.contains(['$', '`', '"', '\\', '!'])) {
-        (true, _) => format!("{name} {value}"),
-        (false, false) => format!("{name} \"{value}\""),
-        (false, true) => format!("{name} '{}'", value.replace('\'', "'\\''")),
+    format!("{name} {}", shell_word(value))
+}
+
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "=._-/".contains(c));
+    match (is_plain, text.contains(['$', '`', '"', '\\', '!'])) {
+        (true, _) => text.to_owned(),
+        (false, false) => format!("\"{text}\""),
+        (false, true) => format!("'{}'", text.replace('\'', "'\\''")),
     }
 }

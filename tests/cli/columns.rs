@@ -41,7 +41,6 @@ fn values_give_away_a_column_whose_header_says_nothing() {
         with_x(|at| format!("{:.1}", mean(at) / 1.2)),
         with_x(|at| format!("{:.1}", f64::from(A[at] * 100) / f64::from(B[at]))),
         with_x(|at| format!("{:.1}", 0.65 * f64::from(A[at]) + 0.35 * f64::from(B[at]))),
-        with_x(|at| (1 + A.iter().filter(|&&other| other > A[at]).count()).to_string()),
         with_x(|at| (at + 1).to_string()),
         with_x(|at| (20_240_000 + A[at] * 7).to_string()),
         with_x(|at| (1_700_000_000 + A[at] * 977).to_string()),
@@ -50,6 +49,8 @@ fn values_give_away_a_column_whose_header_says_nothing() {
     ] {
         assert_eq!(columns(&sheet, "", "project"), "A,B", "{sheet}");
     }
+    let placed = with_x(|at| (1 + A.iter().filter(|&&other| other > A[at]).count()).to_string());
+    assert_eq!([columns(&placed, "", "result"), columns(&placed, "", "project")], ["A", "B"]);
     assert_eq!(columns("sija,pelaaja,pisteet\n1,Ada,9\n2,Bo,8\n2,Cy,8\n4,Di,1\n", "", "project"), "pisteet");
 }
 
@@ -132,15 +133,13 @@ fn every_flag_that_is_offered_does_what_it_says() {
     for (sheet, start, role, expected) in [
         (with_x(|at| (at + 1).to_string()).as_str(), "--column score", "project", "A,B,X"),
         ("Sala 2,Name,A\n7,Ada,9\n7,Bo,3\n", "--column \"attribute", "project", "A"),
-        ("Name,Rank\nAda,2\nBo,1\n", "--column score", "project", "Rank"),
+        ("Name,Room,Age\nAda,2,30\nBo,1,40\n", "--column score", "project", "Age"),
         ("Name,Care,A\nAda,B+,9\nBo,F,3\n", "--levels", "project", "Care,A"),
         ("Name,Care\nAda,Good\nBo,Poor\n", "--levels", "project", "Care"),
         ("Project,Ada,Bo\nAtlas,90,40\nBeacon,80,50\n", "--transpose", "project", "Atlas,Beacon"),
         ("Name,A,Name,B\nAda,9,Bo,4\nBo,6,Ada,1\n", "--column attribute", "project", "A,B"),
         ("Myyjä,A\nAda,1\nBo,5\nCy,2\nAda,7\nBo,3\nCy,2\n", "--column name", "name", "Myyjä"),
         ("Tunnus,A\n48213,9\n19377,4\n", "--column score", "project", "Tunnus,A"),
-        (LEAGUE, "--column attribute", "project", "W,D,L,F"),
-        ("Pos,Name,Hurt on\n1,Ada,\n2,Bo,\n", "--column score", "project", "Pos,Hurt on"),
         (with_x(|at| (A[at] % 2).to_string()).as_str(), "--column attribute", "project", "A,B"),
         (
             with_x(|at| (A[at] % 5).to_string()).replace(",B,", ",Exam,").as_str(),
@@ -153,7 +152,17 @@ fn every_flag_that_is_offered_does_what_it_says() {
     ] {
         let said = import(sheet, "").1.err;
         let offer = &said[said.find(start).unwrap_or_else(|| panic!("no {start} in {said}"))..];
-        let offer = offer.lines().next().unwrap().split(" or ").next().unwrap().trim_end_matches('.');
+        let offer = offer
+            .lines()
+            .next()
+            .unwrap()
+            .split(" or ")
+            .next()
+            .unwrap()
+            .split(" if ")
+            .next()
+            .unwrap()
+            .trim_end_matches('.');
         assert_eq!(columns(sheet, offer, role), expected, "{offer}");
     }
 }
@@ -169,8 +178,8 @@ fn a_chosen_score_is_a_project_unless_rows_are_per_project() {
 
 #[test]
 fn the_account_gives_doubts_first_and_a_reason_for_each_column_set_aside() {
-    let said = import("Pos,Name,Age,Care,A\n1,Ada,23,A,9\n2,Bo,61,C,3\n", "").1;
-    said.said(&["set aside as positions: \"Pos\"", "set aside as ages: \"Age\""]);
+    let said = import("No,Name,Age,Care,A\n1,Ada,23,A,9\n2,Bo,61,C,3\n", "").1;
+    said.said(&["set aside as row numbers: \"No\"", "set aside as ages: \"Age\""]);
     assert!(said.err.lines().nth(1).unwrap().starts_with("warning: the grades in \"Care\""), "{}", said.err);
 }
 
@@ -191,26 +200,32 @@ fn a_league_table_is_ranked_by_its_points() {
             assert_eq!(outcome.rows("employee"), ["Reds", "Blues", "Golds", "Greys"]);
         }
     }
+    assert_eq!(columns(LEAGUE, "--column attribute=Pts", "project"), "W,D,L,F");
     let unrelated = "Name,Points,A,B,C\nAda,13,7,1,0\nBo,9,3,8,2\nCy,5,9,2,2\nDi,11,0,1,4\n";
     assert_eq!(columns(unrelated, "", "project"), "Points,A,B,C");
 }
 
 #[test]
-fn a_ladder_with_only_places_is_led_to_the_right_order() {
-    let folder = Folder::with("Pos,Name,Hurt on\n1,Ada,\n2,Bo,\n");
-    folder.run("import scores t.csv").said(&["--column score=Pos", "--lowest"]);
-    let outcome = folder.ok("report leaderboard --from t.csv --column score=Pos --lowest --format csv");
-    assert_eq!(outcome.rows("employee"), ["Ada", "Bo"]);
+fn a_ladder_with_only_places_is_ranked_by_them() {
+    let folder = Folder::with("Pos,Name,Hurt on\n2,Bo,\n1,Ada,\n");
+    for flags in ["", "--column score=Pos --lowest"] {
+        assert_eq!(folder.report(&format!("leaderboard --from t.csv {flags}")).rows("employee"), ["Ada", "Bo"]);
+    }
 }
 
 #[test]
-fn a_gradebook_whose_own_result_gives_another_order_says_so() {
-    let sheet = |total: i32| format!("Name,A (Real),B (Real),Course total (Real)\nAda,9,50,{total}\nBo,2,60,62\n");
-    assert!(!import(&sheet(59), "").1.err.contains("warning"));
-    let (folder, outcome) = import(&sheet(80), "");
-    let offer = "report leaderboard \"Course total (Real)\"";
-    outcome.said(&[offer]);
-    assert_eq!(folder.ok(&format!("{offer} --format csv")).rows("employee"), ["Ada", "Bo"]);
+fn a_gradebook_is_ranked_on_the_result_that_it_shows_its_teacher() {
+    for sheet in [
+        "Name,A (Real),B (Real),Course total (Real)\nAda,9,50,80\nBo,2,60,62\n",
+        "Student,ID,SIS User ID,Lab (1),Current Score,Final Score\nAda,1,7,5,80,40\nBo,2,8,9,62,62\n",
+        "Last Name,Weighted Total [Total Pts: 99] |1,Total [Total Pts: 9] |2,A [Total Pts: 9] |3\nAda,80,5,5\nBo,62,9,9\n",
+        "Last Name,A Points Grade,Calculated Final Grade Numerator,Calculated Final Grade Denominator,End-of-Line Indicator\n\
+        Ada,5,80,100,#\nBo,9,62,100,#\n",
+    ] {
+        let outcome = Folder::with(sheet).checked("leaderboard --from t.csv");
+        assert_eq!(outcome.rows("employee,score"), ["Ada|80", "Bo|62"], "{sheet}");
+        assert!(!outcome.err.contains("warning"), "{}", outcome.err);
+    }
 }
 
 #[test]

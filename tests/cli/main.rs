@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking, in its helpers too")]
 
 mod batches;
+mod books;
 mod charts;
 mod columns;
 mod compare;
@@ -18,13 +19,16 @@ mod import_scores;
 mod import_sizes;
 mod import_workbooks;
 mod judge;
+mod layouts;
 mod leaderboard;
 mod least_productive;
 mod limits;
+mod look;
 mod medal_reports;
 mod oracle;
 mod oracle_games;
 mod oracle_rules;
+mod own_result;
 mod own_rule;
 mod properties_games;
 mod properties_medals;

@@ -74,7 +74,7 @@ fn a_rule_with_no_one_meaning_is_refused_with_a_way_forward() {
         ("Name,Score,Out of\nAnn,9,10\nBob,12,20\n", "line 3, column \"Out of\"", "--column \"attribute=Out of\""),
         ("Name,A\nOut of,\"1,000\"\nAnn,1\n", "line 2, column \"A\"", "--decimal point"),
         ("Name,A,B\nAnn,8/10,1\nBob,9/20,2\n", "line 3, column \"A\"", "--skip-row 3"),
-        ("Name,A,B\nAnn,8/10,1\nBob,9/20,2\n", "20 here, but 10 on line 2", "--column \"attribute=A\""),
+        ("Name,A,B\nAnn,8/10,1\nBob,9/20,2\n", "20 here, but 10 on line 2", "--column attribute=A"),
         ("Name,A,A - Max Points\nAnn,8,10\nBob,9,20\n", "line 3", "--column \"attribute=A - Max Points\""),
         (
             "Name,Task,Score,Out of\nAnn,A,8,10\nBob,A,9,20\nAnn,B,1,5\nBob,B,1,5\n",
@@ -121,7 +121,7 @@ fn format_1_is_changed_only_by_an_import_that_succeeds() {
 
     let shown = folder.ok("show team --format csv").out;
     folder.store("scores", "t", "Name,A\nWeight,0.000000001\nAnn,1\n");
-    assert_eq!(folder.database().pragma_query_value(None, "user_version", |row| row.get(0)), Ok(2));
+    assert_eq!(folder.database().pragma_query_value(None, "user_version", |row| row.get(0)), Ok(3));
     assert_eq!(folder.ok("show t --format csv").rows("weight"), ["", "0.000000001"]);
     assert_eq!(folder.ok("show team --format csv").out, shown);
 }

@@ -7,8 +7,11 @@ use super::evidence::{Verdicts, different_words};
 use super::headers::{by_header, says_score};
 use super::verdict::Verdict;
 use crate::import::layout::Grid;
+use crate::import::mend::Mend;
+use crate::import::values::Levels;
 use crate::import::words::{Words, header_key};
 use crate::notes::Notes;
+use crate::number::{Decimal, Scale};
 use crate::store::Role;
 use crate::text::{joined, listed, plain_words, quoted};
 
@@ -18,22 +21,16 @@ const MOST_FLAGS: usize = 16;
 /// More different words than this are no scale.
 const MOST_LEVELS: usize = 16;
 
-/// `--column score=Age`, ready to paste. A header that is long, repeated or unsafe in a shell goes by its number.
+/// `--column score=Age`, ready to paste.
 pub fn flag(grid: &Grid, role: Role, column: usize) -> String {
-    let header = &grid.headers[column];
-    let is_usable = is_safe_in_quotes(header) && header.len() < 60 && grid.column_named(header).ok() == Some(column);
-    match header.chars().all(char::is_alphanumeric) {
-        _ if !is_usable => format!("--column {role}={}", column + 1),
-        true => format!("--column {role}={header}"),
-        false => format!("--column \"{role}={header}\""),
-    }
+    grid.mend(role, column).to_string()
 }
 
 fn is_safe_in_quotes(text: &str) -> bool {
     !text.is_empty() && !text.contains(|c: char| crate::text::is_command(c) || "\"\\$`!".contains(c))
 }
 
-fn named(grid: &Grid, columns: &[usize]) -> String {
+pub fn named(grid: &Grid, columns: &[usize]) -> String {
     listed(columns.iter().map(|&column| quoted(&grid.header(column))), MOST_NAMED)
 }
 
@@ -48,25 +45,6 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
             (Verdict::DoubtfulScore(reason), Some(Role::Project)) => {
                 (format!("read as scores, but may be {}", reason.words()), false)
             }
-            (Verdict::LeaguePoints, Some(Role::Project)) => {
-                notes.warn(format!(
-                    "this looks like a league table, so {} counts and its parts do not. A report's --then COLUMN \
-                    breaks ties. To count the other columns instead, add {}.",
-                    named(grid, &[column]),
-                    flag(grid, Role::Attribute, column)
-                ));
-                continue;
-            }
-            (Verdict::Weighted, Some(Role::Attribute)) => {
-                let header = grid.header(column);
-                let project = if is_safe_in_quotes(&header) { header.as_str() } else { "HEADER" };
-                notes.warn(format!(
-                    "{} is a weighted result of other columns, so it is set aside, and the order may differ from its own. \
-                    To rank by it, name it: report leaderboard \"{project}\"",
-                    named(grid, &[column])
-                ));
-                continue;
-            }
             _ => continue,
         };
         groups.entry(doubt).or_default().push(column);
@@ -74,13 +52,21 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
     for ((what, is_aside), columns) in groups {
         let (wish, role) = if is_aside { ("If these are scores", Role::Score) } else { ("If so", Role::Attribute) };
         let flags = joined(columns.iter().take(MOST_FLAGS).map(|&column| flag(grid, role, column)), " ");
-        notes.warn(format!("{what}: {}. {wish}, add {flags}.", named(grid, &columns)));
+        notes.warn_of_projects(format!("{what}: {}. {wish}, add {flags}.", named(grid, &columns)));
     }
 }
 
-/// What is to be said of the text columns that look like scores.
-pub fn of_unread_scores(grid: &Grid, columns: &[usize]) -> Vec<String> {
-    let (mut doubts, mut rated, mut all_words) = (Vec::new(), Vec::new(), BTreeMap::new());
+/// The text columns that look like scores.
+#[derive(Default)]
+pub struct Unread {
+    /// Each a fact and what to do.
+    pub doubts: Vec<String>,
+    /// What their words are usually worth, if all are known.
+    pub levels: Option<Levels>,
+}
+
+pub fn of_unread_scores(grid: &Grid, columns: &[usize]) -> Unread {
+    let (mut unread, mut rated, mut all_words) = (Unread::default(), Vec::new(), BTreeMap::new());
     for &column in columns.iter().filter(|&&column| by_header(grid, column).is_none()) {
         let words = different_words(grid, column);
         let known = words.iter().take(MOST_LEVELS).filter(|word| usual_level(word).is_some()).count();
@@ -88,7 +74,7 @@ pub fn of_unread_scores(grid: &Grid, columns: &[usize]) -> Vec<String> {
         let is_headed_so = Words::Rating.has(last_word) && words.len() > 1;
         if grid.mostly(column, is_number_with_unit) {
             let (header, example) = (named(grid, &[column]), quoted(words.first().unwrap_or(&"")));
-            doubts.push(format!(
+            unread.doubts.push(format!(
                 "{header} holds text such as {example}, so it is no project. Remove the units to rank by it."
             ));
         } else if words.len() <= MOST_LEVELS && (known * 3 > words.len() * 2 || is_headed_so) {
@@ -96,26 +82,25 @@ pub fn of_unread_scores(grid: &Grid, columns: &[usize]) -> Vec<String> {
             all_words.extend(words.into_iter().map(|word| (word.to_lowercase(), word)));
         }
     }
-    if !rated.is_empty() {
-        let level = |word: &&str| usual_level(word).filter(|_| is_safe_in_quotes(word) && !word.contains(','));
-        let levels: Option<BTreeSet<(i32, &str)>> =
-            all_words.values().map(|word| Some((level(word)?, *word))).collect();
-        let remedy = match levels {
-            Some(levels) => {
-                let pairs = levels.iter().map(|(tenths, word)| format!("{word}={}", f64::from(*tenths) / 10.0));
-                format!("say what each is worth, as in --levels \"{}\"", joined(pairs, ","))
-            }
-            None => {
-                let words = listed(all_words.values().map(|word| quoted(word)), MOST_LEVELS);
-                format!("say what each of {words} is worth with --levels \"WORD=NUMBER,…\"")
-            }
-        };
-        doubts.push(format!(
-            "the grades in {} are words, so they do not count. To count them, {remedy}.",
-            named(grid, &rated)
-        ));
+    if rated.is_empty() {
+        return unread;
     }
-    doubts
+    let level = |word: &&str| usual_level(word).filter(|_| is_safe_in_quotes(word) && !word.contains(','));
+    let levels: Option<BTreeSet<(i32, &str)>> = all_words.values().map(|word| Some((level(word)?, *word))).collect();
+    let in_tenths = |(tenths, word): (i32, &'_ str)| (word.to_owned(), Decimal::new(tenths.into(), Scale::new(1)));
+    unread.levels = levels.map(|levels| Levels::of(levels.into_iter().map(in_tenths)));
+    let remedy = match &unread.levels {
+        Some(levels) => format!("say what each is worth, as in {}", Mend::Levels(levels.clone())),
+        None => {
+            let words = listed(all_words.values().map(|word| quoted(word)), MOST_LEVELS);
+            format!("say what each of {words} is worth with --levels \"WORD=NUMBER,…\"")
+        }
+    };
+    unread.doubts.push(format!(
+        "the grades in {} are words, so they do not count. To count them, {remedy}.",
+        named(grid, &rated)
+    ));
+    unread
 }
 
 /// What a letter grade or a word for a rating is often worth, in tenths.
@@ -149,9 +134,11 @@ pub fn of_direction(grid: &Grid, roles: &Roles, notes: &mut Notes) {
     let is_a_name = |&column: &usize| {
         !is_work(&grid.keys[column]) && !grid.headers[column].contains(|c: char| c.is_ascii_digit() || c == '%')
     };
-    let is_first_headed_so = Words::Project.has(&grid.keys[0]) && roles.find(Role::Name).is_none_or(|name| name == 0);
+    let names = roles.find(Role::Name).unwrap_or(0);
+    let is_first_headed_so =
+        (names == 0 && Words::Project.has(&grid.keys[0])) || Words::Criteria.has(&grid.keys[names]);
     let rows_are_work = is_first_headed_so || grid.mostly(0, |text| is_work(&header_key(text)));
-    if !grid.layout.dialect.transpose && projects.len() > 1 && rows_are_work && projects.iter().all(is_a_name) {
+    if !grid.origin.transposed && projects.len() > 1 && rows_are_work && projects.iter().all(is_a_name) {
         notes.warn(format!("{} were read as projects. If they are people, add --transpose.", named(grid, &projects)));
     }
 }
@@ -170,5 +157,33 @@ pub fn of_nameless_rows(grid: &Grid, roles: &Roles, texts: &[usize], notes: &mut
             named(grid, &[column]),
             flag(grid, Role::Name, column)
         ));
+    }
+}
+
+/// Giving one column a role must not change what another counts as, unless that is said.
+pub fn of_changed_roles(grid: &Grid, roles: &Roles, unnamed: &Roles, notes: &mut Notes) {
+    let counts =
+        |role: Option<Role>| matches!(role, Some(Role::Project | Role::Score | Role::Result | Role::Name | Role::Id));
+    let has_changed = |&column: &usize| {
+        let (before, now) = (unnamed.of(column), roles.of(column));
+        !roles.is_named(column) && before != now && (counts(before) || counts(now))
+    };
+    let change = |column: usize| {
+        let [before, now] =
+            [unnamed, roles].map(|roles| roles.of(column).map_or("nothing".into(), |role| role.to_string()));
+        format!("{} from {before} to {now}", named(grid, &[column]))
+    };
+    // The column that had the role gives it up, as was asked.
+    let gave_way = |column: &usize| {
+        let role =
+            unnamed.of(*column).filter(|role| *role != Role::Project && roles.of(*column) == Some(Role::Attribute));
+        role.and_then(|role| roles.find(role)).is_some_and(|taker| roles.is_named(taker))
+    };
+    let (asked, others): (Vec<usize>, Vec<usize>) = (0..grid.width()).filter(has_changed).partition(gave_way);
+    if !asked.is_empty() {
+        notes.info(format!("  --column changed {}", listed(asked.into_iter().map(change), MOST_NAMED)));
+    }
+    if !others.is_empty() {
+        notes.warn(format!("--column also changed {}.", listed(others.into_iter().map(change), MOST_NAMED)));
     }
 }

@@ -1,5 +1,7 @@
 //! Recognises the exports that `words/exports.txt` describes, whose formats say what their columns are.
 
+use itertools::Itertools;
+
 use super::verdict::{Reason, Verdict};
 use crate::import::layout::Grid;
 use crate::import::values::is_mark;
@@ -36,10 +38,21 @@ impl Export {
         (0..grid.width()).find(|&column| self.kind(grid, column) == Some("id"))
     }
 
-    /// The gradebook's own result for the whole course.
+    /// Whether its format says what its columns are, so that no result is to be guessed.
+    pub fn is_known(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// The gradebook's own result for the whole course. A numerator is one only while all share its denominator.
     pub fn overall(&self, grid: &Grid) -> Option<usize> {
-        (0..grid.width())
-            .find(|&column| self.kind(grid, column) == Some("overall") && grid.profiles[column].is_numeric())
+        let has_one_maximum = |column: usize| {
+            let next = column + 1;
+            next == grid.width() || self.kind(grid, next) != Some("maximum") || grid.cells(next).all_equal()
+        };
+        let columns = (0..grid.width()).filter(|&column| grid.profiles[column].is_numeric() && has_one_maximum(column));
+        let mut choices = self.0.iter().filter(|(kind, _)| *kind == "overall").flat_map(|(_, all)| all.split(" | "));
+        choices
+            .find_map(|pattern| columns.clone().find(|&column| matches(pattern, &grid.headers[column].to_lowercase())))
     }
 
     pub fn verdict(&self, grid: &Grid, column: usize) -> Option<Verdict> {

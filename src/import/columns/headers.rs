@@ -13,10 +13,10 @@ pub fn by_header(grid: &Grid, column: usize) -> Option<Reason> {
     // "Start date", but not "Completion to date"; "Average score", but not "Total sales".
     let reasons = [
         (Reason::RowNumber, grid.headers[column] == "#" || Words::RowNumber.has(key)),
-        (Reason::Position, Words::Position.has(key) || Words::PositionEnd.has(last)),
+        (Reason::Position, Words::Position.has(key) || (Words::PositionEnd.has(last) && !Words::Mean.has(first))),
         (Reason::Age, is_at_an_end(Words::Age)),
         (Reason::Identifier, heads_ids(key) || Words::NumberEnd.has(last) || is_at_an_end(Words::Contact)),
-        (Reason::Identifier, is_at_an_end(Words::NumberEnd)),
+        (Reason::Identifier, is_at_an_end(Words::NumberEnd) || Words::NumberEnd.ends(key)),
         (Reason::Time, Words::Moment.has(key) || (Words::MomentEnd.has(last) && !key.ends_with("to date"))),
         (Reason::Time, Words::MomentStart.has(first) && !says_score(key)),
         (Reason::Maximum, Words::OutOf.has(key)),

@@ -18,7 +18,7 @@ pub struct MaximumColumn {
 
 /// `HW1 - Max Points` beside `HW1`, or `Out of` right after a lone score. A column that the user gave a role is neither.
 pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
-    let names: Vec<String> = grid.headers.iter().map(|header| plain_words(header)).collect();
+    let names: Vec<String> = (0..grid.width()).map(|column| plain_words(grid.typed_header(column))).collect();
     let mut scores = HashMap::new();
     for (column, name) in names.iter().enumerate().filter(|&(column, _)| !grid.profiles[column].is_text()) {
         // Headers that differ only in their signs, as "C" and "C++" do, cannot be told apart here.

@@ -30,8 +30,23 @@ impl Patterns<'_> {
             _ => false,
         };
         let first = grid.cells(column).next().unwrap_or("");
+        let key = &grid.keys[column];
+        let orders_another = || self.open.iter().any(|other| other.column != column && series.orders(other));
+        let are_places = match (Words::MayBePosition.has(key), grid.lacks_header(column)) {
+            (true, _) => series.holds_places() || (series.is_whole() && orders_another()),
+            (_, true) => series.holds_places() && orders_another(),
+            _ => false,
+        };
         if grid.mostly(column, is_code) {
             Verdict::Certain(Reason::Identifier)
+        } else if are_places && series.different() > 2 {
+            Verdict::Certain(Reason::Position)
+        } else if Words::Target.occurs_in(key)
+            && !grid.headers[column].contains('%')
+            && key.split(' ').count() <= 2
+            && self.open.len() > 1
+        {
+            Verdict::Likely(Reason::Target)
         } else if first.contains(':') {
             self.as_time_of_day(column).unwrap_or(Verdict::Score)
         } else if says_score(&grid.keys[column]) || !series.is_whole() {
@@ -66,7 +81,8 @@ impl Patterns<'_> {
         } else if holds_places && others().take(50).any(|other| !other.holds_places() && series.orders(other)) {
             Some(Verdict::aside(Reason::Position, rows > 10))
         } else if series.counts_up() && (leads || rows > 10) {
-            Some(Verdict::aside(Reason::RowNumber, leads))
+            let reason = if series.is_within(10_000.0, f64::MAX) { Reason::Identifier } else { Reason::RowNumber };
+            Some(Verdict::aside(reason, leads))
         } else {
             holds_places.then_some(Verdict::DoubtfulScore(Reason::Position))
         }

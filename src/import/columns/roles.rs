@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::result::OwnResult;
 use super::verdict::Reason;
 use crate::error::{Result, problem_at, wrong_usage};
 use crate::import::layout::Grid;
 use crate::import::options::ColumnRole;
 use crate::import::words::Words;
 use crate::notes::Notes;
-use crate::store::{Kind, Role};
+use crate::store::{Kind, Role, Wins};
 use crate::text::{joined, listed, quoted};
 
 /// Past this many, the account of an import counts columns and does not name them.
@@ -18,11 +19,22 @@ pub struct Roles {
     roles: Vec<Option<Role>>,
     /// Why each attribute that holds numbers is no project.
     reasons: Vec<Option<Reason>>,
+    /// The columns that `--column` named.
+    named: Vec<usize>,
+    /// Its column has the role `result`, or `project` if the sheet has no other scores.
+    pub result: Option<OwnResult>,
+    pub has_a_row_per_judge: bool,
 }
 
 impl Roles {
     pub fn chosen(grid: &Grid, choices: &[ColumnRole], kind: Kind) -> Result<Self> {
-        let mut roles = Self { roles: vec![None; grid.width()], reasons: vec![None; grid.width()] };
+        let mut roles = Self {
+            roles: vec![None; grid.width()],
+            reasons: vec![None; grid.width()],
+            named: Vec::new(),
+            result: None,
+            has_a_row_per_judge: false,
+        };
         for ColumnRole { role, header } in choices {
             if !roles_of(kind).contains(role) {
                 let known = joined(roles_of(kind), ", ");
@@ -33,6 +45,7 @@ impl Roles {
                 return Err(wrong_usage(format!("--column gives {} two roles", quoted(header))));
             }
             roles.set(column, *role);
+            roles.named.push(column);
             let may_repeat =
                 matches!(role, Role::Project | Role::Score | Role::Attribute | Role::Name | Role::Year | Role::Period);
             if !may_repeat && roles.all(*role).count() > 1 {
@@ -44,6 +57,37 @@ impl Roles {
 
     pub fn of(&self, column: usize) -> Option<Role> {
         self.roles[column]
+    }
+
+    pub fn is_result(&self, column: usize) -> bool {
+        self.result.as_ref().is_some_and(|result| result.column == column)
+    }
+
+    pub fn is_named(&self, column: usize) -> bool {
+        self.named.contains(&column)
+    }
+
+    /// Why a column has its role, in a few words.
+    pub fn reason(&self, grid: &Grid, column: usize) -> String {
+        let profile = grid.profiles[column];
+        let is_known = || Words::any_occurs_in(&[Words::Name, Words::Person, Words::Contender], &grid.keys[column]);
+        match (self.result.as_ref().filter(|result| result.column == column), self.of(column), self.reasons[column]) {
+            (Some(result), ..) if result.wins == Wins::Lowest => {
+                return format!("{}; the lowest wins", result.proof.words());
+            }
+            (Some(result), ..) => result.proof.words(),
+            _ if self.is_named(column) => "named by --column",
+            (_, Some(Role::Attribute), Some(reason)) => return format!("set aside as {}", reason.words()),
+            (_, None, _) if grid.headers[column].is_empty() => "it has no header",
+            (_, None, _) => "it is not stored",
+            (_, Some(Role::Name), _) if !is_known() => "its words say who each row is",
+            (_, Some(Role::Project), _) if self.find(Role::Score).is_some() => "its words name the projects",
+            (_, Some(Role::Project | Role::Attribute), _) if profile.is_empty() => "it is empty",
+            (_, Some(Role::Project | Role::Score), _) => "it holds scores",
+            (_, Some(Role::Attribute), _) if profile.is_text() => "it holds words",
+            _ => "by its header",
+        }
+        .into()
     }
 
     pub fn set(&mut self, column: usize, role: Role) {
@@ -120,8 +164,10 @@ impl Roles {
         let reason = |column: usize| self.reasons[column].filter(|_| self.of(column) == Some(Role::Attribute));
         let plain = |role: Role| self.all(role).filter(|&column| reason(column).is_none()).collect::<Vec<_>>();
         let is_plural = |role: &Role| matches!(role, Role::Project | Role::Attribute) && plain(*role).len() > 1;
-        let (plural, single): (Vec<Role>, Vec<Role>) =
-            Role::ALL.iter().filter(|&&role| !plain(role).is_empty()).partition(|role| is_plural(role));
+        let (plural, single): (Vec<Role>, Vec<Role>) = Role::ALL
+            .iter()
+            .filter(|&&role| role != Role::Result && !plain(role).is_empty())
+            .partition(|role| is_plural(role));
         if !single.is_empty() {
             let single = single.iter().map(|&role| match plain(role)[..] {
                 [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),
@@ -131,6 +177,9 @@ impl Roles {
         }
         for role in plural {
             notes.info(format!("  {role}s: {}", headers(plain(role))));
+        }
+        if let Some(result) = &self.result {
+            notes.info(format!("  result: {} ({})", headers(vec![result.column]), self.reason(grid, result.column)));
         }
         let mut aside: BTreeMap<Reason, Vec<usize>> = BTreeMap::new();
         for (reason, column) in (0..grid.width()).filter_map(|column| Some((reason(column)?, column))) {
@@ -146,9 +195,12 @@ impl Roles {
 }
 
 pub fn roles_of(kind: Kind) -> &'static [Role] {
-    use Role::*;
+    use Role::{
+        Attribute, Bronze, Code, Country, Date, Gdp, Gold, Id, Medal, Name, Period, Population, Project, Result, Score,
+        Silver, Total, Year,
+    };
     match kind {
-        Kind::Scores => &[Id, Name, Project, Score, Period, Date, Attribute],
+        Kind::Scores => &[Id, Name, Project, Score, Result, Period, Date, Attribute],
         Kind::Medals => &[Country, Code, Gold, Silver, Bronze, Total, Medal, Year, Population, Gdp, Attribute],
         Kind::Population => &[Country, Code, Year, Population, Attribute],
         Kind::Gdp => &[Country, Code, Year, Gdp, Attribute],

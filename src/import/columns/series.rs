@@ -75,6 +75,16 @@ impl Series {
         (0..sorted.len()).all(|at| sorted[at] == (at + 1) as f64 || (at > 0 && sorted[at] == sorted[at - 1]))
     }
 
+    /// Whether these values never put two rows in the opposite order to the other's, or always do: a rounding, a
+    /// percentage, a grade or a shortfall of them.
+    pub fn is_a_function_of(&self, other: &Self) -> bool {
+        let mut pairs: Vec<(f64, f64)> = other.values.iter().zip(&self.values).filter_map(|(a, b)| a.zip(*b)).collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let never = |moves: fn(f64, f64) -> bool| !pairs.windows(2).any(|two| moves(two[0].1, two[1].1));
+        let keeps_ties = pairs.windows(2).all(|two| two[0].0 != two[1].0 || two[0].1 == two[1].1);
+        keeps_ties && (never(|a, b| a > b) || (pairs.len() > 3 && never(|a, b| a < b)))
+    }
+
     /// Whether the other's values only fall, or only rise, as these rise.
     pub fn orders(&self, other: &Self) -> bool {
         let mut pairs: Vec<(f64, f64)> = self.values.iter().zip(&other.values).filter_map(|(a, b)| a.zip(*b)).collect();

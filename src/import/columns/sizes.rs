@@ -17,8 +17,7 @@ pub type ValueColumn = (usize, Option<i32>);
 
 /// Whether a word of the text, or a run of up to three, is in the list.
 pub fn mentions(words: Words, plain: &str) -> bool {
-    let parts: Vec<&str> = plain.split(' ').collect();
-    (1..=3).any(|length| parts.windows(length).any(|run| words.has(&run.join(" "))))
+    Words::any_mentioned_in(&[words], plain)
 }
 
 pub fn is_named_in(role: Role, plain: &str) -> bool {

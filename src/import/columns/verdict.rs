@@ -6,6 +6,7 @@ pub enum Reason {
     Result,
     Part,
     Maximum,
+    Target,
     Position,
     RowNumber,
     Identifier,
@@ -13,6 +14,7 @@ pub enum Reason {
     Age,
     Weight,
     Code,
+    Judge,
     Label,
 }
 
@@ -22,6 +24,7 @@ impl Reason {
             Self::Result => "results of other columns",
             Self::Part => "parts of the score",
             Self::Maximum => "maximums",
+            Self::Target => "targets",
             Self::Position => "positions",
             Self::RowNumber => "row numbers",
             Self::Identifier => "IDs or phone numbers",
@@ -29,6 +32,7 @@ impl Reason {
             Self::Age => "ages",
             Self::Weight => "weights or credits",
             Self::Code => "flags or codes",
+            Self::Judge => "who gave the scores",
             Self::Label => "labels",
         }
     }
@@ -37,15 +41,11 @@ impl Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Score,
-    /// The only score of a league table.
-    LeaguePoints,
     /// Read as scores, with a warning.
     DoubtfulScore(Reason),
     /// Set aside, with a warning.
     Likely(Reason),
     Certain(Reason),
-    /// Set aside as a result that may put people in another order than its parts do.
-    Weighted,
 }
 
 impl Verdict {
@@ -55,9 +55,8 @@ impl Verdict {
 
     pub fn reason_aside(self) -> Option<Reason> {
         match self {
-            Self::Score | Self::LeaguePoints | Self::DoubtfulScore(_) => None,
+            Self::Score | Self::DoubtfulScore(_) => None,
             Self::Likely(reason) | Self::Certain(reason) => Some(reason),
-            Self::Weighted => Some(Reason::Result),
         }
     }
 

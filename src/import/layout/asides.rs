@@ -14,7 +14,10 @@ pub fn is_obvious(row: &Row, header: &Row) -> bool {
 }
 
 pub fn repeats(row: &Row, header: &Row) -> bool {
-    header.width() > 0 && header.filled().all(|(column, text)| fold(row.cell(column)) == fold(text))
+    // A header that is printed again may name another class or heat in one of its cells.
+    let allowed = usize::from(header.filled().count() > 3 && !row.filled().any(|(_, text)| is_number(text)));
+    header.width() > 0
+        && header.filled().filter(|&(column, text)| fold(row.cell(column)) != fold(text)).nth(allowed).is_none()
 }
 
 /// "Pass mark:" introduces a value that is no score.

@@ -7,13 +7,14 @@ use super::classifier::{Above, Classifier, RowKind};
 use super::doubts::{self, Doubts};
 use super::summary_rows::{Statistic, Tallies};
 use super::{Grid, Reason, RuleLabel, header};
-use crate::error::{Error, Result, problem_at};
+use crate::error::{Error, Result};
 use crate::import::columns::Roles;
+use crate::import::mend::{Fault, Mend};
 use crate::import::options::{Header, Lines};
 use crate::import::values::{Numbers, Quantity, Strays, is_number};
 use crate::notes::Notes;
 use crate::number::Decimal;
-use crate::sheet::{Form, Row};
+use crate::sheet::{Area, Form, Row};
 use crate::text::{column_letters, counted, listed};
 
 /// No table closes with more summaries than this, so a longer run of them is data.
@@ -35,7 +36,11 @@ pub fn for_each(
     let mut body = Body {
         doubts: Doubts::new(grid, roles),
         classifier: Classifier::new(grid, roles, numbers.iter().map(|&(column, _)| column).collect()),
-        numbers: Numbers::new(grid, numbers),
+        numbers: Numbers::new(grid, roles, numbers),
+        result: roles
+            .result
+            .as_ref()
+            .and_then(|result| numbers.iter().position(|&(column, _)| column == result.column)),
         tallies: Tallies::new(numbers.len()),
         grid,
         take,
@@ -43,6 +48,7 @@ pub fn for_each(
         side_notes: BTreeSet::new(),
         first: None,
         doubtful_last: None,
+        unproven_summary: None,
     };
     let (mut row, mut values) = (Row::default(), Vec::new());
     let mut last = (Row::default(), Vec::new());
@@ -61,6 +67,8 @@ struct Body<'g, 'a, F> {
     grid: &'g mut Grid<'a>,
     classifier: Classifier,
     numbers: Numbers<'a>,
+    /// Which of the numbers is the sheet's own result.
+    result: Option<usize>,
     tallies: Tallies,
     take: F,
     /// Rows that are summaries unless data follows them.
@@ -70,13 +78,28 @@ struct Body<'g, 'a, F> {
     first: Option<ReadRow>,
     /// The latest row, if its label could be a summary's.
     doubtful_last: Option<Row>,
+    /// The latest row, if only its label shows it to be a summary.
+    unproven_summary: Option<Row>,
 }
 
 impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
     fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
         let is_kept = Lines::any_holds(&self.grid.layout.kept, row.line);
         let kind = self.kind_of(row);
+        let unproven = self.unproven_summary.take();
         if let RowKind::NotData(reason) = kind {
+            let statistic =
+                self.classifier.labels(row).find_map(Statistic::named_in).filter(|_| reason == Reason::Summary);
+            if let Some(statistic @ (Statistic::Sum | Statistic::Mean)) = statistic
+                && self.tallies.rows > 0
+                && !row.after_gap
+                && !self.grid.non_entrants.contains_key(&row.line)
+                && self.numbers.read(row, values).is_ok()
+                && values.iter().any(Option::is_some)
+                && !self.tallies.agree_with(statistic, values)
+            {
+                self.unproven_summary = Some(row.clone());
+            }
             self.leave_out(reason, row);
             return Ok(());
         }
@@ -89,6 +112,11 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         let proves = |statistic| self.tallies.prove(statistic, values);
         if is_nameless && self.classifier.is_about_people() && (proves(Statistic::Sum) || proves(Statistic::Mean)) {
             self.leave_out(Reason::Summary, row);
+            return Ok(());
+        }
+        // Formulas are often dragged down past the last entrant.
+        if is_nameless && self.result.is_some_and(|at| values[at].is_none_or(|result| result == Decimal::ZERO)) {
+            self.leave_out(Reason::Nameless, row);
             return Ok(());
         }
         let equals = |statistic| self.tallies.agree_with(statistic, values);
@@ -112,6 +140,7 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             self.doubts.summaries.add_row(&row);
             self.accept(&row, &values)?;
         }
+        unproven.iter().filter(|_| !row.after_gap).for_each(|summary| self.doubts.among_data.add_row(summary));
         self.doubtful_last = None;
         match kind {
             RowKind::LikelySummary(_) => self.doubts.summaries.add_row(row),
@@ -183,21 +212,33 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
         if self.classifier.above == Above::Header
             && self.grid.layout.header == Header::Find
             && self.classifier.labels(row).any(header::names_competitors)
-            && self.grid.header_row.filled().all(|(_, text)| !header::names_competitors(text))
+            && self.grid.headers.iter().all(|text| !header::names_competitors(text))
         {
             let what = format!("this row looks like a header, and so does {} {}", origin.line_word(), header.line);
-            let remedy =
-                format!("Add --header-row {0} if this is the header, or --skip-row {0} if it is not.", row.line);
-            return Err(problem_at(origin.line(row.line), what, remedy));
+            let fault = Fault::at(origin.line(row.line), what, "Remove one of them")
+                .or([Mend::HeaderRow(row.line)], "if this is the header")
+                .or([Mend::SkipRows(vec![row.line])], "if it is not");
+            return Err(fault.into());
         }
         let is_text = matches!(origin.form, Form::Text(_));
-        let width = if header.width() > 0 { header.width() } else { self.grid.width() };
+        let width = if header.width() > 0 {
+            header.width().max(self.grid.lower_header_rows.first().map_or(0, Row::width))
+        } else {
+            self.grid.width()
+        };
         let after_table = self.classifier.columns.last().map_or(0, |last| last + 1);
         if (is_text || header.width() == 0) && (row.filled_width() > width || is_number(row.cell(after_table))) {
             let what = format!("the row has {}, but the header has {after_table}", counted(row.filled_width(), "cell"));
-            let remedy = "Put quotes around a cell that holds the delimiter, as in \"9,5\", or give the column a header.\n  \
-                If the delimiter was misread, name it with --delimiter.";
-            return Err(problem_at(origin.line(row.line), what, remedy));
+            let by_hand =
+                "Put quotes around a cell that holds the delimiter, as in \"9,5\", or give the column a header";
+            let table =
+                Area { rows: header.line.saturating_sub(1)..Area::OPEN, columns: 0..width.min(after_table).max(1) };
+            let is_plain = header.line > 0 && !origin.transposed && self.grid.layout.cells.is_none();
+            let is_usual = self.grid.profiles.get(after_table).is_some_and(|extra| extra.numbers + extra.words > 1);
+            let fault = Fault::at(origin.line(row.line), what, by_hand)
+                .or((is_plain && is_usual).then_some(Mend::Cells(table)), "to leave out what has no header")
+                .or([Mend::SkipRows(vec![row.line])], "if the row is not data");
+            return Err(fault.into());
         }
         if is_text && row.width() < after_table {
             self.doubts.short.add_row(row);

@@ -74,6 +74,9 @@ impl Classifier {
     }
 
     pub fn classify(&self, grid: &Grid, row: &Row) -> RowKind {
+        if let Some(&reason) = grid.non_entrants.get(&row.line) {
+            return RowKind::NotData(reason);
+        }
         let by_label = match self.summary_label(row) {
             Some(SummaryLabel::Rule(label)) if self.has_projects => return RowKind::Rule(label),
             Some(SummaryLabel::Certain | SummaryLabel::Rule(_)) => return RowKind::NotData(Reason::Summary),
@@ -150,6 +153,10 @@ impl Classifier {
         let mut number_cells = self.number_columns.iter().map(|&column| row.cell(column));
         if asides::is_caption(first) {
             return Some(Reason::Note);
+        } else if row.after_gap && self.is_about_people() && asides::repeats(row, &grid.header_row) {
+            return Some(Reason::RepeatedHeader);
+        } else if grid.lower_header_rows.iter().any(|header| asides::repeats(row, header)) {
+            return Some(Reason::RepeatedHeader);
         } else if number_cells.clone().any(|text| grid.is_score(text)) {
             // Projects may be headed A and B where those are levels too.
             let is_header = grid.layout.levels.is_some() && asides::repeats(row, &grid.header_row);

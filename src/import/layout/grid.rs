@@ -1,20 +1,22 @@
 //! A sheet with its header found, and a sample of the rows below it to judge columns by.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use indicatif::ProgressBar;
-
+use super::formulas::Formulas;
+use super::header_rows::Top;
 use super::left_out::{LeftOut, Reason};
-use super::{RuleLabel, asides, header, summary_rows, tied_rows};
+use super::{RuleLabel, asides, header, non_entrants, summary_rows, tied_rows};
 use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Profile;
+use crate::import::mend::{Fault, Mend};
 use crate::import::options::{Header, Layout, Lines};
 use crate::import::values::{is_duration, is_mark, is_missing, is_number};
-use crate::import::words::header_key;
+use crate::import::words::{Words, header_key};
 use crate::number::Decimal;
 use crate::sheet::{Origin, Row, Sheet};
-use crate::text::{column_letters, fold, listed, quoted, single_spaced, suggestion};
+use crate::store::{Kind, Role};
+use crate::text::{column_letters, fold, is_command, listed, made_distinct, quoted, single_spaced, suggestion};
 
 const SAMPLE_ROWS: usize = 1_000;
 const SAMPLE_BYTES: usize = 4 << 20;
@@ -24,8 +26,13 @@ pub struct Grid<'a> {
     pub layout: &'a Layout,
     /// The header as typed; for a file without one, a row with no cells on line 0.
     pub header_row: Row,
+    /// The rows under it that go on with it.
+    pub lower_header_rows: Vec<Row>,
     /// Empty for a column with no header.
     pub headers: Vec<String>,
+    /// The same, before any was numbered or given its letter.
+    typed_headers: Vec<String>,
+    pub has_header_of_several_rows: bool,
     /// Each header as the lists of words would list it.
     pub keys: Vec<String>,
     pub profiles: Vec<Profile>,
@@ -34,6 +41,9 @@ pub struct Grid<'a> {
     pub left_out: LeftOut,
     /// The rows of weights or maximums so far: right above the header, and anywhere below it.
     pub rule_rows: Vec<(RuleLabel, Row)>,
+    pub formulas: Formulas,
+    /// The rows read ahead that the table as a whole shows to be no one's, by line.
+    pub(super) non_entrants: BTreeMap<usize, Reason>,
     /// Whether the file ends within the rows read ahead.
     pub is_all_read_ahead: bool,
     read_ahead: std::vec::IntoIter<Row>,
@@ -44,13 +54,17 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn open(path: &Path, layout: &'a Layout, progress: &ProgressBar) -> Result<Self> {
-        let sheet = Sheet::open(path, &layout.dialect, progress)?;
+    pub fn new(sheet: Sheet, layout: &'a Layout, kind: Kind) -> Result<Self> {
         let mut grid = Self {
             origin: sheet.origin.clone(),
             layout,
             header_row: Row::default(),
+            lower_header_rows: Vec::new(),
             headers: Vec::new(),
+            typed_headers: Vec::new(),
+            has_header_of_several_rows: false,
+            formulas: Formulas::default(),
+            non_entrants: BTreeMap::new(),
             keys: Vec::new(),
             profiles: Vec::new(),
             titles: String::new(),
@@ -73,17 +87,83 @@ impl<'a> Grid<'a> {
             }
         }
         grid.is_all_read_ahead = rows.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES;
-        grid.take_header(&mut rows)?;
+        grid.take_header(&mut rows, kind)?;
+        grid.typed_headers = grid.headers.clone();
         if tied_rows::may_be_under(&grid.header_row) {
             grid.may_lack_ranks = true;
             rows.iter_mut().for_each(|row| tied_rows::line_up(row, &grid.header_row));
         }
         grid.keys = grid.headers.iter().map(|header| header_key(header)).collect();
-        let is_data = |row: &Row| !asides::is_obvious(row, &grid.header_row) && !summary_rows::is_obvious(row);
+        if kind == Kind::Scores {
+            grid.formulas = Formulas::of(&grid.sheet, &rows, &grid.headers);
+            grid.non_entrants = non_entrants::find(&rows, &grid.formulas, grid.is_all_read_ahead);
+            grid.non_entrants.retain(|&line, _| !Lines::any_holds(&layout.kept, line));
+        }
+        let is_data = |row: &Row| {
+            !asides::is_obvious(row, &grid.header_row)
+                && !summary_rows::is_obvious(row)
+                && !grid.non_entrants.contains_key(&row.line)
+        };
         grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
         grid.read_ahead = rows.into_iter();
         grid.profiles = (0..grid.width()).map(|column| grid.profile(column)).collect();
+        if kind == Kind::Scores {
+            grid.tell_columns_apart();
+        }
         Ok(grid)
+    }
+
+    /// Numbers among the table's columns get a letter if they have no header, and a header that repeats gets a number.
+    fn tell_columns_apart(&mut self) {
+        let is_headed = |header: &String| !header.is_empty();
+        let first = self.headers.iter().position(is_headed).unwrap_or(0);
+        let last = self.headers.iter().rposition(is_headed).unwrap_or(0);
+        let rows = self.sampled.len();
+        for column in first..self.width() {
+            let Profile { numbers, .. } = self.profiles[column];
+            let is_inside =
+                column < last || self.formulas.columns.contains_key(&column) || (column == last + 1 && numbers > 1);
+            let is_filled = self.profiles[column].is_numeric() && (column < last || numbers * 2 > rows);
+            if self.headers[column].is_empty() && is_inside && is_filled {
+                self.headers[column] = self.header(column);
+            }
+        }
+        let numeric: Vec<usize> =
+            (0..self.width()).filter(|&at| is_headed(&self.headers[at]) && !self.profiles[at].is_text()).collect();
+        let distinct = made_distinct(numeric.iter().map(|&column| self.headers[column].as_str()));
+        numeric.into_iter().zip(distinct).for_each(|(column, header)| self.headers[column] = header);
+    }
+
+    pub fn typed_header(&self, column: usize) -> &str {
+        &self.typed_headers[column]
+    }
+
+    pub fn lacks_header(&self, column: usize) -> bool {
+        self.typed_headers[column].is_empty()
+    }
+
+    pub fn repeats_a_header(&self, column: usize) -> bool {
+        !self.lacks_header(column) && self.typed_headers[column] != self.headers[column]
+    }
+
+    /// The tab's own column, or its row if the table is turned, from 0.
+    pub fn source(&self, column: usize) -> usize {
+        self.sheet.source(column)
+    }
+
+    pub fn has_a_weight_or_maximum(&self, column: usize) -> bool {
+        let below = self.rows_ahead().iter().take(5).filter(|row| RuleLabel::of_row(row).is_some());
+        self.rule_rows.iter().map(|(_, row)| row).chain(below).any(|row| is_number(row.cell(column)))
+    }
+
+    /// Whether a row is labelled as weights, or is read by the other rows' formulas.
+    pub fn has_a_row_of_weights(&self) -> bool {
+        let is_weights = |row: &Row| {
+            row.filled().next().is_some_and(|(_, label)| Words::Weight.occurs_in(&header_key(label)))
+                && row.filled().any(|(_, text)| is_number(text))
+        };
+        let mut rows = self.rule_rows.iter().map(|(_, row)| row).chain(self.rows_ahead());
+        !self.formulas.constants.is_empty() || rows.any(is_weights)
     }
 
     fn profile(&self, column: usize) -> Profile {
@@ -121,7 +201,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn take_header(&mut self, rows: &mut Vec<Row>) -> Result<()> {
+    fn take_header(&mut self, rows: &mut Vec<Row>, kind: Kind) -> Result<()> {
+        let top = (kind == Kind::Scores).then(|| Top::of(rows, self.layout));
         let origin = &self.origin;
         let width = rows.iter().map(Row::filled_width).max().unwrap_or(0);
         let at = match (self.layout.header, rows.first()) {
@@ -141,12 +222,34 @@ impl<'a> Grid<'a> {
                 self.headers = (0..width).map(column_letters).collect();
                 return Ok(());
             }
-            (Header::Find, Some(first)) => header::find(rows, self.layout).ok_or_else(|| {
-                let remedy =
-                    format!("Add --no-header if the file has none, or --header-row {} if this is it.", first.line);
-                problem_at(origin.line(first.line), "the first row looks like data, not a header", remedy)
-            })?,
+            (Header::Find, _) if self.layout.cells.is_some() => 0,
+            (Header::Find, Some(first)) => {
+                let found = header::find(rows, self.layout).or_else(|| top.as_ref()?.header_of_numbers());
+                found.ok_or_else(|| {
+                    Fault::at(
+                        origin.line(first.line),
+                        "the first row looks like data, not a header",
+                        "Give the file a header",
+                    )
+                    .or([Mend::NoHeader], "if it has none")
+                    .or([Mend::HeaderRow(first.line)], "if this is it")
+                })?
+            }
         };
+        if let Some(top) = top {
+            let last = if self.layout.header == Header::Find { top.last_row(at) } else { at };
+            self.headers = top.names(at, last, width);
+            let is_as_typed = |(column, header): (usize, &String)| *header == single_spaced(rows[at].cell(column));
+            self.has_header_of_several_rows = !self.headers.iter().enumerate().all(is_as_typed);
+            self.header_row = rows[at].clone();
+            let header_rows: Vec<Row> = rows.drain(..=last).collect();
+            header_rows[..at].iter().for_each(|title| self.take_title(title));
+            let (rules, lower): (Vec<Row>, Vec<Row>) =
+                header_rows[at + 1..].iter().cloned().partition(|row| RuleLabel::of_row(row).is_some());
+            rows.splice(..0, rules);
+            self.lower_header_rows = lower;
+            return Ok(());
+        }
         let (row, above) = (&rows[at], at.checked_sub(1).map(|above| &rows[above]));
         // In a header of two rows, a column with no second part has its name in the first.
         let upper =
@@ -206,14 +309,29 @@ impl<'a> Grid<'a> {
 
     /// A column's header, or its letter if it has none.
     pub fn header(&self, column: usize) -> String {
-        self.headers.get(column).filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| column_letters(column))
+        self.headers.get(column).filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| {
+            match self.origin.transposed {
+                true => format!("Row {}", self.source(column) + 1),
+                false => column_letters(column),
+            }
+        })
     }
 
-    /// What to type for a column: its header or, where that would mean another or be cut short, its number.
+    /// What to type for a column: its header or, where that would mean another or be hard to type, its number.
     pub fn column_name(&self, column: usize) -> String {
-        let header = self.header(column);
-        let is_first = self.headers.iter().position(|other| *other == header).is_none_or(|first| first == column);
-        if is_first && header.chars().count() <= 60 { header } else { (column + 1).to_string() }
+        let header = &self.headers[column];
+        let is_usable =
+            (1..60).contains(&header.chars().count()) && !header.contains(is_command) && !self.lacks_header(column);
+        if is_usable && self.column_named(header).ok() == Some(column) {
+            header.clone()
+        } else {
+            (column + 1).to_string()
+        }
+    }
+
+    /// The option that gives a column a role.
+    pub fn mend(&self, role: Role, column: usize) -> Mend {
+        Mend::Column(role, self.column_name(column))
     }
 
     /// The column that the user means by a header or, failing that, a number from 1 or a letter.
@@ -238,7 +356,11 @@ impl<'a> Grid<'a> {
 
     pub fn no_rows(&self) -> Error {
         let headers = listed(self.headers.iter().filter(|header| !header.is_empty()).map(|header| quoted(header)), 5);
-        let remedy = "Check that the export finished. If that is not the header, add --header-row N or --no-header.";
-        problem_at(self.header_place(), format!("there are no rows of data under the header ({headers})"), remedy)
+        let what = format!("there are no rows of data under the header ({headers})");
+        problem_at(
+            self.header_place(),
+            what,
+            "Check that the export finished. `standings look` shows how the file is read.",
+        )
     }
 }

@@ -23,7 +23,9 @@ pub fn names_competitors(cell: &str) -> bool {
 }
 
 fn heads_competitors(key: &str) -> bool {
-    heads_ids(key) || Words::any_has(&COMPETITOR_WORDS, key)
+    let is_a_name =
+        key.strip_suffix(" name").is_some_and(|who| Words::any_has(&[Words::Person, Words::Contender], who));
+    is_a_name || heads_ids(key) || Words::any_has(&COMPETITOR_WORDS, key)
 }
 
 /// The IMF's header: the name of a series above the countries, then years.
@@ -114,11 +116,20 @@ pub fn find(rows: &[Row], layout: &Layout) -> Option<usize> {
         let sign = (best.is_none() || rows[at].after_gap).then(|| signs_of(at));
         sign.is_some_and(|sign| sign.names_competitors && sign.numbers == 0 && sign.different_cells >= usual_width)
     };
-    (signs.len()..top.len()).find(is_plain_header).or(best.map(|(at, _)| at))
+    // A slip among the numbers of a file with no header does not make its row one.
+    let is_among_data = |at: usize, sign: &Signs| {
+        let above = at.checked_sub(1).filter(|_| sign.numbers > 0 && !rows[at].after_gap);
+        above.is_some_and(|above| {
+            !signs[above].could_be_header() && rows[above].filled().count() == rows[at].filled().count()
+        })
+    };
+    (signs.len()..top.len())
+        .find(is_plain_header)
+        .or(best.filter(|&(at, sign)| !is_among_data(at, sign)).map(|(at, _)| at))
 }
 
 /// The columns that, from their first number down, hold more numbers than words.
-fn number_columns(rows: &[Row], layout: &Layout) -> Vec<bool> {
+pub fn number_columns(rows: &[Row], layout: &Layout) -> Vec<bool> {
     let mut surpluses = vec![None; rows.iter().map(Row::filled_width).max().unwrap_or(0)];
     for (column, text) in rows.iter().take(2 * TITLE_ROWS).flat_map(Row::filled) {
         match (&mut surpluses[column], is_value(text, layout)) {

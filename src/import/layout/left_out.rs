@@ -8,27 +8,36 @@ use crate::text::{counted, grouped, quoted, shortened};
 
 /// Past this many for one reason, rows are counted and not named.
 const MOST_NAMED: usize = 8;
+const MOST_REMEMBERED: usize = 2_000;
 /// A download has dozens of regions, whose names would bury the warnings.
 const MOST_REGIONS_NAMED: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
+    AboveTable,
     AboveHeader,
     Skipped,
     RepeatedHeader,
     Units,
     Rule,
+    Constants,
     Summary,
+    Nameless,
     Note,
     Heading,
     TestStudent,
     Region,
     NoMedal,
+    BelowTable,
 }
 
 impl Reason {
     fn words(self) -> &'static str {
         match self {
+            Self::AboveTable => "above the table",
+            Self::BelowTable => "below the table",
+            Self::Constants => "as figures that the other rows' formulas use",
+            Self::Nameless => "with no name",
             Self::AboveHeader => "above the header",
             Self::Skipped => "by --skip-row",
             Self::RepeatedHeader => "as a copy of the header",
@@ -43,11 +52,31 @@ impl Reason {
         }
     }
 
+    /// For the margin of a picture.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::AboveTable | Self::BelowTable => "outside",
+            Self::AboveHeader => "above",
+            Self::Skipped => "skipped",
+            Self::RepeatedHeader => "header again",
+            Self::Units => "units",
+            Self::Rule | Self::Constants => "weights or maximums",
+            Self::Summary | Self::Region => "summary",
+            Self::Nameless => "no name",
+            Self::Note => "note",
+            Self::Heading => "heading",
+            Self::TestStudent => "test student",
+            Self::NoMedal => "no medal",
+        }
+    }
+
     /// The flag that overrules it, and what that does to a row.
     fn remedy(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Rule => Some(("--skip-row", "ignores")),
-            Self::Summary | Self::Note | Self::Heading | Self::TestStudent => Some(("--keep-row", "keeps")),
+            Self::Summary | Self::Note | Self::Heading | Self::TestStudent | Self::Constants | Self::Nameless => {
+                Some(("--keep-row", "keeps"))
+            }
             _ => None,
         }
     }
@@ -100,34 +129,45 @@ impl RowList {
 }
 
 #[derive(Default)]
-pub struct LeftOut(BTreeMap<Reason, RowList>);
+pub struct LeftOut {
+    lists: BTreeMap<Reason, RowList>,
+    /// For a picture of the sheet's corner.
+    first_lines: BTreeMap<usize, Reason>,
+}
 
 impl LeftOut {
     pub fn add(&mut self, reason: Reason, row: &Row) {
         self.rows(reason).add_row(row);
+        if self.first_lines.len() < MOST_REMEMBERED {
+            self.first_lines.insert(row.line, reason);
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (usize, Reason)> {
+        self.first_lines.iter().map(|(&line, &reason)| (line, reason))
     }
 
     pub fn rows(&mut self, reason: Reason) -> &mut RowList {
-        self.0.entry(reason).or_default()
+        self.lists.entry(reason).or_default()
     }
 
     /// `2 rows as a summary, 1 row as a note`, with no cell's text. Titles and units were never entrants.
     pub fn counts(&self) -> Option<String> {
-        use Reason::{AboveHeader, Heading, RepeatedHeader, Rule, Skipped, Units};
+        use Reason::{AboveHeader, AboveTable, Constants, Heading, RepeatedHeader, Rule, Skipped, Units};
         let count = |(reason, rows): (&Reason, &RowList)| {
             let why = match reason {
-                AboveHeader | RepeatedHeader | Units | Rule => None,
+                AboveTable | AboveHeader | RepeatedHeader | Units | Rule | Constants => None,
                 Skipped => Some("by the author's choice"),
                 Heading => Some("as a heading"),
                 other => Some(other.words()),
             };
             why.filter(|_| rows.count > 0).map(|why| format!("{} {why}", counted(rows.count, "row")))
         };
-        Some(self.0.iter().filter_map(count).collect::<Vec<_>>().join(", ")).filter(|counts| !counts.is_empty())
+        Some(self.lists.iter().filter_map(count).collect::<Vec<_>>().join(", ")).filter(|counts| !counts.is_empty())
     }
 
     pub fn describe(&self, origin: &Origin, notes: &mut Notes) {
-        for (reason, rows) in &self.0 {
+        for (reason, rows) in &self.lists {
             let text = match reason.remedy() {
                 Some((flag, verb)) => rows.describe_offering(reason.words(), flag, verb, origin),
                 None if *reason == Reason::Region && rows.count > MOST_REGIONS_NAMED => {

@@ -88,6 +88,11 @@ pub fn is_obvious(row: &Row) -> bool {
     matches!(label, Some(SummaryLabel::Certain | SummaryLabel::Rule(_) | SummaryLabel::TestStudent))
 }
 
+/// Whether a row is plainly a statistic of the rows above, and not their weights or maximums.
+pub fn sums_up(row: &Row) -> bool {
+    row.filled().next().and_then(|(_, first)| SummaryLabel::read(first)) == Some(SummaryLabel::Certain)
+}
+
 /// Values that match a statistic more rarely than once in this many rows are no coincidence.
 const LEAST_ODDS: i128 = 300;
 
@@ -189,6 +194,14 @@ impl Tallies {
             value.is_some_and(|value| value.billionths() == tally.most && tally.at_most == 1)
         };
         self.all().iter().zip(values).all(is_top)
+    }
+
+    /// Whether a counted row has the top score in nine of its columns in ten. Others may have earned a bonus.
+    pub fn has_all_tops(&self, values: &[Option<Decimal>]) -> bool {
+        let all = self.all();
+        let tops =
+            all.iter().zip(values).filter(|(tally, value)| value.is_some_and(|value| value.billionths() == tally.most));
+        tops.count() * 10 >= values.iter().flatten().count() * 9
     }
 
     /// Whether there are several rows and all are alike, so that any other like them is their mean too.

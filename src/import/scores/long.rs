@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use super::own_rule::{OwnRule, Source};
 use super::pivot::{self, Entry, Labels, Placed, Rows};
-use super::repeats::{RULES, heads_periods};
+use super::repeats::{OTHER_RULES, heads_periods};
 use super::{refused, write_name};
 use crate::dates::{self, Moment};
-use crate::error::{Result, problem_at};
+use crate::error::{Error, Result, problem_at};
 use crate::import::Import;
 use crate::import::layout::body;
+use crate::import::mend::{Fault, Mend};
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_missing};
 use crate::import::words::Words;
 use crate::limits::{Held, MAX_COLUMNS};
@@ -79,7 +80,7 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         entries: Vec::new(),
         held: Held::default(),
     };
-    let (quantity, mut rule) = (Quantity::of_scores(grid, score), OwnRule::new(grid));
+    let (quantity, mut rule) = (Quantity::of_scores(grid, score), OwnRule::new(grid, false));
     let is_chosen =
         |column| options.columns.iter().any(|choice| grid.column_named(&choice.header).ok() == Some(column));
     let beside =
@@ -187,11 +188,12 @@ impl Pivot {
                     (quoted(if name.is_empty() { id } else { name }), quoted(&self.projects[first.project as usize].0));
                 let what =
                     format!("{who} already has a score for {project} on {} {}", self.origin.line_word(), first.line);
-                return Err(problem_at(
+                let fault = Fault::at(
                     self.origin.line(second.line),
                     what,
-                    format!("Add {RULES}. If these are two people, give the file an ID column."),
-                ));
+                    "If these are two people, give the file an ID column",
+                );
+                return Err(fault.or([Mend::Repeats(Repeats::Average)], OTHER_RULES).into());
             }
             (Some(_), Some(rule)) => {
                 notes
@@ -232,11 +234,7 @@ impl Pivot {
         if key.is_empty() {
             let what =
                 format!("the row has no {}, so its score is nobody's", if self.id.is_some() { "ID" } else { "name" });
-            return Err(problem_at(
-                self.origin.line(row.line),
-                what,
-                format!("Fill it in, or add --skip-row {}.", row.line),
-            ));
+            return Err(self.unfilled(row, &what));
         }
         let index = *self.employee_index.entry(key).or_insert(self.employees.len());
         if index == self.employees.len() {
@@ -255,11 +253,15 @@ impl Pivot {
         Ok(index)
     }
 
+    fn unfilled(&self, row: &Row, what: &str) -> Error {
+        let fault = Fault::at(self.origin.line(row.line), what, "Fill it in");
+        fault.or([Mend::SkipRows(vec![row.line])], "to leave the row out").into()
+    }
+
     fn project(&mut self, row: &Row) -> Result<usize> {
         let project = row.cell(self.project);
         if project.is_empty() {
-            let remedy = format!("Fill it in, or add --skip-row {}.", row.line);
-            return Err(problem_at(self.origin.line(row.line), "the row names no project", remedy));
+            return Err(self.unfilled(row, "the row names no project"));
         }
         let index = *self.project_index.entry(fold(project)).or_insert(self.projects.len());
         if index + self.attributes.len() >= MAX_COLUMNS {

@@ -25,7 +25,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
         Some(score) => long::import(import, score, database, new)?,
         None => wide::import(import, &maximums, database, new)?,
     };
-    if dataset.projects().all(|project| project.spread.minimum.is_none()) {
+    if dataset.scores().all(|scores| scores.spread.minimum.is_none()) {
         return Err(problem_at(
             &import.grid.origin,
             "every score is missing",
@@ -75,7 +75,9 @@ fn warn_of_slips(dataset: &Dataset, percentages: &HashSet<String>, notes: &mut N
     };
     let slips = listed(dataset.projects().filter(|project| percentages.contains(&project.header)).filter_map(slip), 6);
     if !slips.is_empty() {
-        notes.warn(format!("a few scores lie far outside 0–100, unlike the rest. They were kept; check {slips}."));
+        notes.warn_of_projects(format!(
+            "a few scores lie far outside 0–100, unlike the rest. They were kept; check {slips}."
+        ));
     }
 }
 

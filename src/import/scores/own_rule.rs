@@ -4,6 +4,7 @@ use crate::delimiter::Delimiter;
 use crate::error::{Result, problem_at};
 use crate::import::columns::maximums;
 use crate::import::layout::{Grid, RuleLabel};
+use crate::import::mend::{Fault, Mend};
 use crate::import::values::{Numeral, is_missing, is_number, split_mark};
 use crate::notes::Notes;
 use crate::number::{Decimal, DecimalMark};
@@ -31,20 +32,24 @@ struct Stated {
 struct ProjectRule {
     weight: Option<Stated>,
     out_of: Option<Stated>,
+    /// Whether its maximum differs between rows, so that it has none.
+    has_several_maximums: bool,
 }
 
 pub struct OwnRule {
     origin: Origin,
     headers: Vec<String>,
     decimal: Option<DecimalMark>,
+    /// Where the sheet has its own result, a project whose maximum varies does not stop the reading.
+    has_result: bool,
     /// By slot.
     projects: Vec<ProjectRule>,
 }
 
 impl OwnRule {
-    pub fn new(grid: &Grid) -> Self {
+    pub fn new(grid: &Grid, has_result: bool) -> Self {
         let headers = (0..grid.width()).map(|column| grid.header(column)).collect();
-        Self { origin: grid.origin.clone(), headers, decimal: grid.layout.decimal, projects: Vec::new() }
+        Self { origin: grid.origin.clone(), headers, decimal: grid.layout.decimal, has_result, projects: Vec::new() }
     }
 
     /// Takes what a cell states about the project in `slot`, if it states anything.
@@ -63,14 +68,20 @@ impl OwnRule {
         let Some(numeral) = Numeral::parse(text) else { return Ok(()) };
         let value = self.settled(numeral, row.is_stored_number(column), text).ok_or_else(|| {
             let what = format!("the decimal mark of {} is in doubt", quoted(cell));
-            problem_at(place(), what, "Say which it is with --decimal point or --decimal comma, or correct the cell.")
+            Fault::at(place(), what, "Correct the cell")
+                .or([Mend::Decimal(DecimalMark::Point)], "if it is a point")
+                .or([Mend::Decimal(DecimalMark::Comma)], "if it is a comma")
         })?;
         let noun = if source == Source::WeightRow { "weight" } else { "maximum" };
         if value < Decimal::ZERO {
             let turn =
-                if source == Source::WeightRow { " If less is better, give a report --lower-better." } else { "" };
-            let remedy = format!("Write 0 or more, or add --skip-row {}.{turn}", row.line);
-            return Err(problem_at(place(), format!("a {noun} cannot be negative, as {} is", quoted(cell)), remedy));
+                if source == Source::WeightRow { "If less is better, give a report --lower-better. " } else { "" };
+            let fault = Fault::at(
+                place(),
+                format!("a {noun} cannot be negative, as {} is", quoted(cell)),
+                format!("{turn}Write 0 or more"),
+            );
+            return Err(fault.or([Mend::SkipRows(vec![row.line])], "to leave the row out").into());
         }
         if self.projects.len() <= slot {
             self.projects.resize_with(slot + 1, ProjectRule::default);
@@ -80,20 +91,26 @@ impl OwnRule {
         let first = known.get_or_insert_with(|| Stated { value, text: cell.to_owned(), line: row.line });
         if first.value == value {
             return Ok(());
+        } else if self.has_result && source != Source::WeightRow {
+            project.has_several_maximums = true;
+            return Ok(());
         }
         let what =
             format!("the {noun} is {value} here, but {} on {} {}", first.value, self.origin.line_word(), first.line);
-        let as_attribute = quoted(&format!("attribute={}", self.headers[column]));
-        let remedy = match source {
-            Source::WeightRow | Source::MaximumRow => format!("Correct one, or add --skip-row {}.", row.line),
-            Source::MaximumColumn => format!("Correct one, or add --column {as_attribute} to take no maximum from it."),
-            Source::Mark => format!(
-                "Write the project's scores out of one maximum, or add --skip-row {} to leave the row out.\n  \
-                If the column holds no scores, add --column {as_attribute}.",
-                row.line
-            ),
+        let skip = [Mend::SkipRows(vec![row.line])];
+        let set_aside = [Mend::Column(Role::Attribute, self.headers[column].clone())];
+        let fault = match source {
+            Source::WeightRow | Source::MaximumRow => {
+                Fault::at(place(), what, "Correct one").or(skip, "to leave this row out")
+            }
+            Source::MaximumColumn => {
+                Fault::at(place(), what, "Correct one").or(set_aside, "to take no maximum from it")
+            }
+            Source::Mark => Fault::at(place(), what, "Write the project's scores out of one maximum")
+                .or(set_aside, "if the column holds no scores")
+                .or(skip, "to leave the row out"),
         };
-        Err(problem_at(place(), what, remedy))
+        Err(fault.into())
     }
 
     /// As among scores, `1.250` has three decimals unless the file has semicolons.
@@ -130,8 +147,13 @@ impl OwnRule {
             }
             if !unread.is_empty() {
                 let (place, unread) = (self.origin.line(row.line), listed(unread, 5));
-                notes.warn(format!("{place}: only numbers count as weights or maximums, so not {unread}."));
+                notes.warn_of_projects(format!("{place}: only numbers count as weights or maximums, so not {unread}."));
             }
+        }
+        let varying = self.projects.iter().zip(projects).filter(|(rule, _)| rule.has_several_maximums);
+        let varying = listed(varying.map(|(_, &column)| quoted(&self.headers[column])), 6);
+        if !varying.is_empty() {
+            notes.warn_of_projects(format!("the maximum differs between rows, so none was taken, in {varying}."));
         }
         self.refuse_mixed_weights()
     }
@@ -144,7 +166,8 @@ impl OwnRule {
         let (Some(percent), Some(fraction)) = (weights().find(is_percent), fraction) else { return Ok(()) };
         let what =
             format!("the weight {} has no percent sign, but {} has", quoted(&fraction.text), quoted(&percent.text));
-        Err(problem_at(self.origin.line(fraction.line), what, "Write all of the weights the same way."))
+        let fault = Fault::at(self.origin.line(fraction.line), what, "Write all of the weights the same way");
+        Err(fault.or([Mend::SkipRows(vec![fraction.line])], "to leave them out").into())
     }
 
     pub fn has_percent_weights(&self) -> bool {
@@ -155,7 +178,8 @@ impl OwnRule {
         for column in columns.iter_mut().filter(|column| column.role == Role::Project) {
             let rule = self.projects.get(column.slot);
             column.weight = rule.and_then(|rule| Some(rule.weight.as_ref()?.value));
-            column.out_of = rule.and_then(|rule| Some(rule.out_of.as_ref()?.value));
+            column.out_of =
+                rule.filter(|rule| !rule.has_several_maximums).and_then(|rule| Some(rule.out_of.as_ref()?.value));
             column.out_of = column.out_of.or_else(|| maximums::in_header(&column.header));
         }
     }

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 
-use crate::error::{Result, problem_at};
-use crate::import::words::header_key;
+use crate::error::Result;
+use crate::import::mend::{Fault, Mend};
+use crate::import::words::{Words, header_key};
 use crate::notes::Notes;
 use crate::sheet::Origin;
 use crate::store::{self, Column, Database, Dataset, Position, Repeats, Role};
-use crate::text::{counted, flag, fold, listed, quoted};
+use crate::text::{counted, fold, listed, quoted};
 
 const PERIOD_WORDS: &str = "month quarter week year period term semester season sprint round cycle qtr fy \
     mois trimestre semaine annee periode semestre mes semana ano periodo monat quartal woche jahr kw zeitraum mese settimana anno maand kwartaal jaar";
-pub const RULES: &str = "--repeats average (or sum, best, last, latest)";
+pub const OTHER_RULES: &str = "(or sum, best, last, latest) if someone has several rows";
 
 pub fn heads_periods(header: &str) -> bool {
     let key = header_key(header);
@@ -101,36 +102,51 @@ impl Repeated<'_> {
         }
         let ([first, second], word) = (repeat.positions.map(self.line), self.origin.line_word());
         // With one column of scores, a column of words that parts the repeats may name their projects.
-        let mut or_projects = String::new();
+        let mut as_projects = None;
         let words = dataset.columns.iter().filter(|column| column.role == Role::Attribute && !column.is_numeric);
-        for column in words.filter(|_| rule.is_none() && dataset.projects().count() == 1).take(3) {
-            if or_projects.is_empty()
+        for column in words.filter(|_| rule.is_none() && dataset.scores().count() == 1).take(3) {
+            if as_projects.is_none()
                 && !header_key(&column.header).contains("date")
                 && find(dataset, std::slice::from_ref(column))?.is_none()
             {
-                or_projects = format!(
-                    " If {} names projects, add {}.",
-                    quoted(&column.header),
-                    flag("--column", &format!("project={}", column.header))
-                );
+                as_projects = Some(Mend::Column(Role::Project, column.header.clone()));
             }
         }
-        notes.choices.extend(rule.is_none().then(|| "Rows with the same name were read as different people.".into()));
-        match (rule, who.role) {
-            (Some(rule), _) => notes.info(format!("  {} of someone who has an earlier one: reports use --repeats {rule}", counted(repeat.surplus_rows, "row"))),
-            (None, Role::Id) => {
-                let remedy = format!(
-                    "If someone has several rows, add {RULES}. If it is a slip, correct it or add --skip-row {second}.{or_projects}\n  If these are no IDs, add {}.",
-                    flag("--column", &format!("attribute={}", who.header))
-                );
-                return Err(problem_at(self.origin.cell(second, &who.header), format!("the ID {} is also on {word} {first}", quoted(&repeat.text)), remedy));
-            }
-            (None, _) => notes.warn(format!(
-                "names repeat in {}, as {} does on {word}s {first} and {second}, and each row was read as another person. If they are one person's, add {RULES}.{or_projects}",
-                counted(repeat.surplus_rows, "row"),
-                quoted(&repeat.text)
-            )),
+        let rows = counted(repeat.surplus_rows, "row");
+        if let Some(rule) = rule {
+            notes.info(format!("  {rows} of someone who has an earlier one: reports use --repeats {rule}"));
+            return Ok(());
         }
+        let [combine, other] = likeliest_rules(dataset).map(Mend::Repeats);
+        if who.role == Role::Id {
+            let what = format!("the ID {} is also on {word} {first}", quoted(&repeat.text));
+            let fault = Fault::at(self.origin.cell(second, &who.header), what, "If it is a slip, correct it");
+            let mut offers = [
+                (Some(combine), "if someone has several rows"),
+                (Some(other), "likewise; the other rules are best, last and latest"),
+                (as_projects, "if that column names projects"),
+                (Some(Mend::Column(Role::Attribute, who.header.clone())), "if these are no IDs"),
+                ((repeat.surplus_rows == 1).then(|| Mend::SkipRows(vec![second])), "to leave this row out"),
+            ];
+            // Combining two people's rows for a slip in one ID would do the most harm.
+            if repeat.surplus_rows * 10 <= dataset.rows {
+                offers.rotate_right(2);
+            }
+            return Err(offers.into_iter().fold(fault, |fault, (mend, when)| fault.or(mend, when)).into());
+        }
+        notes.choices.push("Rows with the same name were read as different people.".into());
+        let or_projects = as_projects.map(|mend| format!(" If a row is a project, add {mend}.")).unwrap_or_default();
+        notes.warn(format!(
+            "names repeat in {rows}, as {} does on {word}s {first} and {second}, and each row was read as another person. \
+            If they are one person's, add {combine} or {other} (or best, last, latest).{or_projects}",
+            quoted(&repeat.text)
+        ));
         Ok(())
     }
+}
+
+/// Sales add up, and marks do not.
+fn likeliest_rules(dataset: &Dataset) -> [Repeats; 2] {
+    let is_amount = |column: &Column| Words::any_mentioned_in(&[Words::Amount], &header_key(&column.header));
+    if dataset.scores().any(is_amount) { [Repeats::Sum, Repeats::Average] } else { [Repeats::Average, Repeats::Sum] }
 }

@@ -5,15 +5,16 @@ use std::sync::{Mutex, PoisonError};
 use super::own_rule::{OwnRule, Source};
 use super::repeats::{RepeatWatch, Repeated};
 use super::{refused, write_name};
-use crate::error::{Result, problem_at};
+use crate::error::Result;
 use crate::import::Import;
 use crate::import::columns::maximums::MaximumColumn;
+use crate::import::columns::scores::no_one_named;
 use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
-use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Position, Role, View};
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Position, Repeats, Role, View};
 use crate::text::{counted, flag, listed, quoted};
 
 pub fn import(
@@ -31,15 +32,14 @@ pub fn import(
         _ => (grid.header(column), role),
     };
     let columns = Column::list(stored.iter().map(header));
-    let (origin, rule) = (grid.origin.clone(), import.options.repeats);
+    let origin = grid.origin.clone();
+    let rule = import.options.repeats.or(roles.has_a_row_per_judge.then_some(Repeats::Average));
     if rule.is_some() && roles.person().is_none() {
-        let remedy = "Say which it is with --column name=HEADER or --column id=HEADER.";
-        return Err(problem_at(
-            grid.header_place(),
-            "no column says whose a row is, so --repeats has nothing to go by",
-            remedy,
-        ));
+        return Err(no_one_named(grid, roles, "no column says whose a row is, so --repeats has nothing to go by"));
     }
+    let result = roles.result.as_ref().and_then(|result| {
+        Some(OwnResult { column: stored.iter().position(|&(column, _)| column == result.column)?, wins: result.wins })
+    });
     let feed = Mutex::new(Feed {
         import,
         stored,
@@ -54,6 +54,7 @@ pub fn import(
     let settle = |dataset: &mut Dataset| {
         let Feed { import, lines, repeats, has_percent_weights, .. } = &mut *lock();
         (dataset.repeats, dataset.has_percent_weights) = (rule, *has_percent_weights);
+        dataset.result = result;
         if repeats.may_repeat {
             Repeated { database, origin: &origin, line: &|position| lines.line(position) }.settle(
                 dataset,
@@ -89,13 +90,16 @@ impl Feed<'_, '_> {
     fn run(&mut self, maximums: &[MaximumColumn], batcher: &mut Batcher, columns: &mut [Column]) -> Result<()> {
         let Import { grid, roles, notes, .. } = self.import;
         let origin = grid.origin.clone();
-        let projects: Vec<(usize, Quantity)> =
-            roles.all(Role::Project).map(|column| (column, Quantity::of_scores(grid, column))).collect();
+        let projects: Vec<(usize, Quantity)> = roles
+            .all(Role::Project)
+            .chain(roles.find(Role::Result))
+            .map(|column| (column, Quantity::of_scores(grid, column)))
+            .collect();
         let headers: Vec<String> = projects.iter().map(|&(column, _)| grid.header(column)).collect();
         let mut texts: Vec<(usize, Role, Contents)> = self
             .stored
             .iter()
-            .filter(|(_, role)| *role != Role::Project)
+            .filter(|(_, role)| !matches!(role, Role::Project | Role::Result))
             .map(|&(at, role)| (at, role, Contents::default()))
             .collect();
         self.percents = vec![PercentWatch::default(); projects.len()];
@@ -107,7 +111,8 @@ impl Feed<'_, '_> {
             .chain(beside)
             .filter_map(|(of, source, column)| Some((project_columns.binary_search(&of).ok()?, source, column)))
             .collect();
-        let (mut rule, mut name, has_id) = (OwnRule::new(grid), String::new(), roles.find(Role::Id).is_some());
+        let (mut rule, mut name, has_id) =
+            (OwnRule::new(grid, roles.find(Role::Result).is_some()), String::new(), roles.find(Role::Id).is_some());
         let mut without_fraction = Vec::from_iter(0..projects.len());
         body::for_each(grid, roles, &projects, notes, |row, scores| {
             self.lines.add(row.line);
@@ -139,7 +144,17 @@ impl Feed<'_, '_> {
                 .push_scores(scores)
                 .map_err(|refusal| refused(refusal, |project| origin.cell(row.line, &headers[project])))
         })?;
-        self.percents.iter().zip(&headers).try_for_each(|(watch, header)| watch.check(&origin, header))?;
+        for (at, (watch, header)) in self.percents.iter().zip(&headers).enumerate() {
+            match watch.check(&origin, header) {
+                Err(_) if roles.find(Role::Result).is_some() && at < project_columns.len() => {
+                    notes.warn_of_projects(format!(
+                        "{} mixes percentages and fractions, and each was kept as it is.",
+                        quoted(header)
+                    ));
+                }
+                outcome => outcome?,
+            }
+        }
         rule.see_rows(grid, &project_columns, notes)?;
         rule.fill(columns);
         self.has_percent_weights = rule.has_percent_weights();
@@ -166,9 +181,9 @@ impl Feed<'_, '_> {
         let fractions = dataset.projects().zip(&self.percents).filter(is_fractions);
         let fractions = listed(fractions.map(|(project, _)| quoted(&project.header)), 12);
         if !fractions.is_empty() {
-            self.import
-                .notes
-                .warn(format!("{fractions} may hold percentages as fractions; 0.85 was kept as 0.85, not read as 85."));
+            self.import.notes.warn_of_projects(format!(
+                "{fractions} may hold percentages as fractions; 0.85 was kept as 0.85, not read as 85."
+            ));
         }
     }
 }
@@ -194,7 +209,7 @@ impl Contents {
         if self.numbers * 10 > self.filled {
             let choice = flag("--column", &format!("score={header}"));
             let (header, numbers) = (quoted(header), counted(self.numbers, "number"));
-            notes.warn(format!(
+            notes.warn_of_projects(format!(
                 "{header} has {numbers} among its words and is no project. If it is one, add {choice}, with --levels or --na for the words."
             ));
         }

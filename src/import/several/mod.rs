@@ -10,13 +10,18 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
+use super::mend::{Fault, Refusal};
 use super::{Import, Options};
-use crate::error::{Result, wrong_usage};
+use crate::error::{Error, Result, wrong_usage};
+use crate::limits::MB;
 use crate::notes::Notes;
 use crate::paths::{file_name, is_standard_input};
 use crate::sheet::tab_names;
 use crate::store::{Database, Dataset, Kind, NewDataset};
 use crate::text::{counted, made_distinct};
+
+/// Each option that an error offers is tried by reading the files again, which must stay quick.
+const MOST_BYTES_TRIED: u64 = 5 * MB as u64;
 
 /// One file or tab, in a database of its own.
 pub struct Part {
@@ -83,6 +88,18 @@ impl<'a> Sources<'a> {
             parts.push(Part { label, database, dataset });
         }
         Ok(Self::Several { kind: parts.first().map_or(kinds[0], |first| first.dataset.kind), parts, account })
+    }
+
+    /// The error of reading these files, with any others behind it and the options that mend them all.
+    pub fn mended(error: Error, kinds: &[Kind], files: &[PathBuf], options: &Options) -> Error {
+        let size = |file: &PathBuf| file.metadata().ok().filter(|data| data.is_file() && !is_standard_input(file));
+        let bytes: Option<u64> = files.iter().map(|file| size(file).map(|data| data.len())).sum();
+        let (Some(fault), Some(..=MOST_BYTES_TRIED)) = (error.downcast_ref::<Fault>(), bytes) else { return error };
+        let read = |options: &Options| {
+            let sources = Sources::open(kinds, files, options, |_| ProgressBar::hidden())?;
+            sources.store(&Database::in_memory()?, NewDataset::scratch(&files[0]), &mut Notes::default()).map(drop)
+        };
+        Refusal::after_trials(fault.clone(), options, read).into()
     }
 
     pub fn store(self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {

@@ -9,7 +9,7 @@ use super::columns::{Matched, matched};
 use crate::error::{Result, problem};
 use crate::import::scores::refused;
 use crate::notes::Notes;
-use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Role, View};
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Role, View};
 use crate::text::{fold, quoted};
 
 pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
@@ -27,13 +27,27 @@ pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: 
         (matched(&parts, source, notes)?, parts.iter().find_map(|part| part.dataset.repeats));
     let kept_only = parts.iter().find_map(|part| part.dataset.kept_only);
     let has_percent_weights = parts.iter().any(|part| part.dataset.has_percent_weights);
+    let result = own_result(&parts, &columns);
     let feed = move |batcher: &mut Batcher, columns: &mut [Column]| {
         parts.drain(..).zip(of_part).try_for_each(|(part, own)| copy(&part, &own, columns, batcher))
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
         (dataset.repeats, dataset.kept_only, dataset.has_percent_weights) = (repeats, kept_only, has_percent_weights);
+        dataset.result = result;
         Ok(View::Rows)
     })
+}
+
+/// The tables have a result together only if each has one, in the same column and the same way round.
+fn own_result(parts: &[Part], columns: &[Column]) -> Option<OwnResult> {
+    let in_joined = |part: &Part| {
+        let (own, wins) = part.dataset.own_result()?;
+        let is_same = |column: &Column| {
+            column.role == own.role && (own.role == Role::Result || fold(&column.header) == fold(&own.header))
+        };
+        Some(OwnResult { column: columns.iter().position(is_same)?, wins })
+    };
+    parts.iter().map(in_joined).all_equal_value().ok().flatten()
 }
 
 /// Whether someone is in two of the tables, in the same period if they have periods of their own.
@@ -58,6 +72,7 @@ fn people_repeat(parts: &[Part]) -> Result<bool> {
 
 fn copy(part: &Part, own: &[Option<Column>], columns: &[Column], batcher: &mut Batcher) -> Result<()> {
     let mut scores = Vec::new();
+    let width = columns.iter().filter(|column| column.holds_numbers()).count();
     store::employees::for_each_row(
         &part.database,
         &part.dataset,
@@ -65,15 +80,19 @@ fn copy(part: &Part, own: &[Option<Column>], columns: &[Column], batcher: &mut B
         |texts, numbers| {
             let (mut texts, mut numbers) = (texts.iter(), numbers.iter());
             scores.clear();
+            scores.resize(width, None);
             for (column, own) in columns.iter().zip(own) {
                 match column.holds_numbers() {
-                    true => scores.push(own.as_ref().and_then(|_| *numbers.next()?)),
+                    true => scores[column.slot] = own.as_ref().and_then(|_| *numbers.next()?),
                     false => batcher.push_text(own.as_ref().and_then(|_| texts.next().copied()).unwrap_or("")),
                 }
             }
             batcher.push_text(&part.label);
             let header = |slot| {
-                columns.iter().filter(|column| column.holds_numbers()).nth(slot).map_or("", |project| &project.header)
+                columns
+                    .iter()
+                    .find(|column| column.holds_numbers() && column.slot == slot)
+                    .map_or("", |project| &project.header)
             };
             batcher
                 .push_scores(&scores)

@@ -41,7 +41,7 @@ pub fn identify(import: &mut Import, labels: &[&Label]) -> Vec<Identity> {
 }
 
 pub fn identify_before_and_after_aliases(import: &mut Import, labels: &[&Label]) -> [Vec<Identity>; 2] {
-    let Import { grid, roles, notes, options, kind } = import;
+    let Import { grid, roles, notes, options, kind, .. } = import;
     let header = roles.find(Role::Code).map(|column| plain_words(&grid.header(column))).unwrap_or_default();
     let presumed =
         match (header.contains("iso") || header.contains("alpha"), header.contains("ioc") || header.contains("noc")) {

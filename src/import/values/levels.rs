@@ -2,11 +2,13 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::Numeral;
 use crate::number::Decimal;
 use crate::text::fold;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Levels(Vec<(String, Decimal)>);
 
 impl FromStr for Levels {
@@ -25,6 +27,16 @@ impl FromStr for Levels {
 }
 
 impl Levels {
+    pub fn of(levels: impl IntoIterator<Item = (String, Decimal)>) -> Self {
+        Self(levels.into_iter().map(|(word, score)| (fold(&word), score)).collect())
+    }
+
+    /// With these words too, numbered from 1.
+    pub fn and(mut self, words: impl Iterator<Item = String>) -> Self {
+        self.0.extend(words.map(|word| fold(&word)).unique().zip((1..).map(Decimal::whole)));
+        self
+    }
+
     /// The list as `--levels` takes it.
     pub fn pairs(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|(word, score)| format!("{word}={score}"))

@@ -9,13 +9,29 @@ use super::remarks::{self, Remarks};
 use super::strays::{Setting, Strays};
 use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
+use crate::import::columns::Roles;
 use crate::import::layout::Grid;
+use crate::import::mend::{Fault, Mend};
 use crate::import::options::Layout;
+use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Form, Origin, Row};
+use crate::store::Role;
 use crate::store::countries::MAX_COUNT;
-use crate::text::{grouped, quoted};
+use crate::text::{counted, grouped, plain_words, quoted};
+
+/// Which words among a column's numbers are read as missing. Any other is an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WordRule {
+    None,
+    /// `DNF`, `#DIV/0!`: for a sheet's only score.
+    Known,
+    /// For a result beside its parts. `8O` is a slip, and no word.
+    WithoutDigits,
+    /// For those parts, as the sheet's own sum passes over text.
+    All,
+}
 
 struct NumberColumn {
     index: usize,
@@ -26,15 +42,31 @@ struct NumberColumn {
     marks_seen: MarksSeen,
     has_fractions: bool,
     remarks: Remarks,
+    words: WordRule,
+    /// The words that were read as missing: how many, and the first.
+    passed_over: Option<(usize, Example)>,
     /// The first cell that could be read two ways, for each way that one was.
     assumed: Vec<(DecimalMark, Example)>,
 }
 
 impl NumberColumn {
+    fn passes_over(&self, text: &str) -> bool {
+        match self.words {
+            WordRule::None => false,
+            WordRule::Known => means_no_result(text),
+            WordRule::WithoutDigits => means_no_result(text) || !text.contains(char::is_numeric),
+            WordRule::All => true,
+        }
+    }
+
     fn numeral(&self, text: &str) -> Option<Numeral> {
         let fraction = || bare_fraction(text).filter(|_| self.has_fractions);
         readings(text, self.quantity).or_else(|| Some(Numeral::certain(fraction()?, Notation::Fraction)))
     }
+}
+
+fn means_no_result(text: &str) -> bool {
+    Words::NoResult.has(&plain_words(text))
 }
 
 pub struct Numbers<'a> {
@@ -44,7 +76,9 @@ pub struct Numbers<'a> {
 }
 
 impl<'a> Numbers<'a> {
-    pub fn new(grid: &Grid<'a>, columns: &[(usize, Quantity)]) -> Self {
+    pub fn new(grid: &Grid<'a>, roles: &Roles, columns: &[(usize, Quantity)]) -> Self {
+        let result = roles.result.as_ref().map(|result| result.column);
+        let is_long = roles.find(Role::Score).is_some();
         let column = |&(index, quantity): &(usize, Quantity)| {
             let mut marks_seen = MarksSeen::default();
             let typed =
@@ -61,6 +95,13 @@ impl<'a> Numbers<'a> {
                 marks_seen,
                 has_fractions: quantity == Quantity::Score && has_fractions(grid, index),
                 remarks: Remarks::starting_with(grid.cells(index)),
+                words: match result {
+                    _ if columns.len() == 1 && quantity.is_score() && !is_long => WordRule::Known,
+                    None => WordRule::None,
+                    Some(result) if result == index => WordRule::WithoutDigits,
+                    Some(_) => WordRule::All,
+                },
+                passed_over: None,
                 assumed: Vec::new(),
             }
         };
@@ -98,9 +139,16 @@ impl<'a> Numbers<'a> {
         if self.is_absent(text, quantity) {
             return Ok(None);
         }
-        let numeral = self.columns[at]
-            .numeral(text)
-            .ok_or_else(|| self.fault(row, at, "is not a number", "Correct the cell."))?;
+        let column = &mut self.columns[at];
+        let Some(numeral) = column.numeral(text) else {
+            if !column.passes_over(text) {
+                return Err(self.fault(row, at, "is not a number", "Correct the cell."));
+            }
+            if column.words == WordRule::All || !means_no_result(text) {
+                column.passed_over.get_or_insert_with(|| (0, Example { line: row.line, text: text.to_owned() })).0 += 1;
+            }
+            return Ok(None);
+        };
         let value = match if row.is_stored_number(index) { Some(DecimalMark::Point) } else { self.layout.decimal } {
             Some(mark) => numeral.with(mark).ok_or_else(|| {
                 self.fault(
@@ -179,10 +227,28 @@ impl<'a> Numbers<'a> {
         }
         let columns: Vec<_> = self.columns.iter().map(|column| (column.header.as_str(), &column.remarks)).collect();
         remarks::tell(&columns, &self.origin, notes);
+        self.tell_of_words(notes);
         if self.layout.levels.is_some() && !self.columns.iter().any(|column| column.remarks.has_levels) {
             notes.warn("--levels did nothing: no column of scores holds any of its words. Check their spelling.");
         }
         Ok(())
+    }
+
+    fn tell_of_words(&self, notes: &mut Notes) {
+        for are_parts in [false, true] {
+            let columns = self.columns.iter().filter(|column| (column.words == WordRule::All) == are_parts);
+            let words: Vec<_> = columns.filter_map(|column| Some((column, column.passed_over.as_ref()?))).collect();
+            let Some((column, (_, first))) = words.first() else { continue };
+            let cells = counted(words.iter().map(|(_, (count, _))| count).sum(), "cell");
+            let place = format!("{} {}, column {}", self.origin.line_word(), first.line, quoted(&column.header));
+            let fact = format!("{cells} with text, such as {} on {place}", quoted(&first.text));
+            if are_parts {
+                notes.warn_of_projects(format!("read as missing scores: {fact}."));
+            } else {
+                notes
+                    .warn(format!("unranked, having no result: {fact}. If the words stand for numbers, add --levels."));
+            }
+        }
     }
 
     fn two_readings(&self, column: &NumberColumn, example: &Example) -> Error {
@@ -190,8 +256,10 @@ impl<'a> Numbers<'a> {
             |mark| readings(&example.text, column.quantity).and_then(|numeral| numeral.with(mark)).unwrap_or_default();
         let (point, comma) = (reading(DecimalMark::Point), reading(DecimalMark::Comma));
         let what = format!("{} can be read two ways", quoted(&example.text));
-        let remedy = format!("Add --decimal point if it is {point}, or --decimal comma if it is {comma}.");
-        problem_at(self.origin.cell(example.line, &column.header), what, remedy)
+        Fault::at(self.origin.cell(example.line, &column.header), what, "Write it with no mark between thousands")
+            .or([Mend::Decimal(DecimalMark::Point)], format!("if it is {point}"))
+            .or([Mend::Decimal(DecimalMark::Comma)], format!("if it is {comma}"))
+            .into()
     }
 
     /// Adds the row's cells that are neither numbers nor missing.
@@ -201,7 +269,7 @@ impl<'a> Numbers<'a> {
             let is_read = parse_plain(text.as_bytes()).is_some()
                 || self.is_absent(text, column.quantity)
                 || self.level(text).is_some();
-            if !is_read && column.numeral(text).is_none() {
+            if !is_read && column.numeral(text).is_none() && !column.passes_over(text) {
                 strays.add(text, row.line, &column.header, &column.name);
             }
         }

@@ -1,9 +1,11 @@
 //! Catches `85%` beside `0.85` among one project's scores.
 
 use super::Example;
-use crate::error::{Result, problem_at};
+use crate::error::Result;
+use crate::import::mend::{Fault, Mend};
 use crate::number::Decimal;
 use crate::sheet::Origin;
+use crate::store::Role;
 use crate::text::quoted;
 
 pub fn is_fraction(value: Decimal) -> bool {
@@ -46,7 +48,8 @@ impl PercentWatch {
             origin.line_word(),
             percent.line
         );
-        let remedy = "It may be a fraction or a percentage. Write all of these scores the same way.";
-        Err(problem_at(origin.cell(fraction.line, header), what, remedy))
+        let by_hand = "It may be a fraction or a percentage. Write all of these scores the same way";
+        let fault = Fault::at(origin.cell(fraction.line, header), what, by_hand);
+        Err(fault.or([Mend::Column(Role::Attribute, header.to_owned())], "to leave the column out").into())
     }
 }

@@ -1,9 +1,11 @@
 //! Gathers the words that stand among a file's numbers, so that one error can list them all.
 
-use crate::error::{Error, problem_at};
+use crate::error::Error;
+use crate::import::mend::{Fault, Mend};
 use crate::import::options::Layout;
 use crate::sheet::Origin;
-use crate::text::{counted, fold, grouped, joined, quoted, shortened};
+use crate::store::Role;
+use crate::text::{counted, grouped, quoted, shortened};
 
 /// Past this many different words, lines or columns, the rest are counted and their flag is not offered.
 const MOST_NAMED: usize = 20;
@@ -76,64 +78,37 @@ impl Strays {
             0 => {}
             more => lines.push(format!("  and other words in {}", counted(more, "cell"))),
         }
-        let offers = self.offers(setting);
-        let cells = if self.cells == 1 { "cell" } else { "cells" };
-        lines.push(format!("Correct the {cells}{}", if offers.is_empty() { "." } else { ", or add" }));
-        lines.extend(offers.iter().map(|(flags, when)| format!("  {flags} {when}")));
-        Some(problem_at(origin.cell(first.line, &first.header), what, lines.join("\n  ")))
+        lines.push(format!("Correct the {}", if self.cells == 1 { "cell" } else { "cells" }));
+        Some(
+            self.with_offers(Fault::at(origin.cell(first.line, &first.header), what, lines.join("\n  ")), setting)
+                .into(),
+        )
     }
 
-    /// Flags, each with when to use them. Any one is enough for the import to get past these cells.
-    fn offers(&self, setting: &Setting) -> Vec<(String, String)> {
-        let mut offers = Vec::new();
-        let mut offer = |flags: Option<String>, when: &str| offers.extend(flags.map(|flags| (flags, when.to_owned())));
+    /// Any one of them is enough for the import to get past these cells.
+    fn with_offers(&self, mut fault: Fault, setting: &Setting) -> Fault {
+        let one_or_more = |count: usize, one: &'static str, more: &'static str| if count == 1 { one } else { more };
         let are_all_named = self.words.iter().map(|word| word.cells).sum::<usize>() == self.cells;
-        let words = || self.words.iter().map(|word| word.text.as_str());
+        let words = || self.words.iter().map(|word| word.text.clone());
         if are_all_named && words().all(|word| word.chars().count() <= 80) {
             let means = if setting.are_counts { "0" } else { "missing" };
-            offer(
-                flags("--na", words().map(str::to_owned)),
-                &format!("if {} {means}", if self.words.len() == 1 { "it means" } else { "they mean" }),
-            );
-            let is_level = |word: &str| word.starts_with(char::is_alphabetic) && !word.contains(',');
+            let when = format!("if {} {means}", one_or_more(self.words.len(), "it means", "they mean"));
+            fault = fault.or(words().map(Mend::Missing), when);
+            let is_level = |word: String| word.starts_with(char::is_alphabetic) && !word.contains(',');
             if setting.score_columns > 0 && words().all(is_level) {
-                let known = setting.layout.levels.iter().flat_map(|levels| levels.pairs());
-                let mut different: Vec<&str> = Vec::new();
-                words().for_each(|word| {
-                    if different.iter().all(|seen| fold(seen) != fold(word)) {
-                        different.push(word);
-                    }
-                });
-                let new = different.iter().zip(1..).map(|(word, score)| format!("{word}={score}"));
-                offer(flags("--levels", [joined(known.chain(new), ",")]), "with your own numbers, if that is a score");
+                let levels = setting.layout.levels.clone().unwrap_or_default().and(words());
+                fault = fault.or([Mend::Levels(levels)], "with your own numbers, if that is a score");
             }
         }
         if self.lines.len() <= MOST_NAMED {
-            let when = if self.lines.len() == 1 { "if the row is not data" } else { "if those rows are not data" };
-            offer(Some(format!("--skip-row {}", joined(&self.lines, ","))), when);
+            let when = one_or_more(self.lines.len(), "if the row is not data", "if those rows are not data");
+            fault = fault.or([Mend::SkipRows(self.lines.clone())], when);
         }
         if self.columns.len() < setting.score_columns.min(MOST_NAMED + 1) {
-            let when = if self.columns.len() == 1 {
-                "if the column holds no scores"
-            } else {
-                "if those columns hold no scores"
-            };
-            offer(flags("--column", self.columns.iter().map(|column| format!("attribute={column}"))), when);
+            let when =
+                one_or_more(self.columns.len(), "if the column holds no scores", "if those columns hold no scores");
+            fault = fault.or(self.columns.iter().map(|column| Mend::Column(Role::Attribute, column.clone())), when);
         }
-        offers
+        fault
     }
-}
-
-/// The flag once for each value, quoted for a shell; `None` if a value cannot be shown as it is.
-fn flags(flag: &str, values: impl IntoIterator<Item = String>) -> Option<String> {
-    let typed = |value: String| {
-        if value.contains(crate::text::is_command) {
-            None
-        } else if value.contains(['"', '$', '`', '\\', '!']) {
-            Some(format!("{flag} '{}'", value.replace('\'', "'\\''")))
-        } else {
-            Some(format!("{flag} \"{value}\""))
-        }
-    };
-    Some(values.into_iter().map(typed).collect::<Option<Vec<_>>>()?.join(" "))
 }

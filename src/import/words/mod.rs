@@ -17,8 +17,10 @@ macro_rules! sections {
 
 sections! {
     Id, IdEnd, Name, Person, FirstName, LastName, Attribute, Entrant, Remark, Project, Score, Unit,
-    RowNumber, Position, PositionEnd, Age, NumberEnd, Contact, Moment, MomentStart, MomentEnd, Clock, Duration,
-    Measure, Work, Rating, Result, ResultWord, Worked, MayBeResult,
+    RowNumber, Position, PositionEnd, MayBePosition, Age, NumberEnd, Contact, Moment, MomentStart, MomentEnd, Clock, Duration,
+    Measure, Work, Rating, Result, ResultWord, Worked,
+    OverallResult, Overall, ScoreNoun, ResultFiller, Aside, Pay, Verdict, Midterm, RaceTime, RaceTimeFiller, NoRanking, NoResult,
+    Target, LessIsBetter, Amount, Judge, Contender, Criteria, Criterion, Calendar,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
     Weight, OutOf, OutOfOrHighest, Section, TestStudent,
     Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
@@ -54,6 +56,21 @@ impl Words {
     /// Whether any one word of the phrase is an entry.
     pub fn occurs_in(self, phrase: &str) -> bool {
         phrase.split(' ').any(|word| self.has(word))
+    }
+
+    pub fn any_occurs_in(sections: &[Self], phrase: &str) -> bool {
+        phrase.split(' ').any(|word| Self::any_has(sections, word))
+    }
+
+    /// Whether a word of the phrase, or a run of up to three, is an entry. Chinese is written as a word a syllable.
+    pub fn any_mentioned_in(sections: &[Self], phrase: &str) -> bool {
+        let words: Vec<&str> = phrase.split(' ').collect();
+        (1..=3).any(|length| words.windows(length).any(|run| Self::any_has(sections, &run.join(" "))))
+    }
+
+    /// Whether the phrase's last two words are an entry.
+    pub fn ends(self, phrase: &str) -> bool {
+        self.has(phrase.rmatch_indices(' ').nth(1).map_or(phrase, |(space, _)| &phrase[space + 1..]))
     }
 
     /// The phrase without the words that are entries.

@@ -13,13 +13,14 @@ use super::layout::Layout;
 use crate::chart::Shape;
 use crate::error::{Result, problem, wrong_usage};
 use crate::fraction::Fraction;
+use crate::notes::Notes;
 use crate::query;
 use crate::query::rank_range::{Found, Group, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
 use crate::resolve::{Context, Measure, MeasureArg, PerArg, Recipe, RuleArgs, Scoring, parse_top};
-use crate::store::{Dataset, Kind};
+use crate::store::{Dataset, Kind, Role};
 use crate::table::{Style, Table};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, quoted};
 use ends::{Asked, confirm, search};
 
 /// Every end is confirmed against everyone, so the people asked about times the people ranked has a limit.
@@ -72,7 +73,17 @@ impl Report for RankRange {
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let recipe = Recipe::of(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
+        let mut recipe = Recipe::of(dataset, &[], self.measure.by, &self.rule, &mut Notes::default())?;
+        if let Some(result) = dataset.column(Role::Result).filter(|_| recipe.measure == Measure::OwnResult) {
+            let fact = format!(
+                "{} has no weights to vary, so these ranks are by the projects, and may differ from its own.",
+                quoted(&result.header)
+            );
+            context.notes.warn_with_advice(&fact, "Give its weights with --weight.");
+        }
+        if recipe.measure != Measure::OwnResult || dataset.column(Role::Result).is_some() {
+            recipe = Recipe::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
+        }
         if recipe.measure == Measure::Priority || recipe.keep.is_some() {
             return Err(wrong_usage(
                 "--by priority, --best and --drop-lowest have no meaning under unequal weights, so there are none to vary\n  Leave them out. For a priority order, the report sensitivity asks the same question.",

@@ -6,6 +6,7 @@ use super::options::{Measure, RuleArgs};
 use super::recipe::{Part, Recipe, Scale};
 use crate::fraction::Fraction;
 use crate::notes::Notes;
+use crate::resolve::Missing;
 use crate::store::{Column, Repeats};
 use crate::text::{flag, grouped, listed, plain_words, quoted};
 
@@ -19,7 +20,10 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, repeats: Option
     let remedy = scale.chain(turning(&suspects)).join(" ");
 
     let largest = |part: &Part| match part.scale {
-        Scale::AsTyped => Some(Fraction::from(part.project.value(part.project.spread.maximum?)).abs()),
+        Scale::AsTyped => {
+            let spread = part.project.spread;
+            Some(part.project.value(spread.maximum?.abs().max(spread.minimum?.abs())).into())
+        }
         _ => Some(Fraction::whole(100)),
     };
     let sizes = recipe.weighty().filter_map(|part| Some((largest(part)?, quoted(&part.project.header))));
@@ -49,6 +53,17 @@ pub fn warn_of_unlike_projects(recipe: &Recipe, args: &RuleArgs, repeats: Option
         (_, 1) if args.lowest => {}
         (_, 1) => warn(&suspects, "--lowest", notes),
         _ => warn(&suspects, &remedy, notes),
+    }
+}
+
+/// `--missing zero` was once about the projects, and must not seem to be so still.
+pub fn tell_of_own_result(recipe: &Recipe, args: &RuleArgs, notes: &mut Notes) {
+    let has_gaps = recipe.shown().any(|part| part.weight == Fraction::ZERO && part.project.spread.missing > 0);
+    if args.missing.missing == Missing::Zero && has_gaps {
+        notes.warn_with_advice(
+            "the ranks follow the sheet's own result, which a project's missing score does not change.",
+            "To count those as 0, add --by average.",
+        );
     }
 }
 

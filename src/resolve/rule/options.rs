@@ -22,13 +22,16 @@ pub enum Measure {
     Score,
     /// Points earned, in percent of those possible on the projects with a score
     Points,
+    /// The sheet's own result, which is what no `--by` means where there is one.
+    #[value(skip)]
+    OwnResult,
 }
 
 crate::flag_value::display_as_value!(Measure);
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct MeasureArg {
-    /// What to rank by (default: score with a weight, a scale or a range; points with only maximums; else average)
+    /// What to rank by (default: score with a weight, a scale or a range; points with only maximums; else the sheet's own result, or average)
     #[arg(long, value_enum, value_name = "MEASURE", ignore_case = true)]
     pub by: Option<Measure>,
 }

@@ -9,7 +9,7 @@ use crate::fraction::Fraction;
 use crate::notes::Notes;
 use crate::query::spec::Keep;
 use crate::resolve::{Projects, in_words};
-use crate::store::{Column, Dataset};
+use crate::store::{Column, Dataset, Role, Wins};
 use crate::text::{flag, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,11 +48,57 @@ pub struct Recipe {
     pub then: Vec<(Column, bool)>,
     /// Whether the value ranked on is more than a plain average or total.
     pub is_stated: bool,
+    /// Whether the sheet's own result is one of which less is better, and is ranked so.
+    pub lowest_wins: bool,
 }
 
 impl Recipe {
     /// `named` are the `PROJECT` arguments.
     pub fn of(
+        dataset: &Dataset,
+        named: &[String],
+        by: Option<Measure>,
+        args: &RuleArgs,
+        notes: &mut Notes,
+    ) -> Result<Self> {
+        let own = if named.is_empty() && by.is_none() { Self::of_own_result(dataset, args, notes)? } else { None };
+        own.map_or_else(|| Self::of_projects(dataset, named, by, args, notes), Ok)
+    }
+
+    /// `None` if the sheet has no result, or the options state a rule over its projects.
+    fn of_own_result(dataset: &Dataset, args: &RuleArgs, notes: &mut Notes) -> Result<Option<Self>> {
+        let Some((result, wins)) = dataset.own_result() else { return Ok(None) };
+        let projects = Projects::of(dataset);
+        let (turned, then) = (args.direction.projects(&projects)?, projects.each(&args.then)?);
+        let turns_a_project = turned.iter().any(|column| column != result && !then.contains(column));
+        let picks_scores = !args.project.is_empty() || args.best.or(args.drop_lowest).is_some();
+        if args.rule.is_some() || args.scaling_given().next().is_some() || picks_scores || turns_a_project {
+            return Ok(None);
+        }
+        notes.drop_doubts_of_projects();
+        let is_lower_better = wins == Wins::Lowest || turned.contains(result);
+        // The projects are shown beside the result, and add nothing to it.
+        let part = |column: &Column| Part {
+            project: column.clone(),
+            weight: if column == result { Fraction::ONE } else { Fraction::ZERO },
+            scale: Scale::AsTyped,
+            is_lower_better: if column == result {
+                is_lower_better
+            } else {
+                turned.contains(column) || (is_lower_better && wins == Wins::Lowest)
+            },
+        };
+        Ok(Some(Self {
+            measure: Measure::OwnResult,
+            parts: dataset.scores().map(part).collect(),
+            keep: None,
+            then: then.into_iter().map(|column| (column.clone(), turned.contains(&column))).collect(),
+            is_stated: true,
+            lowest_wins: is_lower_better && !args.lowest,
+        }))
+    }
+
+    pub fn of_projects(
         dataset: &Dataset,
         named: &[String],
         by: Option<Measure>,
@@ -151,7 +197,14 @@ impl Recipe {
             turned.contains(project) || given(&ranges, project).is_some_and(|[worst, best]| best < worst)
         };
         let then = then.into_iter().map(|project| (project.clone(), is_turned(&project))).collect();
-        let recipe = Self { measure, parts, keep, then, is_stated: is_stated && measure != Measure::Priority };
+        let recipe = Self {
+            measure,
+            parts,
+            keep,
+            then,
+            is_stated: is_stated && measure != Measure::Priority,
+            lowest_wins: false,
+        };
         recipe.refuse_unclear(args)?;
         Ok(recipe)
     }
@@ -159,6 +212,11 @@ impl Recipe {
     /// The parts that add to the value.
     pub fn weighty(&self) -> impl Iterator<Item = &Part> + Clone {
         self.parts.iter().filter(|part| part.weight > Fraction::ZERO)
+    }
+
+    /// The parts that have a column of their own in a leaderboard, where the sheet's own result is the score.
+    pub fn shown(&self) -> impl Iterator<Item = &Part> + Clone {
+        self.parts.iter().filter(|part| self.measure != Measure::OwnResult || part.project.role != Role::Result)
     }
 
     /// What a part adds to the divisor of Σ weight × value.

@@ -41,8 +41,12 @@ impl Scoring {
 
     pub fn of(context: &mut Context, entry: Entry, recipe: Recipe, args: &RuleArgs) -> Result<Self> {
         let mut employees = Employees::of(context, entry, recipe.projects(), args.missing.missing)?;
-        employees.account_for_gaps(context, recipe.measure);
-        advice::warn_of_unlike_projects(&recipe, args, employees.repeats, &mut context.notes);
+        if recipe.measure == Measure::OwnResult {
+            advice::tell_of_own_result(&recipe, args, &mut context.notes);
+        } else {
+            employees.account_for_gaps(context, recipe.measure);
+            advice::warn_of_unlike_projects(&recipe, args, employees.repeats, &mut context.notes);
+        }
         let parts: Vec<&Part> = recipe.weighty().collect();
         let scaled = match recipe.measure {
             Measure::Score => scales::apply(context, &mut employees, &parts)?,
@@ -57,7 +61,7 @@ impl Scoring {
         };
         let value = match (recipe.measure, recipe.keep) {
             (Measure::Priority, _) => Expr::Missing,
-            (Measure::Total, _) => sum.clone(),
+            (Measure::Total | Measure::OwnResult, _) => sum.clone(),
             (Measure::Score | Measure::Points, None) => Expr::Weighted(parts.iter().zip(&values).map(term).collect()),
             (Measure::Points, Some(_)) => sum.clone() / (count.clone() * Expr::number(recipe.share(parts[0]))),
             (Measure::Average | Measure::Score, _) => sum.clone() / count.clone(),
@@ -65,14 +69,19 @@ impl Scoring {
         // Extra credit alone is no share of anything.
         let makes_a_value = parts.iter().filter(|part| recipe.share(part) > Fraction::ZERO);
         let has_a_value = Test::Any(makes_a_value.map(|part| employees.score(&part.project).present()).collect());
-        let has_enough = has_enough_scores(context, &employees, &parts, args.min_scores)?;
+        let counted = match recipe.measure {
+            Measure::OwnResult => recipe.shown().collect(),
+            _ => parts.clone(),
+        };
+        let has_enough = has_enough_scores(context, &employees, &counted, args.min_scores)?;
         let if_enough = |value: Expr| if has_enough == Test::ALWAYS { value } else { has_enough.clone().then(value) };
         let (value, kept) = (if_enough(value), [sum, count].map(if_enough));
 
-        let direction = if args.lowest { Direction::LowestFirst } else { Direction::HighestFirst };
+        let listing = if args.lowest { Direction::LowestFirst } else { Direction::HighestFirst };
+        let direction = if recipe.lowest_wins { Direction::LowestFirst } else { listing };
         let by_project = |project, is_lower_better: bool| Key {
             value: employees.score(project),
-            direction: if is_lower_better { direction.opposite() } else { direction },
+            direction: if is_lower_better { listing.opposite() } else { listing },
         };
         let round = args.round.map(usize::from);
         let mut keys: Vec<Key> = match recipe.measure {

@@ -20,19 +20,21 @@ pub fn effect_of_gaps(measure: Measure) -> &'static str {
         Measure::Total => "a missing score adds nothing to a total",
         Measure::Priority => "a missing score is never the lowest or the highest",
         Measure::Score => "the weight of a missing score goes to that person's other projects",
+        Measure::OwnResult => "whoever has no result is unranked",
         Measure::Points => "a missing score counts as neither earned nor possible",
     }
 }
 
 /// `scaled` has an entry for each part with a weight.
 pub fn rule(recipe: &Recipe, scaled: &[Scaled], args: &RuleArgs) -> String {
-    let first = if args.lowest { "lowest" } else { "highest" };
+    let first = if args.lowest || recipe.lowest_wins { "lowest" } else { "highest" };
     let names = in_words(recipe.weighty().map(|part| &part.project));
     let turned = |header: &str, is_lower_better: bool| {
         format!("{}{}", shortened(header, 30), if is_lower_better { " (lower is better)" } else { "" })
     };
     let mut clauses = vec![match recipe.measure {
         Measure::Average | Measure::Total => format!("{first} {} over {names} first", recipe.measure),
+        Measure::OwnResult => format!("{first} {names} first, which is the sheet's own result"),
         Measure::Priority => format!(
             "{first} on {} in turn",
             listed(recipe.parts.iter().map(|part| turned(&part.project.header, part.is_lower_better)), 6)

@@ -8,22 +8,22 @@ use calamine::Data;
 use super::faults::SAVE_AS_CSV;
 use super::hidden::Hidden;
 use super::number_format::NumberFormat;
-use crate::error::{Result, problem_at};
+use crate::error::{Error, problem_at};
 use crate::limits::{MAX_COLUMNS, MB};
+use crate::sheet::area::Position;
+use crate::sheet::formulas::Formulas;
 use crate::sheet::limits::{MAX_CELL_BYTES, MAX_REPEATED_CELLS, MAX_ROW_BYTES, MAX_WORKBOOK_ROWS};
 use crate::sheet::origin::Origin;
 use crate::sheet::row::{Row, Stored};
-use crate::text::{column_letters, grouped, listed};
-
-/// A row and a column, from 0.
-pub type Position = (u32, u32);
+use crate::sheet::tab::{Extras, Likeness, Tab};
+use crate::text::grouped;
 
 /// What a row takes beside its cells.
 const ROW_BYTES: usize = 160;
 /// What the note of a merged or hidden run, or of a formula, takes in a list that may double.
 const NOTE_BYTES: usize = 24;
 
-const RECALCULATE: &str = "Open the workbook in a spreadsheet program, recalculate it and save it.";
+pub const RECALCULATE: &str = "Open the workbook in a spreadsheet program, recalculate it and save it.";
 
 /// A limit that a sheet passes. It matters only if that sheet is the one to be read.
 #[derive(Clone, Copy)]
@@ -35,6 +35,21 @@ pub enum Excess {
     Memory,
 }
 
+impl Excess {
+    fn refusal(self, origin: &Origin) -> Error {
+        let too_many = |what: String| problem_at(origin, what, SAVE_AS_CSV);
+        match self {
+            Self::Columns { line } => origin.too_many_columns(line),
+            Self::RowBytes { line } => origin.row_too_long(line),
+            Self::Rows => too_many(format!("more rows than a workbook's limit of {}", grouped(MAX_WORKBOOK_ROWS))),
+            Self::Memory => {
+                too_many(format!("the cells take more memory than the limit of {} MB", MAX_CELL_BYTES / MB))
+            }
+            Self::Repeats => too_many(format!("more repeated cells than the limit of {}", grouped(MAX_REPEATED_CELLS))),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Cells {
     rows: BTreeMap<u32, Row>,
@@ -44,6 +59,7 @@ pub struct Cells {
     pub hidden: Hidden,
     /// Cells that are merged down one column: their rows, and that column.
     pub merged: Vec<(Range<u32>, u32)>,
+    pub formulas: Formulas,
     pub unsaved_formulas: Vec<Position>,
     /// Whether the formulas hold the zeros that a program writes when it cannot calculate.
     pub has_placeholder_results: bool,
@@ -72,6 +88,7 @@ impl Cells {
     /// Takes all but the values from another reading of the same sheet.
     pub fn add_layout(&mut self, layout: Self) {
         (self.hidden, self.merged, self.unsaved_formulas) = (layout.hidden, layout.merged, layout.unsaved_formulas);
+        self.formulas = layout.formulas;
         (self.has_placeholder_results, self.excess) = (layout.has_placeholder_results, layout.excess.or(self.excess));
         self.has_room();
     }
@@ -122,24 +139,33 @@ impl Cells {
         self.excess = self.excess.or(excess);
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.rows.values()
+    pub fn likeness(&self) -> Likeness {
+        let body: Vec<&Row> = self.rows.values().take(1000).filter(|row| row.filled().count() > 1).skip(1).collect();
+        let is_number = |text: &str| text.trim_end_matches('%').replace(',', ".").trim().parse::<f64>().is_ok();
+        let is_unsaved =
+            |row: &Row| self.unsaved_formulas.binary_search_by_key(&row.line, |at| at.0 as usize + 1).is_ok();
+        let with_numbers =
+            body.iter().filter(|row| is_unsaved(row) || row.filled().any(|(_, text)| is_number(text))).count();
+        match (self.rows.len(), body.len()) {
+            // It was not read, and passing over it in silence could rank another sheet in its place.
+            _ if matches!(self.excess, Some(Excess::Repeats | Excess::Memory)) => Likeness::WithNumbers,
+            (0, _) => Likeness::Empty,
+            (_, 0) => Likeness::Notes,
+            (_, rows) if with_numbers * 2 <= rows => Likeness::OnlyText,
+            _ => Likeness::WithNumbers,
+        }
     }
 
-    pub fn finish(mut self, origin: &mut Origin, only_visible: bool) -> Result<Vec<Row>> {
+    pub fn into_tab(mut self, mut origin: Origin, only_visible: bool) -> Tab {
+        let likeness = self.likeness();
         self.fill_merged();
-        self.refuse_excess(origin)?;
+        let excess = self.excess.map(|excess| excess.refusal(&origin));
         self.hidden.sort();
         self.unsaved_formulas.retain(|&at| !(only_visible && self.hidden.holds(at)));
-        if let Some(&(row, _)) = self.unsaved_formulas.first() {
-            let name = |&(row, column): &Position| format!("{}{}", column_letters(column as usize), row as usize + 1);
-            let what =
-                format!("no value is saved for the formula in {}", listed(self.unsaved_formulas.iter().map(name), 10));
-            return Err(problem_at(origin.line(row as usize + 1), what, RECALCULATE));
-        } else if self.has_placeholder_results {
+        if self.has_placeholder_results {
             let doubt =
                 format!("Every formula in {origin} is saved as 0 or empty, and may never have been calculated.");
-            origin.doubts.push(format!("{doubt} {RECALCULATE}"));
+            origin.doubts.push(format!("{doubt} {RECALCULATE}").into());
         }
         let mut rows: Vec<Row> = self.rows.into_values().filter(|row| row.filled_width() > 0).collect();
         let mut above = 0;
@@ -149,10 +175,10 @@ impl Cells {
         }
         if only_visible {
             self.hidden.leave_out(&mut rows);
-        } else {
-            origin.doubts.extend(self.hidden.warning(&rows, origin));
         }
-        Ok(rows)
+        let Self { formulas, unsaved_formulas, hidden, .. } = self;
+        let extras = Extras { formulas, unsaved_formulas, hidden, only_visible };
+        Tab { origin, likeness, rows, rest: None, extras: extras.into(), excess }
     }
 
     /// A cell merged down one column, such as a department beside its members, is each row's.
@@ -166,23 +192,5 @@ impl Cells {
             let below: Vec<u32> = self.rows.range(rows).skip(1).map(|(&row, _)| row).collect();
             below.into_iter().for_each(|row| self.set((row, column), &text, stored));
         }
-    }
-
-    fn refuse_excess(&self, origin: &Origin) -> Result<()> {
-        let too_many = |what: String| problem_at(origin, what, SAVE_AS_CSV);
-        Err(match self.excess {
-            None => return Ok(()),
-            Some(Excess::Columns { line }) => origin.too_many_columns(line),
-            Some(Excess::RowBytes { line }) => origin.row_too_long(line),
-            Some(Excess::Rows) => {
-                too_many(format!("more rows than a workbook's limit of {}", grouped(MAX_WORKBOOK_ROWS)))
-            }
-            Some(Excess::Memory) => {
-                too_many(format!("the cells take more memory than the limit of {} MB", MAX_CELL_BYTES / MB))
-            }
-            Some(Excess::Repeats) => {
-                too_many(format!("more repeated cells than the limit of {}", grouped(MAX_REPEATED_CELLS)))
-            }
-        })
     }
 }

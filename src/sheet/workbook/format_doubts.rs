@@ -1,10 +1,10 @@
 //! Warns of columns whose number formats may have changed what was typed.
 
-use crate::sheet::origin::Origin;
+use crate::sheet::origin::{Doubt, Origin};
 use crate::sheet::row::{Row, Stored};
 use crate::text::{column_letters, listed, quoted};
 
-pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<String> {
+pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<Doubt> {
     let has_values = |row: &Row| (0..row.width()).any(|column| row.stored(column) != Stored::Text);
     let Some(first) = rows.iter().position(has_values) else { return Vec::new() };
     // Dates or years may head the columns.
@@ -25,21 +25,25 @@ pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<String> {
         };
         let among_numbers = || find(Stored::Date).filter(|_| find(Stored::Number).is_some());
         if let Some(row) = find(Stored::YearlessDate).or_else(among_numbers) {
-            turned.push(format!("{} ({} in {} {})", name(), row.cell(column), origin.line_word(), row.line));
+            turned.push((column, format!("{} ({} in {} {})", name(), row.cell(column), origin.line_word(), row.line)));
         }
-        scaled.extend(find(Stored::ScaledNumber).map(|_| name()));
+        scaled.extend(find(Stored::ScaledNumber).map(|_| (column, name())));
     }
-    let turned = (!turned.is_empty()).then(|| {
+    let turned = about(turned, |columns| {
         format!(
-            "A spreadsheet may have turned scores such as 8/10 into dates in {}. \
-             If so, format those cells as text and type them again.",
-            listed(turned, 5)
+            "A spreadsheet may have turned scores such as 8/10 into dates in {columns}. \
+             If so, format those cells as text and type them again."
         )
     });
-    let scaled = (!scaled.is_empty()).then(|| {
-        format!("Read {} as shown, in thousands or millions; the cells hold larger numbers.", listed(scaled, 5))
+    let scaled = about(scaled, |columns| {
+        format!("Read {columns} as shown, in thousands or millions; the cells hold larger numbers.")
     });
     turned.into_iter().chain(scaled).collect()
+}
+
+fn about(named: Vec<(usize, String)>, words: impl Fn(String) -> String) -> Option<Doubt> {
+    let (columns, names): (Vec<usize>, Vec<String>) = named.into_iter().unzip();
+    (!columns.is_empty()).then(|| Doubt { text: words(listed(names, 5)), columns: Some(columns) })
 }
 
 fn is_date(stored: Stored) -> bool {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cells::Position;
-use crate::sheet::origin::Origin;
+use crate::sheet::area::Position;
+use crate::sheet::origin::{Doubt, Origin};
 use crate::sheet::row::Row;
 use crate::text::{column_letters, listed, quoted};
 
@@ -25,12 +25,17 @@ impl Hidden {
         within(&self.rows, row as usize) || within(&self.columns, column as usize)
     }
 
+    pub fn has_column(&self, column: usize) -> bool {
+        within(&self.columns, column)
+    }
+
+    /// Drops the rows, and empties the columns.
     pub fn leave_out(&self, rows: &mut Vec<Row>) {
         let (mut above, mut after_gap) = (0, false);
         rows.retain_mut(|row| {
             after_gap |= (above..row.line - 1).any(|blank| !within(&self.rows, blank));
             above = row.line;
-            row.retain_columns(|column| !within(&self.columns, column));
+            row.clear_columns(|column| self.has_column(column));
             let is_kept = !within(&self.rows, row.line - 1) && row.filled_width() > 0;
             if is_kept {
                 row.after_gap = std::mem::take(&mut after_gap);
@@ -40,20 +45,22 @@ impl Hidden {
     }
 
     /// Names those that hold something.
-    pub fn warning(&self, rows: &[Row], origin: &Origin) -> Option<String> {
+    pub fn warning(&self, rows: &[Row], origin: &Origin) -> Option<Doubt> {
         let hidden_rows = rows.iter().filter(|row| within(&self.rows, row.line - 1)).filter_map(|row| {
             let label = row.filled().find(|&(column, _)| !row.is_stored_number(column)).or(row.filled().next())?;
             Some(format!("row {} {}", row.line, quoted(label.1)))
         });
         let width = rows.iter().map(Row::width).max().unwrap_or(0);
-        let hidden_columns = (0..width).filter(|&column| within(&self.columns, column)).filter_map(|column| {
+        let columns: Vec<usize> = (0..width).filter(|&column| self.has_column(column)).collect();
+        let hidden_columns = columns.iter().filter_map(|&column| {
             let top = rows.iter().map(|row| row.cell(column)).find(|text| !text.is_empty())?;
             Some(format!("column {} {}", column_letters(column), quoted(top)))
         });
         let lists = [listed(hidden_rows, 5), listed(hidden_columns, 5)];
+        let columns = lists[0].is_empty().then_some(columns);
         let names: Vec<String> = lists.into_iter().filter(|list| !list.is_empty()).collect();
-        (!names.is_empty())
-            .then(|| format!("Read what is hidden in {origin}: {}. Add --visible to leave it out.", names.join("; ")))
+        let text = format!("Read what is hidden in {origin}: {}. Add --visible to leave it out.", names.join("; "));
+        (!names.is_empty()).then_some(Doubt { text, columns })
     }
 }
 

@@ -13,6 +13,7 @@ use super::ods_styles::Styles;
 use super::xml::{Archive, Node, attribute, attribute_is, find_part, walk};
 use crate::error::Result;
 use crate::limits::MAX_COLUMNS;
+use crate::sheet::formulas::Formula;
 use crate::sheet::limits::{MAX_REPEATED_CELLS, MAX_ROW_BYTES};
 use crate::sheet::row::Stored;
 
@@ -34,7 +35,7 @@ pub fn read(archive: &mut Archive) -> Result<Vec<(Tab, Cells)>> {
                 open = Some((Tab { name: attribute(tag, "name").unwrap_or_default(), is_shown }, table));
             }
             (Node::Close("table"), Some((_, table))) if table.skipped_depth == 0 => {
-                held += table.cells.bytes();
+                held += table.cells.bytes() + table.cells.formulas.bytes();
                 sheets.extend(open.take().map(|(tab, table)| (tab, table.cells)));
             }
             (_, Some((_, table))) => table.see(&node, &styles, &mut repeated),
@@ -133,9 +134,10 @@ impl Table {
             Some("boolean") => text("boolean-value").map(|truth| (truth.to_uppercase(), Stored::Text)),
             _ => text("string-value").filter(|text| !text.is_empty()).map(|text| (text, Stored::Text)),
         };
-        // A formula whose result is empty text has no type either, but it has a paragraph.
-        if self.value.is_none() && kind.as_deref() != Some("string") && text("formula").is_some() {
-            self.awaits_result = true;
+        if let Some(formula) = text("formula") {
+            self.cells.formulas.add((row, column), Formula::of_ods(&formula, (row, column)));
+            // A formula whose result is empty text has no type either, but it has a paragraph.
+            self.awaits_result = self.value.is_none() && kind.as_deref() != Some("string");
         }
     }
 

@@ -11,6 +11,7 @@ use super::faults::{PastLimit, check_sheets, check_size};
 use super::number_format::NumberFormat;
 use super::xls_records::{double_word, is_whole, record, records, shared_text_lengths, word};
 use crate::error::Result;
+use crate::sheet::formulas::Formula;
 use crate::sheet::limits::{MAX_SHARED_TEXT_BYTES, MAX_XLS_CELLS};
 use crate::text::grouped;
 
@@ -84,6 +85,12 @@ impl<'a> Workbook<'a> {
         for (row, column, value) in range.used_cells() {
             let at = (top + row as u32, left + column as u32);
             cells.put(at, value, format_at(at).unwrap_or(&plain));
+        }
+        let formulas = book.worksheet_formula(name)?;
+        let (top, left) = formulas.start().unwrap_or_default();
+        for (row, column, text) in formulas.used_cells() {
+            let at = (top + row as u32, left + column as u32);
+            cells.formulas.add(at, Formula::of_excel(text, at));
         }
         let merged = book.merge_cells_by_sheet_name(name)?.into_iter().filter(|area| area.start.1 == area.end.1);
         cells.merged = merged.map(|area| (area.start.0..area.end.0 + 1, area.start.1)).collect();

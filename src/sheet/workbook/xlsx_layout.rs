@@ -1,17 +1,24 @@
 //! Reads from an xlsx sheet's XML what calamine leaves out.
 
-use super::cells::{Cells, Position};
+use std::collections::HashMap;
+
+use super::cells::Cells;
 use super::xml::{Archive, Node, TRUE, attribute, attribute_is, walk};
 use crate::error::Result;
+use crate::sheet::area::{Position, position};
+use crate::sheet::formulas::Formula;
 use crate::sheet::limits::MAX_CELL_BYTES;
 
-/// Finds what is hidden, what is merged, and the formulas that have no result.
+/// Finds what is hidden, what is merged, and the formulas.
 pub fn read(archive: &mut Archive, part: &str) -> Result<Cells> {
     // The values, which are read meanwhile, may take nearly all of the memory.
     let mut cells = Cells::beside(MAX_CELL_BYTES / 4 * 3);
     let (mut next, mut at): (Position, Position) = ((0, 0), (0, 0));
     let (mut is_formula, mut is_text, mut in_value, mut has_value) = (false, false, false, false);
     let (mut value, mut only_zeros) = (String::new(), None);
+    // The text of the formula that is open, and the number by which other cells share it.
+    let mut open_formula: Option<(String, Option<u32>)> = None;
+    let mut shared: HashMap<u32, Formula> = HashMap::new();
     walk(archive, part, |node| {
         match node {
             _ if !cells.has_room() => {}
@@ -32,7 +39,18 @@ pub fn read(archive: &mut Archive, part: &str) -> Result<Cells> {
                 (is_formula, has_value, is_text) = (false, false, attribute_is(tag, "t", &["str", "inlineStr"]));
                 value.clear();
             }
-            Node::Open("f", _) => is_formula = true,
+            Node::Open("f", tag) => {
+                is_formula = true;
+                open_formula = cells.formulas.has_room().then(|| (String::new(), attribute(tag, "si")));
+            }
+            Node::Text(text) if let Some((formula, _)) = &mut open_formula => formula.push_str(text),
+            Node::Close("f") if let Some((text, number)) = open_formula.take() => {
+                let own = (!text.is_empty()).then(|| Formula::of_excel(&text, at));
+                shared.extend(number.zip(own.clone()));
+                if let Some(formula) = own.or_else(|| shared.get(&number?).cloned()) {
+                    cells.formulas.add(at, formula);
+                }
+            }
             Node::Open("v" | "is", _) => (in_value, has_value) = (true, true),
             Node::Close("v" | "is") => in_value = false,
             Node::Text(text) if in_value && is_formula => value.push_str(text),
@@ -55,11 +73,4 @@ pub fn read(archive: &mut Archive, part: &str) -> Result<Cells> {
     })?;
     cells.has_placeholder_results = only_zeros == Some(true);
     Ok(cells)
-}
-
-/// Reads a cell's name, such as B2.
-fn position(name: &str) -> Option<Position> {
-    let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_alphabetic())?);
-    let next = |column: u32, letter: char| column.checked_mul(26)?.checked_add(letter.to_digit(36)? - 9);
-    Some((digits.parse::<u32>().ok()?.checked_sub(1)?, letters.chars().try_fold(0, next)?.checked_sub(1)?))
 }

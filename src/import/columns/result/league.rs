@@ -1,9 +1,9 @@
 //! Recognises a league table, in which the points decide and the other numbers only explain them.
 
-use super::Roles;
-use super::evidence::Verdicts;
-use super::series::Series;
-use super::verdict::{Reason, Verdict};
+use crate::import::columns::Roles;
+use crate::import::columns::evidence::Verdicts;
+use crate::import::columns::series::Series;
+use crate::import::columns::verdict::{Reason, Verdict};
 use crate::import::layout::Grid;
 use crate::sheet::Row;
 use crate::store::Role;
@@ -15,9 +15,9 @@ const MOST_COLUMNS: usize = 40;
 const LEAST_ROWS: usize = 4;
 
 /// Makes the points the only score, if the sheet is a league table and the user has not set them aside.
-pub fn judge(grid: &Grid, roles: &Roles, rows: &[&Row], verdicts: &mut Verdicts) {
+pub fn points(grid: &Grid, roles: &Roles, rows: &[&Row], verdicts: &mut Verdicts) -> Option<usize> {
     if grid.width() > MOST_COLUMNS || rows.len() < LEAST_ROWS || roles.find(Role::Project).is_some() {
-        return;
+        return None;
     }
     let numeric = (0..grid.width()).filter(|&column| grid.profiles[column].is_numeric());
     let numbers: Vec<Series> = numeric.map(|column| Series::of(rows, column)).collect();
@@ -32,12 +32,14 @@ pub fn judge(grid: &Grid, roles: &Roles, rows: &[&Row], verdicts: &mut Verdicts)
             && points.different() >= LEAST_ROWS
             && (comes_from_wins_and_draws(points, &numbers) || sets_order())
     };
-    let Some(points) = numbers.iter().find(decides).map(|series| series.column) else { return };
+    let points = numbers.iter().find(decides)?.column;
     let is_part = |verdict: &Verdict| verdict.is_score() || verdict.reason_aside() == Some(Reason::Result);
-    if verdicts.iter().filter(|&(&column, verdict)| column != points && is_part(verdict)).count() > 2 {
-        verdicts.values_mut().filter(|verdict| is_part(verdict)).for_each(|v| *v = Verdict::Certain(Reason::Part));
-        verdicts.insert(points, Verdict::LeaguePoints);
+    if verdicts.iter().filter(|&(&column, verdict)| column != points && is_part(verdict)).count() <= 2 {
+        return None;
     }
+    verdicts.values_mut().filter(|verdict| is_part(verdict)).for_each(|v| *v = Verdict::Certain(Reason::Part));
+    verdicts.insert(points, Verdict::Score);
+    Some(points)
 }
 
 /// Two or three for a win and one for a draw. A few teams may have had points taken away.

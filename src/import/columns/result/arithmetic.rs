@@ -1,9 +1,13 @@
 //! Finds the columns that are worked out from others: sums, means, percentages, differences and weighted sums.
 
-use super::series::Series;
-use super::verdict::{Reason, Verdict};
+use std::collections::BTreeMap;
+
+use super::Proof;
+use super::chain::{Link, Working};
+use crate::import::columns::series::Series;
 use crate::import::layout::Grid;
 use crate::import::words::Words;
+use crate::text::fold;
 
 /// How many neighbours are tried as a result's parts. All of them together are tried too.
 const REACH: usize = 24;
@@ -11,61 +15,60 @@ const REACH: usize = 24;
 const WIDEST_TRIED_WHOLE: usize = 60;
 /// Agreement is measured in digits: 5 is what chance gives once in 100,000 times.
 const DIGITS_TO_SET_ASIDE: f64 = 5.0;
-const DIGITS_TO_BE_SURE: f64 = 9.0;
+const DIGITS_TO_BE_SURE: f64 = 7.0;
 
-pub fn find(grid: &Grid, columns: &[Series]) -> Vec<(usize, Verdict)> {
+/// Adds a link for each column that has none by its formulas, and whose values follow from others.
+pub fn add_links(
+    grid: &Grid,
+    columns: &[&Series],
+    is_headed_as_result: impl Fn(usize) -> bool,
+    links: &mut BTreeMap<usize, Link>,
+) {
     let is_headed = |series: &Series| {
-        let mut words = grid.keys[series.column].split(' ');
+        let words = [Words::Sum, Words::Mean, Words::ResultWord, Words::Overall];
         grid.headers[series.column].contains('%')
-            || words.any(|word| Words::any_has(&[Words::Sum, Words::Mean, Words::ResultWord], word))
+            || is_headed_as_result(series.column)
+            || Words::any_occurs_in(&words, &grid.keys[series.column])
     };
     let headers_tell = columns.iter().filter(|series| is_headed(series)).count() <= WIDEST_TRIED_WHOLE;
     let target = |at: usize| {
-        let (series, is_headed) = (&columns[at], headers_tell && is_headed(&columns[at]));
+        let is_headed = headers_tell && is_headed(columns[at]);
         let is_tried = is_headed || columns.len() <= WIDEST_TRIED_WHOLE || at < 3 || at + 5 > columns.len();
-        is_tried.then(|| Target::new(series, is_headed))
+        is_tried.then(|| Target::new(columns[at], is_headed))
     };
-    let (mut found, mut parts, mut subtotals) = (Vec::new(), Vec::<&Series>::new(), Vec::new());
-    let mut kept = Vec::new();
-    for (at, series) in columns.iter().enumerate() {
-        let nearest_first: Vec<&Series> = parts.iter().rev().copied().collect();
-        let verdict = target(at).and_then(|target| {
-            let simple = target.of_a_run(&nearest_first).or_else(|| target.of_a_run(&subtotals));
-            simple.or_else(|| target.of_a_pair(&nearest_first)).or_else(|| target.weighted(&nearest_first))
-        });
-        let key = &grid.keys[series.column];
-        let is_said = || parts.len() > 1 && Words::Worked.occurs_in(key);
-        match verdict.or_else(|| is_said().then_some(Verdict::Likely(Reason::Result))) {
-            Some(verdict) => {
-                found.push((series.column, verdict));
-                subtotals.insert(0, series);
-            }
-            None => {
-                if parts.len() > 1 && at + 1 == columns.len() && Words::MayBeResult.has(key) {
-                    found.push((series.column, Verdict::DoubtfulScore(Reason::Result)));
-                }
-                parts.push(series);
-                kept.push(at);
-            }
+    // Each nearest first: the typed columns, the worked ones, and those of either kind that nothing has taken up.
+    let (mut typed, mut worked, mut loose) = (Vec::<&Series>::new(), Vec::new(), Vec::<&Series>::new());
+    for (at, &series) in columns.iter().enumerate() {
+        if let Some(target) = target(at).filter(|_| !links.contains_key(&series.column)) {
+            let link = (target.of_a_run(&loose, 2))
+                .or_else(|| target.of_a_run(&typed, 2))
+                .or_else(|| target.of_a_run(&worked, 1))
+                .or_else(|| target.of_a_run(&typed, 1))
+                .or_else(|| target.of_a_pair(&loose))
+                .or_else(|| target.of_a_pair(&typed))
+                .or_else(|| target.weighted(&loose))
+                .or_else(|| target.weighted(&typed))
+                .or_else(|| target.of_a_twin(grid, series.column, &typed));
+            links.extend(link.map(|link| (series.column, link)));
         }
+        let parts = links.get(&series.column).map(|link| &link.parts);
+        loose.retain(|other| parts.is_none_or(|parts| !parts.contains(&other.column)));
+        loose.insert(0, series);
+        if parts.is_some() || is_headed_as_result(series.column) { &mut worked } else { &mut typed }.insert(0, series);
     }
     // A result may also stand before its parts.
-    for (place, &at) in kept.iter().enumerate() {
-        let after = &parts[place + 1..];
-        let weighted = |target: &Target| target.weighted(after).filter(|_| place == 0 || target.is_headed);
-        let verdict = target(at).and_then(|target| target.of_a_run(after).or_else(|| weighted(&target)));
-        found.extend(verdict.map(|verdict| (columns[at].column, verdict)));
+    for (at, series) in columns.iter().enumerate() {
+        let is_a_part = links.values().any(|link| link.parts.contains(&series.column));
+        let Some(target) = target(at).filter(|_| !is_a_part && !links.contains_key(&series.column)) else { continue };
+        let after: Vec<&Series> = typed.iter().rev().copied().filter(|other| other.column > series.column).collect();
+        let weighted = || target.weighted(&after).filter(|_| at == 0 || target.is_headed);
+        links.extend(target.of_a_run(&after, 1).or_else(weighted).map(|link| (series.column, link)));
     }
-    found
 }
 
-/// Whether a result puts any two rows in the opposite order to the sums of its parts.
-pub fn reorders(result: &Series, parts: &[Series]) -> bool {
-    let sum = |row: usize| parts.iter().filter_map(|part| part.values[row]).sum::<f64>();
-    let rows: Vec<(f64, f64)> =
-        result.values.iter().enumerate().filter_map(|(row, value)| Some(((*value)?, sum(row)))).collect();
-    let rounding = parts.iter().map(|part| part.step).fold(result.step, f64::min) / 2.0;
-    rows.iter().any(|one| rows.iter().any(|other| one.0 > other.0 && one.1 + rounding < other.1))
+fn link<'s>(parts: impl IntoIterator<Item = &'s &'s Series>, is_sure: bool) -> Link {
+    let parts = parts.into_iter().map(|part| part.column).collect();
+    Link { parts, working: Working::Combines, proof: Proof::Arithmetic, is_sure }
 }
 
 /// A column that may be a result.
@@ -91,12 +94,14 @@ impl Target {
     }
 
     /// Whether a formula with so many fitted numbers gives the column, in enough rows to rule out chance.
-    /// Some rows may have been changed by hand, or by a rule such as dropping the worst score.
-    fn follows(&self, fitted: usize, slack: f64, formula: impl Fn(usize) -> f64) -> Option<Verdict> {
+    /// Some rows may have been changed by hand, or by a rule such as dropping the worst score. Gives whether it is sure.
+    fn follows(&self, fitted: usize, slack: f64, formula: impl Fn(usize) -> f64) -> Option<bool> {
         let spare_rows = self.rows.len().checked_sub(fitted)?;
         let digits = spare_rows as f64 * self.digits_a_row / slack;
         let is_enough = match self.is_headed {
             true => spare_rows >= 2 && self.different > 1,
+            // A fit to within a step says little of values that span only a few.
+            false if slack > 1.0 && self.digits_a_row < 1.0 => false,
             false => spare_rows >= 4 && self.different > 3 && digits >= DIGITS_TO_SET_ASIDE,
         };
         let agrees = |row: usize, value: f64| (formula(row) - value).abs() <= self.step * slack * 0.501;
@@ -108,14 +113,15 @@ impl Target {
         };
         let misses = if is_enough { misses.take(allowed + 1).count() } else { return None };
         let needed = if self.is_headed { 3.0 } else { DIGITS_TO_BE_SURE };
-        (misses <= allowed).then(|| Verdict::aside(Reason::Result, digits >= needed && misses * 20 <= self.rows.len()))
+        (misses <= allowed).then_some(digits >= needed && misses * 20 <= self.rows.len())
     }
 
-    /// The sum of the nearest columns, their mean with gaps skipped or as zeros, or their sum as a percentage.
-    fn of_a_run(&self, parts: &[&Series]) -> Option<Verdict> {
+    /// The sum of at `least` so many of the nearest columns, their mean with gaps skipped or as zeros, or their sum as a percentage.
+    fn of_a_run(&self, parts: &[&Series], least: usize) -> Option<Link> {
         let height = parts.first()?.values.len();
         let (mut sums, mut counts) = (vec![0.0; height], vec![0.0_f64; height]);
         let &(top_row, top) = self.rows.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let mut shorter = None;
         for (length, part) in (1..).zip(parts) {
             for (row, value) in part.values.iter().enumerate() {
                 sums[row] += value.unwrap_or(0.0);
@@ -123,34 +129,58 @@ impl Target {
             }
             let factor = top / sums[top_row];
             let scaled = || self.follows(1, 2.0, |row| sums[row] * factor);
-            let verdict = match length {
-                1 if self.is_headed && self.different > 3 && factor > 1.0 && top <= 100.0 => scaled(),
+            let is_sure = match length {
+                _ if length < least => None,
+                1 if self.is_headed && self.different > 2 && factor != 1.0 && top <= 100.0 => scaled(),
                 _ if length == 1 || (length > REACH && length < parts.len()) => None,
                 _ => (self.follows(0, 1.0, |row| sums[row]))
                     .or_else(|| self.follows(0, 1.0, |row| sums[row] / counts[row].max(1.0)))
                     .or_else(|| self.follows(0, 1.0, |row| sums[row] / length as f64))
                     .or_else(|| scaled().filter(|_| self.different > 3)),
             };
-            if verdict.is_some() {
-                return verdict;
+            let found = is_sure.map(|is_sure| link(&parts[..length], is_sure));
+            // A further column of zeros belongs to the same sum.
+            if found.is_some() && !parts.get(length).is_some_and(|next| next.is_within(0.0, 0.0) && length > 1) {
+                return found;
             }
+            shorter = found.or(shorter);
         }
-        None
+        shorter
     }
 
-    /// One column less another, or as a share of it.
-    fn of_a_pair(&self, parts: &[&Series]) -> Option<Verdict> {
-        let near = || parts.iter().take(REACH / 2).filter(|_| self.different > 2);
-        let pairs = near().flat_map(|a| near().map(move |b| (a, b)));
-        pairs.filter(|(a, b)| a.column != b.column && !b.is_within(0.0, 0.0)).find_map(|(a, b)| {
-            let (a, b) = (|row: usize| a.values[row].unwrap_or(0.0), |row: usize| b.values[row].unwrap_or(0.0));
-            (self.follows(0, 1.0, |row| a(row) - b(row)))
-                .or_else(|| self.follows(0, 1.0, |row| 100.0 * a(row) / b(row)))
-                .or_else(|| self.follows(0, 1.0, |row| a(row) / b(row)))
+    /// The same marks again: as fractions under the same header, or times the weight that heads them.
+    fn of_a_twin(&self, grid: &Grid, column: usize, parts: &[&Series]) -> Option<Link> {
+        let &(top_row, top) = self.rows.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let weight: Option<f64> = grid.headers[column].parse().ok();
+        parts.iter().take(REACH).find_map(|part| {
+            let factor = top / part.values[top_row]?;
+            let is_named_alike = fold(grid.typed_header(part.column)) == fold(grid.typed_header(column));
+            let is_weighted = part.column + 1 == column
+                && weight == Some(factor)
+                && grid.headers[part.column].parse::<f64>().is_err();
+            let agrees =
+                |&(row, value): &(usize, f64)| (part.values[row].unwrap_or(0.0) * factor - value).abs() <= self.step;
+            let is_twin = (is_named_alike && self.different > 2) || (is_weighted && self.rows.len() > 1);
+            (is_twin && self.rows.iter().all(agrees)).then(|| link([part], true))
         })
     }
 
-    fn weighted(&self, parts: &[&Series]) -> Option<Verdict> {
+    /// One column less another, times another, or as a share of it.
+    fn of_a_pair(&self, parts: &[&Series]) -> Option<Link> {
+        let near = || parts.iter().take(REACH / 2).filter(|_| self.different > 2);
+        let pairs = near().flat_map(|a| near().map(move |b| (a, b)));
+        pairs.filter(|(a, b)| a.column != b.column && !b.is_within(0.0, 0.0)).find_map(|(first, second)| {
+            let a = |row: usize| first.values[row].unwrap_or(0.0);
+            let b = |row: usize| second.values[row].unwrap_or(0.0);
+            let is_sure = (self.follows(0, 1.0, |row| a(row) - b(row)))
+                .or_else(|| self.follows(0, 1.0, |row| 100.0 * a(row) / b(row)))
+                .or_else(|| self.follows(0, 1.0, |row| a(row) / b(row)))
+                .or_else(|| self.follows(0, 1.0, |row| a(row) * b(row)))?;
+            Some(link([first, second], is_sure))
+        })
+    }
+
+    fn weighted(&self, parts: &[&Series]) -> Option<Link> {
         let parts = &parts[..parts.len().min(REACH).min(self.rows.len().saturating_sub(3))];
         let value = |part: usize, row: usize| parts[part].values[row].unwrap_or(0.0);
         let weights = best_weights(&self.rows, parts.len(), value);
@@ -162,7 +192,7 @@ impl Target {
         }
         // The parts are often shown rounded too, so the fit may be off by a whole step.
         let formula = |row| weights.iter().enumerate().map(|(part, weight)| weight * value(part, row)).sum();
-        self.follows(parts.len(), 2.0, formula).map(|_| Verdict::Weighted)
+        self.follows(parts.len(), 2.0, formula).map(|is_sure| link(counting.map(|part| &parts[part]), is_sure))
     }
 }
 

@@ -1,0 +1,53 @@
+//! Finds a sheet's own result, and whether more or less of it wins.
+//!
+//! `chain` learns which columns follow from which, by `arithmetic` where there are no formulas. `positions` and
+//! `header` gather the weaker evidence, and `choice` weighs it all.
+
+mod arithmetic;
+pub(super) mod chain;
+mod choice;
+mod header;
+pub(super) mod league;
+mod positions;
+
+pub(super) use choice::{Sheet, find};
+pub use header::Says;
+pub(super) use header::is_headed_as_one;
+
+use crate::store::Wins;
+
+/// What shows that a column is the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    Chosen,
+    Export,
+    Formula,
+    Arithmetic,
+    Positions,
+    Order,
+    Header,
+}
+
+impl Proof {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Chosen => "named by --column",
+            Self::Export => "the gradebook's own result",
+            Self::Formula => "it ends a chain of formulas",
+            Self::Arithmetic => "it follows from other columns",
+            Self::Positions => "it is in the order of the positions",
+            Self::Order => "the rows are in its order",
+            Self::Header => "its header says so",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OwnResult {
+    pub column: usize,
+    pub wins: Wins,
+    pub proof: Proof,
+    pub header_says: Says,
+    /// Whether a column of positions follows it.
+    pub is_placed: bool,
+}

@@ -1,0 +1,88 @@
+//! The evidence of order: a column of positions, or the order of the rows themselves.
+
+use itertools::Itertools;
+
+use crate::import::columns::series::Series;
+use crate::sheet::Row;
+use crate::store::Wins;
+
+/// How a column's values move as the positions get worse.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Agreement {
+    falls: usize,
+    rises: usize,
+    steps: usize,
+}
+
+impl Agreement {
+    fn of(steps: impl Iterator<Item = (f64, f64)>) -> Self {
+        steps.fold(Self::default(), |seen, (better, worse)| Self {
+            falls: seen.falls + usize::from(worse < better),
+            rises: seen.rises + usize::from(worse > better),
+            steps: seen.steps + 1,
+        })
+    }
+
+    /// Down the sheet.
+    pub fn with_the_rows(series: &Series) -> Self {
+        Self::of(series.present().tuple_windows())
+    }
+
+    /// How many steps bear the order out, or none if any goes against it.
+    pub fn exact_steps(self) -> usize {
+        let moves = self.falls.max(self.rises);
+        if self.falls.min(self.rises) == 0 && moves * 3 >= self.steps { moves } else { 0 }
+    }
+
+    /// A few steps may go against it, where a penalty or a tie-break moved someone.
+    pub fn is_close(self) -> bool {
+        self.falls.min(self.rises) * 5 <= self.falls.max(self.rises)
+            && self.falls.max(self.rises) * 3 >= self.steps.max(1)
+    }
+
+    pub fn wins(self) -> Wins {
+        if self.rises > self.falls { Wins::Lowest } else { Wins::Highest }
+    }
+}
+
+pub struct Positions {
+    pub column: usize,
+    places: Vec<Option<u32>>,
+}
+
+impl Positions {
+    /// Reads `3`, `3.`, `3rd`, `T3` and `=3`. `None` unless they start at 1 and stay near the number of rows.
+    pub fn of(rows: &[&Row], column: usize) -> Option<Self> {
+        let place = |row: &&Row| {
+            let text = row.cell(column).trim_start_matches(['T', '=', '#']);
+            let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+            let is_whole = rest == ".0" || (rest.len() <= 3 && !rest.contains(|c: char| c.is_ascii_digit()));
+            digits.parse::<u32>().ok().filter(|place| is_whole && *place > 0)
+        };
+        let places: Vec<Option<u32>> = rows.iter().map(place).collect();
+        let count = places.iter().flatten().count();
+        (count > 1 && count * 3 > rows.len() && places.iter().flatten().unique().count() > 1)
+            .then_some(Self { column, places })
+    }
+
+    /// Whether they are one ranking of everyone, and not one for each class or heat.
+    pub fn rank_everyone(&self) -> bool {
+        let places = || self.places.iter().flatten();
+        places().unique().count() * 3 > places().count() * 2
+    }
+
+    pub fn agreement(&self, series: &Series) -> Agreement {
+        let mut placed: Vec<(u32, f64)> =
+            self.places.iter().zip(&series.values).filter_map(|(place, value)| place.zip(*value)).collect();
+        let in_file_order = steps(&placed);
+        placed.sort_by_key(|&(place, _)| place);
+        let by_place = steps(&placed);
+        // Where the positions start again for each class, only neighbours in the file can be compared.
+        let is_in_runs = in_file_order.steps * 4 >= placed.len().saturating_sub(1) * 3;
+        if by_place.exact_steps() == 0 && is_in_runs { in_file_order } else { by_place }
+    }
+}
+
+fn steps(placed: &[(u32, f64)]) -> Agreement {
+    Agreement::of(placed.windows(2).filter(|two| two[0].0 < two[1].0).map(|two| (two[0].1, two[1].1)))
+}

@@ -1,0 +1,99 @@
+//! How a file is read, cell by cell, for `standings look`. A fault in the file is a finding here, and no failure.
+
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use super::{Import, Options, Plan, Sources};
+use crate::error::Result;
+use crate::notes::Notes;
+use crate::sheet::{Area, Form, Origin, Row, Tabs};
+use crate::store::{Database, Kind, NewDataset, Role};
+
+const KINDS: &[Kind] = &[Kind::Scores, Kind::Medals];
+
+pub struct Look {
+    pub origin: Origin,
+    /// The tab's first rows, as they stand in the file.
+    pub corner: Vec<Row>,
+    pub is_all_in_corner: bool,
+    pub cells: Area,
+    pub is_sideways: bool,
+    /// The table's columns, which are the tab's rows if it lies on its side.
+    pub fields: Vec<Field>,
+    /// What each of the table's rows is, if it is no entrant, by its line.
+    pub others: Vec<(usize, &'static str)>,
+    /// `12 employees and 3 projects`, if the file was read.
+    pub contents: Option<String>,
+    /// The doubts, and the fault that stopped the reading.
+    pub notes: Notes,
+    pub fault: Option<crate::error::Error>,
+}
+
+pub struct Field {
+    /// The tab's column, or its row, from 0.
+    pub source: usize,
+    pub header: String,
+    pub role: Option<Role>,
+    pub reason: String,
+}
+
+impl Look {
+    pub fn of(path: &Path, options: &Options, progress: &ProgressBar) -> Result<Self> {
+        let tabs = Tabs::open(path, &options.layout.dialect, progress)?;
+        let plan = Plan::of(KINDS, &tabs, options);
+        let tab = &tabs.all()[plan.choice.reading.tab];
+        let frame = &plan.choice.reading.frame;
+        let mut look = Self {
+            origin: tab.origin.clone(),
+            corner: tab.corner().to_vec(),
+            is_all_in_corner: tab.is_all_in_corner(),
+            cells: frame.cells.clone(),
+            is_sideways: frame.orientation == crate::sheet::Orientation::Sideways,
+            fields: Vec::new(),
+            others: Vec::new(),
+            contents: None,
+            notes: Notes::default(),
+            fault: None,
+        };
+        let outcome = Import::planned(plan, tabs, options).and_then(|mut import| {
+            let read = import.read(&Database::in_memory()?, NewDataset::scratch(path));
+            look.take_from(&mut import);
+            read
+        });
+        match outcome {
+            Ok((_, contents)) => look.contents = Some(contents),
+            Err(error) => look.fault = Some(Sources::mended(error, KINDS, &[path.to_owned()], options)),
+        }
+        if look.fields.is_empty() {
+            let width = look.corner.iter().map(Row::filled_width).max().unwrap_or(0);
+            let unread =
+                |source| Field { source, header: String::new(), role: None, reason: "no header was found".into() };
+            (look.fields, look.is_sideways) = ((0..width).map(unread).collect(), false);
+        }
+        Ok(look)
+    }
+
+    fn take_from(&mut self, import: &mut Import) {
+        self.notes = import.doubts();
+        if import.roles.result.is_some() {
+            self.notes.soften_doubts_of_projects();
+        }
+        let Import { grid, roles, .. } = import;
+        let is_used = |&column: &usize| !grid.headers[column].is_empty() || !grid.profiles[column].is_empty();
+        let field = |column: usize| Field {
+            source: grid.source(column),
+            header: grid.headers[column].clone(),
+            role: roles.of(column).map(|role| if roles.is_result(column) { Role::Result } else { role }),
+            reason: roles.reason(grid, column),
+        };
+        self.fields = (0..grid.width()).filter(is_used).map(field).collect();
+        let headers = [&grid.header_row].into_iter().chain(&grid.lower_header_rows);
+        self.others = headers.map(|row| (row.line, "header")).collect();
+        self.others.extend(grid.left_out.lines().map(|(line, reason)| (line, reason.noun())));
+    }
+
+    pub fn other_tabs(&self) -> &[String] {
+        if let Form::Workbook { others, .. } = &self.origin.form { others } else { &[] }
+    }
+}

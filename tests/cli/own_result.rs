@@ -1,0 +1,220 @@
+//! A sheet is ranked on its own result. Every sheet here is invented.
+
+use crate::books::with_book;
+use crate::file_kinds::zipped;
+use crate::import_workbooks::rewritten;
+use crate::support::{Folder, Outcome, ROOT};
+
+const COURSE: &str = "Name,Lab,Exam,Final grade\nAnn,90,50,58\nBob,50,80,74\nCat,70,66,67\nDan,40,45,44\n";
+const RACE: &str =
+    "Place,Name,Club,Time,Gap\n2,Bob,X,41:30,0:20\n1,Ann,Y,41:10,0:00\n4,Dan,X,45:00,3:50\n3,Cat,Y,42:00,0:50\n";
+
+fn ranked(sheet: &str, flags: &str) -> Outcome {
+    Folder::with(sheet).checked(&format!("leaderboard --from t.csv {flags}"))
+}
+
+#[track_caller]
+fn assert_quiet(outcome: &Outcome, result: &str, order: &str) {
+    assert_eq!(outcome.said(&[&format!("result: \"{result}\"")]).rows("employee").join(" "), order, "{}", outcome.err);
+    assert!(!outcome.err.contains("warning"), "{}", outcome.err);
+}
+
+#[test]
+fn the_result_is_found_by_its_header_by_arithmetic_or_by_order() {
+    let sorted: String = (0..9).map(|at| format!("P{at},{},{},{}\n", at * 7 % 5, 90 - at * at, at * 5 % 7)).collect();
+    for (sheet, result, order) in [
+        (COURSE, "Final grade", "Bob Cat Ann Dan"),
+        (RACE, "Time", "Ann Bob Cat Dan"),
+        ("Name,Zeit\nBob,41:30\nAnn,41:10\n", "Zeit", "Ann Bob"),
+        (
+            "Nimi,x,y,z\nAnn,91,12,103\nBob,34,88,122\nCat,77,15,92\nDan,8,23,31\nEve,62,99,161\n",
+            "z",
+            "Eve Bob Ann Cat Dan",
+        ),
+        (&format!("Name,x,y,z\n{sorted}"), "y", "P0 P1 P2 P3 P4 P5 P6 P7 P8"),
+        (
+            "Pos,Player,R1,R2,Total\n1,Ann,70,68,138\nT2,Bob,69,71,140\nT2,Cat,72,68,140\n4,Dan,75,74,149\n",
+            "Total",
+            "Ann Bob Cat Dan",
+        ),
+        ("姓名,语文,数学,总分\nAnn,60,70,130\nBob,90,50,140\n", "总分", "Bob Ann"),
+    ] {
+        assert_quiet(&ranked(sheet, ""), result, order);
+    }
+}
+
+#[test]
+fn the_last_result_of_a_chain_counts_and_one_that_restates_it_yields() {
+    let sheet = "Name,H1,H2,HW total,E1,E2,Exam total,Course total,Percent\n\
+        Ann,9,9,18,20,22,42,60,50\nBob,2,3,5,40,45,85,90,75\nCat,6,7,13,33,26,59,72,60\n";
+    let outcome = ranked(sheet, "");
+    assert_quiet(&outcome, "Course total", "Bob Cat Ann");
+    assert_eq!(outcome.rows("total,score")[0], "90|90");
+}
+
+#[test]
+fn an_exam_or_a_subtotal_is_no_result() {
+    for sheet in [
+        "Name,Midterm,Final\nAnn,99,70\nBob,50,80\n",
+        "Name,Midterm score,Final score\nAnn,99,70\nBob,50,80\n",
+        "Name,H1,H2,HW average,Midterm,Exam\nAnn,6,8,7,99,90\nBob,9,9,9,50,40\nCat,1,3,2,60,50\n",
+    ] {
+        let outcome = ranked(sheet, "");
+        assert!(!outcome.err.contains("  result:"), "{}", outcome.err);
+        assert_eq!(outcome.rows("employee")[0], "Ann");
+    }
+}
+
+#[test]
+fn each_doubt_about_a_result_offers_a_flag_that_settles_it() {
+    let golf = "Player,R1,R2,Total\nA,70,68,138\nB,69,71,140\nC,72,70,142\nD,75,70,145\nE,75,74,149\nF,77,76,153\n";
+    for (sheet, flag, before, after) in [
+        ("Name,Calls,Rating,Days\nAnn,90,2,3\nBob,10,5,4\n", "--column result=Rating", "Ann", "Bob"),
+        ("Name,Hours,Review score,Days\nAnn,90,2,3\nBob,10,5,4\n", "--column \"score=Review score\"", "Bob", "Ann"),
+        ("Name,A,B,Total,Average\nAnn,9,,9,9\nBob,6,6,12,6\nCat,1,3,4,2\n", "--column result=Average", "Bob", "Ann"),
+        (
+            "Rank,Name,A,B,Total\n1,Ann,1,2,3\n2,Bob,5,4,9\n3,Cat,0,5,5\n4,Dan,6,1,7\n",
+            "--column result=Rank",
+            "Bob",
+            "Ann",
+        ),
+        ("Name,Schulnote\nAnn,1\nBob,4\n", "--lower-better Schulnote", "Bob", "Ann"),
+        (golf, "\"Total\"", "A", "F"),
+    ] {
+        let doubted = ranked(sheet, "");
+        assert!(doubted.err.lines().any(|line| line.starts_with("warning") && line.contains(flag)), "{}", doubted.err);
+        assert_eq!(
+            [&doubted.rows("employee")[0], &ranked(sheet, flag).rows("employee")[0]],
+            [before, after],
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn any_stated_rule_ranks_on_the_projects() {
+    let folder = Folder::new();
+    folder.store("scores", "t", COURSE).said(&["result: \"Final grade\""]);
+    folder.write("plain.rule", "--top 4\n");
+    for flags in
+        ["--by average", "Lab", "--weight Lab=1", "--best 1", "--rule plain.rule", "--out-of Lab=99 --out-of Exam=99"]
+    {
+        assert_eq!(folder.checked(&format!("leaderboard {flags}")).rows("employee")[0], "Ann", "{flags}");
+    }
+    for flags in ["", "--round 0", "--then Lab", "--min-scores 2", "'Final grade'"] {
+        assert_eq!(folder.checked(&format!("leaderboard {flags}")).rows("employee")[0], "Bob", "{flags}");
+    }
+    assert_eq!(folder.checked("least-productive Exam").rows("employee"), ["Dan"]);
+    assert_eq!(
+        folder.report("leaderboard").out.lines().next(),
+        Some("rank,id,employee,Lab,Exam,total,average,percentile,score,Final grade")
+    );
+    assert!(folder.ok("report leaderboard").out.contains("highest Final grade first, which is the sheet's own result"));
+}
+
+#[test]
+fn every_report_that_takes_a_rule_ranks_on_the_result() {
+    let folder = Folder::new();
+    folder.store("scores", "old", COURSE);
+    folder.store("scores", "new", &COURSE.replace(",58", ",99"));
+    assert_eq!(folder.checked("explain Cat --data old").rows("project,rank,score,to_rise")[2], "Final grade|2|67|74");
+    assert_eq!(folder.checked("compare old new").rows("employee,change")[0], "Ann|2");
+    assert_eq!(folder.checked("leaderboard --data old --where 'Final grade<60'").rows("employee"), ["Ann", "Dan"]);
+    folder.checked("rank-range --data old").said(&["has no weights to vary"]);
+    let seen = folder.ok("sql 'SELECT max(\"Final grade\") AS best FROM old' --format csv");
+    assert_eq!(seen.rows("best"), ["74"]);
+    let joined = folder.checked("leaderboard --from old.csv --from new.csv --repeats average");
+    assert_eq!(joined.rows("employee,score")[0], "Ann|78.5");
+}
+
+#[test]
+fn where_the_lowest_wins_it_is_first_has_the_top_percentile_and_is_ones_best() {
+    assert_eq!(ranked(RACE, "").rows("employee,score,percentile")[0], "Ann|2470|100");
+    assert_eq!(ranked(RACE, "--lowest").rows("employee")[0], "Ann");
+    let runs = "Name,Time\nAnn,41:10\nAnn,39:00\nBob,40:00\n";
+    assert_eq!(ranked(runs, "--repeats best").rows("employee,score"), ["Ann|2340", "Bob|2400"]);
+}
+
+#[test]
+fn words_among_the_parts_matter_only_when_the_parts_are_ranked() {
+    let sheet = "Name,A,B,Total\nAnn,9,ill,9\nBob,6,6,12\nCat,2,3,5\nDan,1,,DNF\n";
+    assert_eq!(ranked(sheet, "").rows("rank,employee"), ["1|Bob", "2|Ann", "3|Cat", "|Dan"]);
+    assert!(!ranked(sheet, "").err.contains("warning"));
+    ranked(sheet, "--by average").said(&["warning: read as missing scores", "\"ill\" on line 2"]);
+    ranked(&sheet.replace("DNF", "Merit"), "").said(&["warning: unranked", "\"Merit\" on line 5"]);
+    Folder::with(sheet.replace("DNF", "1O")).refuses("report leaderboard --from t.csv", &["\"1O\" is not a number"]);
+}
+
+#[test]
+fn a_mistyped_id_does_not_stop_a_sheet_that_ranks_itself() {
+    let rows: String = (0..12).map(|at| format!("{},P{at},{at},{},{}\n", at.max(1), at % 3, at + at % 3)).collect();
+    let outcome = ranked(&format!("ID,Name,A,B,Total\n{rows}"), "");
+    assert_eq!(outcome.said(&["warning: \"ID\" is not taken as the ID"]).rows("employee").len(), 12);
+}
+
+const BY_FORMULAS: &str = "Who|q|a|b|w|best
+    Ann|=E{r}+D{r}→30|5|10|=C{r}*4→20|=MAX(C{r}:D{r})→10
+    Bob|=E{r}+D{r}→38|9|2|=C{r}*4→36|=MAX(C{r}:D{r})→9
+    Cat|=E{r}+D{r}→16|1|12|=C{r}*4→4|=MAX(C{r}:D{r})→12
+    Typical|=AVERAGE(B2:B4)→28|=AVERAGE(C2:C4)→5|=AVERAGE(D2:D4)→8";
+
+#[test]
+fn formulas_show_the_result_and_the_statistics_under_any_header() {
+    let outcome = with_book(&[("Marks", BY_FORMULAS)]).checked("leaderboard --from t.xlsx");
+    assert_quiet(&outcome, "q", "Bob Ann Cat");
+    assert_eq!(outcome.said(&["chain of formulas", "row 5 \"Typical\""]).rows("a,b,score")[0], "9|2|38");
+}
+
+#[test]
+fn formulas_are_read_when_shared_in_a_table_or_in_another_format() {
+    let plain = "Who|a|b|q\nAnn|5|10|=B2*4+C2→30\nBob|9|2|=B3*4+C3→38\nCat|1|12|=B4*4+C4→16";
+    let xlsx = crate::books::book(&[("Marks", plain)]);
+    let shared = rewritten(&xlsx, |xml| {
+        let xml = xml.replace("<f>B2*4+C2</f>", r#"<f t="shared" ref="D2:D4" si="0">B2*4+C2</f>"#);
+        xml.replace("<f>B3*4+C3</f>", r#"<f t="shared" si="0"/>"#)
+            .replace("<f>B4*4+C4</f>", r#"<f t="shared" si="0"/>"#)
+    });
+    let in_table = rewritten(&xlsx, |xml| {
+        (2..5).fold(xml.to_owned(), |xml, row| {
+            xml.replace(&format!("B{row}*4+C{row}"), "T[[#This Row],[a]]*4+T[[#This Row],[b]]")
+        })
+    });
+    let cell = |text: &str, row: usize| match (text.split_once('→'), text.parse::<u32>()) {
+        (Some((_, value)), _) => {
+            format!(r#"<table-cell formula="of:=SUM([.B{row}]*4;[.C{row}])" value-type="float" value="{value}"/>"#)
+        }
+        (None, Ok(_)) => format!(r#"<table-cell value-type="float" value="{text}"/>"#),
+        (None, Err(_)) => format!("<table-cell><p>{text}</p></table-cell>"),
+    };
+    let row = |(line, row): (&str, usize)| {
+        format!("<table-row>{}</table-row>", line.split('|').map(|text| cell(text, row)).collect::<String>())
+    };
+    let content = format!(
+        r#"<document><table name="Marks">{}</table></document>"#,
+        plain.lines().zip(1..).map(row).collect::<String>()
+    );
+    let xls = std::fs::read(format!("{ROOT}/tests/fixtures/formulas.xls")).unwrap();
+    for bytes in [shared, in_table, zipped("content.xml", &content), xls] {
+        let outcome = Folder::new().feed("report leaderboard --from - --format csv", bytes);
+        assert_quiet(outcome.said(&["chain of formulas"]), "q", "Bob Ann Cat");
+    }
+}
+
+#[test]
+fn a_dataset_of_an_earlier_format_answers_as_it_did() {
+    let folder = Folder::new();
+    let dump = std::fs::read_to_string(format!("{ROOT}/tests/fixtures/format-2.sql")).unwrap();
+    folder.database().execute_batch(&dump).unwrap();
+    let name = folder
+        .ok("list --format csv")
+        .rows("name,kind")
+        .into_iter()
+        .find_map(|row| Some(row.strip_suffix("|scores")?.to_owned()));
+    let line = format!("leaderboard --data {} --repeats sum", name.unwrap());
+    let before = folder.checked(&line).out;
+    folder.store("scores", "course with result", COURSE);
+    assert_eq!(folder.checked(&line).out, before);
+    assert_eq!(folder.checked("leaderboard --data 'course with result'").rows("score")[0], "74");
+    folder.ok("drop 'course with result'");
+    assert_eq!(folder.database().query_row("SELECT COUNT(*) FROM _results", [], |row| row.get(0)), Ok(0));
+}
