@@ -218,3 +218,15 @@ fn a_dataset_of_an_earlier_format_answers_as_it_did() {
     folder.ok("drop 'course with result'");
     assert_eq!(folder.database().query_row("SELECT COUNT(*) FROM _results", [], |row| row.get(0)), Ok(0));
 }
+
+#[test]
+fn text_in_a_result_never_stops_a_ranking_on_its_parts() {
+    let slip = Folder::with("Name,A,B,Total\nAnn,40,50,90\nBob,30,50,8O\nCat,10,20,30\nDan,5,6,11\n");
+    let ranked = slip.checked("leaderboard --from t.csv");
+    assert_eq!(ranked.said(&["warning", "8O"]).rows("rank,employee"), ["1|Ann", "2|Cat", "3|Dan", "|Bob"]);
+    assert_eq!(slip.checked("leaderboard --from t.csv --by total").rows("employee")[1], "Bob");
+
+    let banded: String = (1..=5).map(|at| format!("Low {at},{at},2,0–10\n")).collect();
+    let bands = Folder::with(format!("Name,A,B,Overall\nAnn,40,50,45\nBob,30,50,40\nCat,20,30,25\n{banded}"));
+    assert_eq!(bands.checked("leaderboard --from t.csv").rows("rank,employee")[7], "8|Low 1");
+}

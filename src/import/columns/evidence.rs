@@ -11,7 +11,7 @@ use super::series::Series;
 use super::verdict::{Reason, Verdict};
 use super::{Roles, codes, people};
 use crate::import::layout::Grid;
-use crate::import::values::{is_missing, is_number};
+use crate::import::values::{is_mark, is_missing, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::sheet::Row;
@@ -59,7 +59,16 @@ pub fn judge(grid: &Grid, roles: &Roles, export: &Export, notes: &mut Notes) -> 
         })
         .or_else(|| league::points(grid, roles, &rows, &mut verdicts).map(|column| (column, Proof::Arithmetic)));
     let sheet = result::Sheet { grid, rows: &rows, numbers: &numbers, chain: &chain, verdicts: &verdicts };
-    let result = if known.is_none() && export.is_known() { None } else { result::find(&sheet, known, notes) };
+    let mut of_result = Notes::default();
+    let found = if known.is_none() && export.is_known() { None } else { result::find(&sheet, known, &mut of_result) };
+    // Where most have only a band, such as `55.8–58.6`, the column would leave them unranked.
+    let is_a_band = |text: &&str| text.contains(char::is_numeric) && !is_number(text) && !is_mark(text);
+    let is_mostly_bands = |column| grid.cells(column).filter(is_a_band).count() > grid.profiles[column].numbers;
+    let is_refused = known.is_none() && found.as_ref().is_some_and(|result| is_mostly_bands(result.column));
+    let result = found.filter(|_| !is_refused);
+    if !is_refused {
+        notes.append(of_result);
+    }
     if result.is_none() {
         find_some_score(grid, roles, &mut verdicts);
     }

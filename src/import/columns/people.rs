@@ -221,9 +221,9 @@ fn telling_rows_apart(grid: &Grid, roles: &Roles) -> Option<usize> {
             None
         } else if Words::Name.occurs_in(key) {
             Some(Claim::HeadedAsAName)
-        } else if grid.mostly(column, |text| text.len() <= 3 && text.chars().all(|c| c.is_ascii_uppercase())) {
-            Some(Claim::Code)
-        } else if grid.mostly(column, |text| text.contains(|c: char| c.is_ascii_digit())) && column > 0 {
+        } else if grid.mostly(column, |text| text.len() <= 3 && text.chars().all(|c| c.is_ascii_uppercase()))
+            || (grid.mostly(column, |text| text.contains(|c: char| c.is_ascii_digit())) && column > 0)
+        {
             Some(Claim::Code)
         } else {
             Some(if by_header(grid, column).is_some() { Claim::Code } else { Claim::Words })

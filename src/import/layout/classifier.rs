@@ -153,9 +153,9 @@ impl Classifier {
         let mut number_cells = self.number_columns.iter().map(|&column| row.cell(column));
         if asides::is_caption(first) {
             return Some(Reason::Note);
-        } else if row.after_gap && self.is_about_people() && asides::repeats(row, &grid.header_row) {
-            return Some(Reason::RepeatedHeader);
-        } else if grid.lower_header_rows.iter().any(|header| asides::repeats(row, header)) {
+        } else if (row.after_gap && self.is_about_people() && asides::repeats(row, &grid.header_row))
+            || grid.lower_header_rows.iter().any(|header| asides::repeats(row, header))
+        {
             return Some(Reason::RepeatedHeader);
         } else if number_cells.clone().any(|text| grid.is_score(text)) {
             // Projects may be headed A and B where those are levels too.

@@ -27,8 +27,8 @@ enum WordRule {
     None,
     /// `DNF`, `#DIV/0!`: for a sheet's only score.
     Known,
-    /// For a result beside its parts. `8O` is a slip, and no word.
-    WithoutDigits,
+    /// For a result beside its parts, which must not stop a ranking on those. All but the known get a warning.
+    InResult,
     /// For those parts, as the sheet's own sum passes over text.
     All,
 }
@@ -54,8 +54,7 @@ impl NumberColumn {
         match self.words {
             WordRule::None => false,
             WordRule::Known => means_no_result(text),
-            WordRule::WithoutDigits => means_no_result(text) || !text.contains(char::is_numeric),
-            WordRule::All => true,
+            WordRule::InResult | WordRule::All => true,
         }
     }
 
@@ -98,7 +97,7 @@ impl<'a> Numbers<'a> {
                 words: match result {
                     _ if columns.len() == 1 && quantity.is_score() && !is_long => WordRule::Known,
                     None => WordRule::None,
-                    Some(result) if result == index => WordRule::WithoutDigits,
+                    Some(result) if result == index => WordRule::InResult,
                     Some(_) => WordRule::All,
                 },
                 passed_over: None,

@@ -32,9 +32,10 @@ pub fn says(grid: &Grid, column: usize) -> Says {
         Says::Overall
     } else if Words::Result.has(&core) || (only_says_result && any(&[Words::Sum, Words::Mean]) && core != "subtotal") {
         Says::Total
-    } else if is_a_race_time(grid, column) {
-        Says::Perhaps
-    } else if any(&[Words::Sum, Words::Mean, Words::Overall]) || (only_says_result && any(&[Words::ScoreNoun])) {
+    } else if is_a_race_time(grid, column)
+        || any(&[Words::Sum, Words::Mean, Words::Overall])
+        || (only_says_result && any(&[Words::ScoreNoun]))
+    {
         Says::Perhaps
     } else {
         Says::Nothing
