@@ -1,28 +1,23 @@
 //! Rankings you can defend: score sheets and medal tables, ranked in SQL and checked in Rust.
 
-mod chart;
 mod cli;
+mod contest;
 mod country;
-mod dates;
-mod delimiter;
-mod drafts;
 mod error;
-mod flag_value;
-mod fraction;
+mod files;
 mod import;
 mod limits;
 mod notes;
 mod number;
 mod output;
-mod paths;
+mod publish;
 mod query;
 mod reports;
-mod resolve;
+mod rule;
 mod sheet;
 mod store;
 mod table;
 mod text;
-mod values;
 
 use std::io;
 use std::process::ExitCode;

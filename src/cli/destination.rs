@@ -3,18 +3,16 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::writing::{buffered, write_whole};
-use crate::delimiter::Delimiter;
 use crate::error::{Result, problem, problem_at, wrong_usage};
+use crate::files::{behind_links, buffered, is_standard_input, write_whole};
 use crate::number::DecimalMark;
 use crate::output::{self, Format, Part, Screen, Settings};
-use crate::paths::{behind_links, is_standard_input};
-use crate::resolve::Audience;
+use crate::publish::Audience;
 use crate::store::Dataset;
 use crate::table::Table;
-use crate::text::visible_except;
+use crate::text::{Delimiter, visible_except};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
     /// The format (default: by the extension of -o, else table)

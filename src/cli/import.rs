@@ -6,11 +6,10 @@ use super::reading::Reading;
 use super::{print_notes, progress};
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
+use crate::files::is_standard_input;
 use crate::import::Sources;
 use crate::notes::Notes;
-use crate::paths::is_standard_input;
-use crate::store::countries;
-use crate::store::{Database, Intent, Kind, NewDataset};
+use crate::store::{Database, Intent, Kind, NewDataset, countries};
 use crate::text::quoted;
 
 #[derive(clap::Subcommand)]

@@ -5,33 +5,14 @@ use std::path::Path;
 use indicatif::ProgressBar;
 
 use super::progress;
-use crate::delimiter::Delimiter;
-use crate::error::{Result, problem, problem_at};
+use crate::contest::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
+use crate::error::{Result, problem, problem_at, with_remark};
 use crate::import::{Import, Options, roles_of};
 use crate::limits::{MAX_QUERIES, MAX_QUERY_STEPS};
 use crate::notes::Notes;
-use crate::resolve::{FindProjects, Inputs, Size, SizeArgs, SizeSource, SizeTable, choose};
 use crate::sheet::{Dialect, Frame, Row, Tabs};
 use crate::store::{Database, Dataset, NewDataset, sizes};
-use crate::text::{flag, grouped, joined, quoted};
-
-const LAYOUT_OPTIONS: [&str; 15] = [
-    "--cells",
-    "--encoding",
-    "--delimiter",
-    "--sheet",
-    "--transpose",
-    "--visible",
-    "--header-row",
-    "--no-header",
-    "--skip-row",
-    "--keep-row",
-    "--decimal",
-    "--na ",
-    "--column country",
-    "--column code",
-    "--column year",
-];
+use crate::text::{Delimiter, flag, grouped, quoted};
 
 pub struct Files<'a> {
     pub stored: Stored<'a>,
@@ -58,11 +39,10 @@ impl Inputs for Files<'_> {
                 let mut reading = Notes::default();
                 let dataset = Import::open(&[size.kind()], path, &options, &ProgressBar::hidden())
                     .and_then(|import| import.store(&database, NewDataset::scratch(path), &mut reading))
-                    .map_err(|error| match self.other_way(size, path, &format!("{error:#}")) {
-                        Some(way) => problem(format!("{error:#}"), way),
-                        None => error,
+                    .map_err(|error| {
+                        self.other_way(size, path).iter().fold(error, |error, way| with_remark(error, way))
                     })?;
-                if let Some(way) = self.other_way(size, path, &joined(reading.warnings(), " ")) {
+                if let Some(way) = self.other_way(size, path).filter(|_| reading.warnings().next().is_some()) {
                     reading.info(way);
                 }
                 notes.append_privately(reading);
@@ -111,15 +91,16 @@ impl Inputs for Files<'_> {
 }
 
 impl Files<'_> {
-    /// How to follow advice on reading a file of sizes, if it offers an option that would go to `--from`.
-    fn other_way(&self, size: Size, path: &Path, advice: &str) -> Option<String> {
-        let option = LAYOUT_OPTIONS.into_iter().find(|option| self.has_data_file && advice.contains(option))?;
-        let (kind, option) = (size.kind(), option.trim_end());
+    /// How to follow advice on reading a file of sizes, where the options for a layout would go to `--from`.
+    fn other_way(&self, size: Size, path: &Path) -> Option<String> {
+        let kind = size.kind();
         let import = flag(&format!("standings import {kind}"), &path.to_string_lossy());
-        Some(format!(
-            "Here {option} is for the file of --from alone. Add it to `{import} --as {kind}`, \
-            and then use --{kind} {kind} in place of --{kind}-from."
-        ))
+        self.has_data_file.then(|| {
+            format!(
+                "Here an option of layout is for the file of --from alone. Add it to `{import} --as {kind}`, \
+                and then use --{kind} {kind} in place of --{kind}-from."
+            )
+        })
     }
 
     fn stored_sizes(&self, size: Size, name: Option<&str>) -> Result<Option<SizeTable>> {

@@ -7,19 +7,21 @@ use itertools::Itertools;
 use super::destination::{Destination, Output};
 use super::inputs::{Files, Stored};
 use super::labels::Labels;
-use super::print_notes;
 use super::reading::Reading;
+use super::{print_notes, rule_file};
+use crate::contest::{Condition, Context, Provenance, Size, SizeArgs, Terms};
 use crate::error::{Result, problem, with_remark, wrong_usage};
+use crate::files::{bare_name, is_standard_input};
 use crate::import::Options;
 use crate::notes::Notes;
-use crate::paths::{bare_name, is_standard_input};
-use crate::query::Engine;
-use crate::resolve::{Audience, Condition, Context, Presentation, PresentationArgs, Size, SizeArgs};
+use crate::publish::{Audience, Presentation, PresentationArgs};
+use crate::query::{Engine, Engines};
+use crate::rule::Slots;
 use crate::store::{Database, Kind, Role};
 use crate::table::Table;
 use crate::text::listed;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Every report")]
 pub struct Common {
     /// Choose who competes, with =, !=, <, <=, > or >=. Repeatable: all must hold, but = on one column gives alternatives
@@ -44,6 +46,17 @@ pub struct Common {
 impl Common {
     pub fn chooses_an_output(&self) -> bool {
         self.show_sql || self.output.is_given()
+    }
+
+    /// Puts what `--rule` states under what was typed. Returns its files.
+    pub fn follow_rule(&mut self, slots: Slots) -> Result<Vec<PathBuf>> {
+        let files = slots.rule.rule.clone();
+        let stated = rule_file::read(&files)?;
+        let mut notes = Notes::default();
+        stated.fill(slots, &mut notes)?;
+        self.conditions.splice(..0, stated.conditions);
+        print_notes(&notes);
+        Ok(files)
     }
 
     /// Writes the result that `make` gives, or its SQL.
@@ -78,11 +91,11 @@ impl<'a> Job<'a> {
         destination: &'a Destination<'a>,
         from: &[PathBuf],
         sizes: Option<&SizeArgs>,
-        other: Option<&Path>,
+        others: &[PathBuf],
     ) -> Result<Self> {
         let files_of = |size| sizes.into_iter().flat_map(move |sizes| sizes.files(size));
         let inputs: Vec<&Path> =
-            from.iter().map(PathBuf::as_path).chain(other).chain(Size::BOTH.into_iter().flat_map(files_of)).collect();
+            from.iter().chain(others).map(PathBuf::as_path).chain(Size::BOTH.into_iter().flat_map(files_of)).collect();
         if inputs.iter().filter(|input| is_standard_input(input)).count() > 1 {
             return Err(wrong_usage("only one file can be standard input"));
         }
@@ -118,30 +131,33 @@ impl<'a> Job<'a> {
     ) -> Result<Table> {
         let Common { conditions, engine, show_sql, labels, presentation, .. } = self.common;
         let stored = if self.is_in_memory { Stored::At(self.db) } else { Stored::Open(&database) };
+        let mut engines =
+            Engines::new(&database, if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine });
+        if *show_sql || self.destination.has_chart() {
+            engines.keep_sql();
+        }
+        let audience = if *show_sql { Audience::Programs } else { self.destination.audience() };
         let mut context = Context {
-            database: &database,
-            is_stored: !self.is_in_memory,
+            engines,
             inputs: &Files { stored, size_options: &self.size_options, has_data_file: self.is_in_memory },
-            engine: if *show_sql && *engine == Engine::Rust { Engine::Both } else { *engine },
-            conditions,
-            aliases: &self.size_options.aliases,
-            repeats: self.data_options.repeats,
-            year: self.year,
-            audience: if *show_sql { Audience::Programs } else { self.destination.audience() },
-            keeps_sql: *show_sql || self.destination.has_chart(),
-            has_chart: self.destination.has_chart(),
-            presentation: Presentation::new(presentation.clone()),
+            terms: Terms {
+                conditions,
+                aliases: &self.size_options.aliases,
+                repeats: self.data_options.repeats,
+                year: self.year,
+            },
+            provenance: Provenance { is_stored: !self.is_in_memory, ..Provenance::default() },
+            presentation: Presentation::new(presentation.clone(), audience, self.destination.has_chart()),
             notes: Notes::default(),
-            earlier_sql: String::new(),
-            used: Vec::new(),
-            unused: Vec::new(),
         };
         let tabs = reading.tabs.clone();
         context.notes.append_privately(reading);
         let mut table =
             report(&mut context).map_err(|error| tabs.iter().fold(error, |error, tabs| with_remark(error, tabs)))?;
-        context.present(&mut table)?;
-        let Context { notes, used, unused, .. } = context;
+        let Context { engines, mut notes, mut presentation, provenance: Provenance { used, unused, .. }, .. } = context;
+        presentation.present(&mut table, &mut notes)?;
+        table.check = Some(engines.verdict());
+        notes.append(engines.into_notes(audience != Audience::Programs));
         unused.iter().try_for_each(|dataset| self.destination.spare_sources(dataset))?;
         let mut published = notes.published();
         for (part, dataset) in &used {

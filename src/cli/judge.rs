@@ -4,13 +4,14 @@ use std::io::{self, BufReader};
 
 use super::inputs::{Files, Stored};
 use super::print_notes;
-use super::writing::buffered;
+use crate::contest::{Context, Provenance, Terms};
 use crate::error::Result;
+use crate::files::buffered;
 use crate::import::{Options, judge, warn_of_range};
 use crate::notes::Notes;
-use crate::query::Engine;
+use crate::publish::Presentation;
+use crate::query::{Engine, Engines};
 use crate::reports;
-use crate::resolve::{Audience, Context};
 use crate::sheet::decoded;
 use crate::store::Database;
 
@@ -37,22 +38,12 @@ impl Judge {
     pub fn run(&self) -> Result<()> {
         let (database, input) = (Database::in_memory()?, BufReader::new(decoded(io::stdin(), None)));
         let mut context = Context {
-            presentation: Default::default(),
-            is_stored: false,
-            database: &database,
+            engines: Engines::new(&database, self.engine),
             inputs: &Files { has_data_file: false, stored: Stored::Open(&database), size_options: &Options::default() },
-            engine: self.engine,
-            conditions: &[],
-            aliases: &[],
-            repeats: None,
-            year: None,
-            audience: Audience::Programs,
+            terms: Terms::default(),
+            provenance: Provenance::default(),
+            presentation: Presentation::default(),
             notes: Notes::default(),
-            keeps_sql: false,
-            has_chart: false,
-            earlier_sql: String::new(),
-            used: Vec::new(),
-            unused: Vec::new(),
         };
         let text = match self.problem {
             Problem::Team => {
@@ -65,6 +56,7 @@ impl Judge {
                 reports::judge::olympics(&mut context, &dataset, &asked)?
             }
         };
+        context.notes.append(context.engines.into_notes(false));
         print_notes(&context.notes);
         buffered(io::stdout().lock(), |out| Ok(out.write_all(text.as_bytes())?))
     }

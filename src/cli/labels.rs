@@ -2,7 +2,7 @@
 
 use crate::table::Table;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Publishing")]
 pub struct Labels {
     /// A title above the result, in formats for people

@@ -7,8 +7,8 @@ use super::reading::Reading;
 use super::{print_notes, progress, with_command};
 use crate::error::Result;
 use crate::import;
+use crate::publish::Audience;
 use crate::reports::look;
-use crate::resolve::Audience;
 
 #[derive(clap::Args)]
 pub struct Look {

@@ -19,8 +19,7 @@ mod rule_file;
 mod shell;
 mod show;
 mod sql;
-mod text_file;
-mod writing;
+mod usage;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -138,8 +137,7 @@ enum Command {
 }
 
 pub fn run() -> Result<()> {
-    let args = rule_file::expanded(std::env::args_os().collect())?;
-    let matches = help::fitted(Cli::command()).get_matches_from(args);
+    let matches = help::fitted(Cli::command()).get_matches();
     let Cli { db, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Import(import) => import.run(&db).map_err(with_command),
@@ -193,8 +191,8 @@ fn stored(path: &Path) -> Result<Database> {
 /// A source file as the user would type it from here; in an export, its name alone.
 fn source_for(destination: &destination::Destination, path: &Path) -> String {
     if destination.is_export() {
-        return crate::paths::bare_name(path);
+        return crate::files::bare_name(path);
     }
     let here = std::env::current_dir().unwrap_or_default();
-    crate::paths::file_name(path.strip_prefix(here).unwrap_or(path))
+    crate::files::file_name(path.strip_prefix(here).unwrap_or(path))
 }

@@ -4,13 +4,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use crate::country::Alias;
-use crate::delimiter::Delimiter;
 use crate::import::{ColumnRole, Header, Layout, Levels, Lines, Options, Unit};
 use crate::number::DecimalMark;
 use crate::sheet::{Area, Dialect};
 use crate::store::Repeats;
+use crate::text::Delimiter;
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Reading a file")]
 pub struct Reading {
     /// The character between cells, or comma, semicolon, tab or bar (default: found from the file)

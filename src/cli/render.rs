@@ -1,6 +1,5 @@
 //! `standings render`: one document from a page of prose and reports.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
@@ -8,10 +7,10 @@ use clap::Parser;
 use super::destination::{Destination, Output};
 use super::page::{Block, Page, Piece};
 use super::report::Reports;
-use super::{rule_file, show, sql, text_file};
+use super::{show, sql, usage};
 use crate::error::{Error, Result, Special, problem, problem_at, wrong_usage};
+use crate::files::{bare_name, file_name};
 use crate::output::{self, Format, Part};
-use crate::paths::{bare_name, file_name};
 use crate::store;
 use crate::table::Table;
 use crate::text::quoted;
@@ -49,7 +48,7 @@ impl Render {
         let format = Format::of_file(&self.output)
             .filter(|format| matches!(format, Format::Html | Format::Markdown | Format::Xlsx))
             .ok_or_else(|| wrong_usage("the extension of -o names no kind of document\n  Use .html, .md or .xlsx."))?;
-        let (name, text) = (file_name(&self.page), text_file::read(&self.page, "a page")?);
+        let (name, text) = (file_name(&self.page), crate::files::read_text(&self.page, "a page")?);
         let [db, page, file] = [db, &self.page, &self.output].map(std::path::absolute);
         let (db, page, output) = (db?, page?, Output::to_file(file?));
         let destination = output.for_table(&db)?;
@@ -88,15 +87,11 @@ fn answer(command: &str, db: &Path, destination: &Destination) -> Result<Table> 
         }
         Some(_) => {}
     }
-    let words = rule_file::expanded(words.iter().map(OsString::from).collect())?;
-    let line = Line::try_parse_from(words).map_err(|error| {
-        let message = error.to_string();
-        let what = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        problem(what, "Try the command on its own, with --help.")
-    })?;
+    let mut line = Line::try_parse_from(words)
+        .map_err(|error| problem(usage::fault(&error), "Try the command on its own, with --help."))?;
     let db = line.db.as_deref().unwrap_or(db);
     destination.spare_input(db)?;
-    let table = match &line.command {
+    let table = match &mut line.command {
         Question::Report(report) if !report.common().chooses_an_output() => report.table(db, destination),
         Question::Sql(sql) if !sql.output.is_given() => sql.table(db, destination),
         Question::Show(show) if !show.output.is_given() => show.table(db, destination),

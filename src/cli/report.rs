@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::destination::Destination;
 use super::job::{Common, Job};
 use super::{progress, stored};
+use crate::contest::choose;
 use crate::error::{Result, problem};
 use crate::import::Sources;
 use crate::notes::Notes;
@@ -20,7 +21,6 @@ use crate::reports::medal_table::MedalTable;
 use crate::reports::rank_range::RankRange;
 use crate::reports::sensitivity::Sensitivity;
 use crate::reports::trend::Trend;
-use crate::resolve::choose;
 use crate::store::{Database, Dataset, NewDataset};
 use crate::table::Table;
 use crate::text::joined;
@@ -121,8 +121,8 @@ pub struct OnData<R: clap::Args> {
 }
 
 impl Reports {
-    pub fn run(&self, db: &Path) -> Result<()> {
-        self.common().deliver(db, |destination| self.table(db, destination))
+    pub fn run(mut self, db: &Path) -> Result<()> {
+        self.common().clone().deliver(db, |destination| self.table(db, destination))
     }
 
     pub fn common(&self) -> &Common {
@@ -141,7 +141,7 @@ impl Reports {
         }
     }
 
-    pub fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
+    pub fn table(&mut self, db: &Path, destination: &Destination) -> Result<Table> {
         match self {
             Self::LeastProductive(report) => report.table(db, destination),
             Self::Leaderboard(report) => report.table(db, destination),
@@ -154,14 +154,8 @@ impl Reports {
             Self::Impact(report) => report.table(db, destination),
             Self::Trend(report) => report.table(db, destination),
             Self::Compare { compare, common } => {
-                let job = Job::new(
-                    common,
-                    db,
-                    destination,
-                    &[],
-                    Some(&compare.contest.method.sizes),
-                    compare.contest.rule.rule.as_deref(),
-                )?;
+                let rule_files = common.follow_rule(compare.slots())?;
+                let job = Job::new(common, db, destination, &[], Some(&compare.contest.method.sizes), &rule_files)?;
                 job.finish(stored(db)?, Notes::default(), |context| compare.run(context))
             }
         }
@@ -169,12 +163,12 @@ impl Reports {
 }
 
 impl<R: Report> OnData<R> {
-    fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
-        let other_file = self.report.queries_file().or(self.report.rule_args().and_then(|args| args.rule.as_deref()));
-        let (job, mut notes) = (
-            Job::new(&self.common, db, destination, &self.from, self.report.size_args(), other_file)?,
-            Notes::default(),
-        );
+    fn table(&mut self, db: &Path, destination: &Destination) -> Result<Table> {
+        let mut other_files =
+            self.report.slots().map(|slots| self.common.follow_rule(slots)).transpose()?.unwrap_or_default();
+        other_files.extend(self.report.queries_file().map(Path::to_owned));
+        let job = Job::new(&self.common, db, destination, &self.from, self.report.size_args(), &other_files)?;
+        let mut notes = Notes::default();
         job.refuse_idle_options(R::KINDS)?;
         let (database, datasets) = if let [first, others @ ..] = self.from.as_slice() {
             let database = Database::in_memory()?;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 
 use super::Cli;
-use super::writing::buffered;
 use crate::error::{Result, problem_at};
+use crate::files::buffered;
 
 #[derive(clap::Args)]
 pub struct Completions {

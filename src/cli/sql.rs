@@ -41,7 +41,7 @@ impl Sql {
         let mut table = Table::new("Query result");
         for (name, cells) in columns {
             let style = if cells.iter().any(|cell| matches!(cell, Cell::Text(_))) { Style::Text } else { Style::Exact };
-            table.columns.push(Column { name, style, cells: Cells::Mixed(cells) });
+            table.columns.push(Column { cells: Cells::Mixed(cells), ..Column::new(name, style) });
         }
         table.sources.push(("Database", db.file_name().unwrap_or_default().to_string_lossy().into_owned()));
         table.sql = Some(visible_except(&self.select, &['\n', '\t']).into_owned());

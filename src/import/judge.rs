@@ -7,9 +7,9 @@ use std::path::Path;
 
 use crate::country::{Identity, Label};
 use crate::error::{Error, Result, problem_at};
+use crate::files::unreadable;
 use crate::limits::{MAX_QUERIES, MAX_QUERY_STEPS};
 use crate::number::{Decimal, STORED_UNITS};
-use crate::paths::unreadable;
 use crate::sheet::MAX_ROWS;
 use crate::store::countries::{Country, Figures, MAX_COUNT};
 use crate::store::{self, Batcher, Column, Database, Dataset, Kind, NewDataset, Position, Role, View};

@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use super::Levels;
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
-use crate::flag_value::display_as_value;
 use crate::number::DecimalMark;
 use crate::sheet::{Area, Dialect, Frame, Orientation};
 use crate::store::{Repeats, Role};
+use crate::text::display_as_value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::thread;
 
 use super::Settings;
-use crate::delimiter::Delimiter;
 use crate::error::{Result, finished};
 use crate::number::DecimalMark;
 use crate::table::{Cell, Column, Table};
+use crate::text::Delimiter;
 
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// Where a spreadsheet that expects another locale's separator would start a cell.

@@ -8,9 +8,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::plot::{Plot, group_column};
 use super::prose::Prose;
 use super::{Part, View, marks, svg, words};
-use crate::chart::Shape;
 use crate::error::Result;
-use crate::table::Table;
+use crate::table::{Shape, Table};
 use crate::text::visible;
 
 const MOST_BARS: usize = 2_000;

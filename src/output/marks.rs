@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::plot::{Item, MARKED, PALETTE, Plot};
-use crate::chart::Shape;
+use crate::table::Shape;
 
 pub const HEIGHT: usize = 16;
 

@@ -18,10 +18,10 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::delimiter::Delimiter;
 use crate::error::{Result, wrong_usage};
 use crate::number::DecimalMark;
 use crate::table::Table;
+use crate::text::Delimiter;
 pub use terminal::Screen;
 use view::View;
 

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::{View, words};
-use crate::chart::{Chart, Shape};
-use crate::table::{Cell, Column, Style, Table};
+use crate::table::{Cell, Chart, Column, Identity, Shape, Style, Table};
 use crate::text::{grouped, visible};
 
 /// Okabe and Ito's colours, which stay apart in the common kinds of colour-blindness.
@@ -183,7 +182,7 @@ fn text(column: &Column, row: usize) -> String {
 
 /// That of `--per`. Where groups are themselves what is drawn, there is none.
 pub fn group_column<'t>(table: &'t Table, chart: &Chart) -> Option<&'t Column> {
-    table.columns.first().filter(|first| first.name == "group" && chart.label.index() != 0)
+    table.columns.first().filter(|first| first.identifies == Some(Identity::Group) && chart.label.index() != 0)
 }
 
 fn unfilled(table: &Table, chart: &Chart, row: usize) -> Item {

@@ -9,9 +9,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::marks::{self, along, rgb};
 use super::plot::{Item, PALETTE, Plot};
 use super::words;
-use crate::chart::Shape;
 use crate::error::{Result, problem};
-use crate::table::Table;
+use crate::table::{Shape, Table};
 use crate::text::visible;
 
 pub const STYLE: &str = include_str!("chart.css");

@@ -1,6 +1,6 @@
 //! How people see a column's cells: with which decimals, and whether thousands are grouped.
 
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{grouped, visible};
 

@@ -29,7 +29,8 @@ pub fn answer_in_two(database: &Database, query: &Query) -> Result<Option<Answer
         true => Some(as_in_file.next()?.finished(&rows)),
         false => in_order.next(),
     });
-    let check = Check::Agreed { close_calls: standing.check.close_calls().max(own.check.close_calls()) };
+    let settled = |check| if let Check::Agreed { settled } = check { settled } else { Vec::new() };
+    let check = Check::Agreed { settled: [standing.check, own.check].map(settled).concat() };
     Ok(Some(Answer { columns: columns.collect(), check, sql: None }))
 }
 

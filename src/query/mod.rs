@@ -1,15 +1,17 @@
 //! A question as plain data, the two engines that answer it, and the check between them.
 
 mod close_calls;
+mod engines;
 mod long_result;
 pub mod rank_range;
 mod reference;
 pub mod spec;
 mod sql;
+pub mod values;
 mod verify;
 pub mod weights;
 #[cfg(test)]
 mod wrong_sql;
 
-pub use long_result::answer_in_two;
-pub use verify::{Answer, Engine, answer, mismatch};
+pub use engines::Engines;
+pub use verify::{Answer, Engine, mismatch};

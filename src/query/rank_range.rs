@@ -12,7 +12,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 
 /// The step of a weight that is as it was given.
 pub const USUAL: u8 = 100;

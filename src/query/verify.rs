@@ -1,6 +1,6 @@
 //! Puts a query to both engines, and gives an answer only if they agree on every value.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use clap::ValueEnum;
 use itertools::Itertools;
@@ -10,11 +10,10 @@ use super::spec::Query;
 use super::sql::{self, Precision, Script};
 use super::{close_calls, reference};
 use crate::error::{Error, Result, Special, finished, problem};
-use crate::fraction::Fraction;
 use crate::notes::Notes;
+use crate::number::Fraction;
+use crate::query::values::{Numbers, Pool, Texts, Values};
 use crate::store::Database;
-use crate::text::counted;
-use crate::values::{Numbers, Pool, Texts, Values};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Engine {
@@ -27,61 +26,36 @@ pub enum Engine {
     Rust,
 }
 
-impl Engine {
-    /// For values that a search depends on, and that must have every digit.
-    pub fn exact(self) -> Self {
-        if self == Self::Sql { Self::Both } else { self }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Check {
-    /// With the number of rows that were too close for SQL's rounded copy.
+    /// With the positions of the rows that were too close for SQL's rounded copy.
     Agreed {
-        close_calls: usize,
+        settled: Vec<usize>,
     },
     SqlAlone,
     RustAlone,
 }
 
-impl Check {
-    pub fn close_calls(self) -> usize {
-        if let Self::Agreed { close_calls } = self { close_calls } else { 0 }
-    }
-}
-
-impl fmt::Display for Check {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Agreed { close_calls: 0 } => out.write_str("SQL and Rust agree."),
-            Self::Agreed { close_calls } => {
-                write!(
-                    out,
-                    "SQL and Rust agree; Rust alone settled {} too close for SQL to call.",
-                    counted(*close_calls, "row")
-                )
-            }
-            Self::SqlAlone => out.write_str("Unchecked: SQL answered alone."),
-            Self::RustAlone => out.write_str("Unchecked: Rust answered alone."),
-        }
-    }
-}
-
 pub struct Answer {
     /// One for each of the query's outputs.
     pub columns: Vec<Values>,
-    pub check: Check,
+    pub(super) check: Check,
     /// What SQL ran, if it did.
     pub sql: Option<Script>,
 }
 
 impl Answer {
+    /// The first columns, to be given names.
+    pub fn fields<const N: usize>(&self) -> [&Values; N] {
+        std::array::from_fn(|at| &self.columns[at])
+    }
+
     pub fn rows(&self) -> std::ops::Range<usize> {
         0..self.columns.first().map_or(0, Values::len)
     }
 }
 
-pub fn answer(database: &Database, query: &Query, engine: Engine, notes: &mut Notes) -> Result<Answer> {
+pub(super) fn answer(database: &Database, query: &Query, engine: Engine, notes: &mut Notes) -> Result<Answer> {
     let rust_alone = || Ok(Answer { columns: reference::solve(database, query)?, check: Check::RustAlone, sql: None });
     if engine == Engine::Rust {
         return rust_alone();
@@ -98,7 +72,7 @@ pub fn answer(database: &Database, query: &Query, engine: Engine, notes: &mut No
 }
 
 pub(super) fn checked(database: &Database, query: &Query, mut script: Script) -> Result<Answer> {
-    script.close_calls.iter_mut().try_for_each(|calls| close_calls::settle(database, calls))?;
+    let settled = close_calls::settle(database, &mut script.close_calls)?;
     let columns = std::thread::scope(|threads| {
         // Rust reads the same snapshot while SQL sorts, if there can be a second connection.
         let rust = database.twin().map(|twin| threads.spawn(move || reference::solve(&twin, query)));
@@ -128,8 +102,7 @@ pub(super) fn checked(database: &Database, query: &Query, mut script: Script) ->
         }
         if differences.is_empty() { Ok(columns) } else { Err(mismatch(&differences.concat(), &script.text())) }
     })?;
-    let close_calls = script.close_calls.iter().map(|calls| calls.rows.len()).max().unwrap_or(0);
-    Ok(Answer { columns, check: Check::Agreed { close_calls }, sql: Some(script) })
+    Ok(Answer { columns, check: Check::Agreed { settled }, sql: Some(script) })
 }
 
 #[inline]

@@ -7,7 +7,7 @@
 
 use num_integer::gcd;
 
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 
 /// The search takes time in the cube of the number of countries.
 pub const MAX_COUNTRIES: usize = 500;

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::spec::{
-    Aggregate, Binomial, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Rank, Ranking, Sensitivity,
-    Step, Term, Test, Top,
+    Aggregate, Binomial, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Question, Rank, Ranking,
+    Sensitivity, Step, Tally, TallyKey, Term, Test, Top,
 };
 use super::{sql, verify};
 use crate::error::{Result, Special};
@@ -87,10 +87,8 @@ fn a_wrong_stack_repeat_or_lookup_is_caught() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
         let parts = scores[..2].iter().map(|score| (Ranking::of(dataset), [score.clone()])).collect();
         let (mut ranking, [score]) = Ranking::stack(["score"], parts);
-        let (turn, [weight]) = ranking.repeat(
-            ["weight"],
-            [2, 3].map(|weight| [Constant::Number(crate::fraction::Fraction::whole(weight))]).into(),
-        );
+        let (turn, [weight]) = ranking
+            .repeat(["weight"], [2, 3].map(|weight| [Constant::Number(crate::number::Fraction::whole(weight))]).into());
         let word = score.clone().spelled().replacing([("9".to_owned(), "nine".to_owned())]);
         Query { order: vec![Key::lowest(turn)], ..Query::of(ranking, [score * weight, word]) }
     };
@@ -124,7 +122,7 @@ fn a_wrong_choice_among_many_is_caught() {
 fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
         let mut ranking = Ranking::of(dataset);
-        let earlier = ranking.previous("earlier", &[], scores[1].clone(), scores[0].clone());
+        let earlier = ranking.previous("earlier", &[], Expr::Position, scores[0].clone());
         let last = ranking.across("latest", &[], Aggregate::Last { value: scores[2].clone(), order: Expr::Position });
         let binomial =
             Binomial { hits: scores[0].clone(), trials: Expr::whole(20), chances: [scores[1].clone(), Expr::whole(9)] };
@@ -132,7 +130,12 @@ fn a_wrong_earlier_or_last_value_or_tail_is_caught() {
     };
     catches(
         question,
-        &[("LAG(", "LEAD("), ("MAX(printf", "MIN(printf"), ("terms - 40", "terms - 4"), ("(k + 1)", "(k + 2)")],
+        &[
+            ("1 PRECEDING AND 1 PRECEDING", "1 FOLLOWING AND 1 FOLLOWING"),
+            ("MAX(printf", "MIN(printf"),
+            ("terms - 40", "terms - 4"),
+            ("(k + 1)", "(k + 2)"),
+        ],
     );
 }
 
@@ -180,9 +183,37 @@ fn a_wrong_count_of_orderings_is_caught() {
 fn a_wrong_rounded_copy_is_caught_though_rust_settles_its_close_calls() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
         let mut ranking = Ranking::of(dataset);
-        let value = scores[0].clone() + scores[2].clone() * Expr::number(crate::fraction::Fraction::last_place(30));
+        let value = scores[0].clone() + scores[2].clone() * Expr::number(crate::number::Fraction::last_place(30));
         let rank = ranking.rank(Rank::by(vec![Key::highest(value)], Test::ALWAYS));
         Query::of(ranking, [rank])
     };
     catches(question, &[("p1 * 1.0", "p2 * 1.0"), ("p1 * 1.0", "p1 * 0.5"), ("SELECT settled", "SELECT -settled")]);
+}
+
+#[test]
+fn a_wrong_comparison_of_rounded_copies_is_caught_though_rust_settles_its_close_calls() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let value = scores[0].clone() - scores[2].clone().times(&crate::number::Fraction::last_place(30));
+        Query::of(Ranking::of(dataset), [value.reaches(Expr::whole(5)).as_number()])
+    };
+    catches(question, &[("p1 * 1.0", "p2 * 1.0"), ("SELECT settled", "SELECT -settled"), (">= 0", "< 0")]);
+}
+
+#[test]
+fn a_wrong_tally_or_place_among_values_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let mut ranking = Ranking::of(dataset);
+        let keys = vec![TallyKey { key: Key::highest(scores[0].clone()), merit: scores[0].clone() }];
+        ranking.tally(Tally { label: Expr::text(""), keys });
+        let questions = [Question::Rank, Question::Median, Question::WorstWithMerit(scores[1].clone())];
+        let second = Expr::Largest(scores, Expr::whole(2).into());
+        Query::of(ranking, questions.map(|question| Expr::Tallied(0, question.into())).into_iter().chain([second]))
+    };
+    let faults = [
+        ("- its_count", ""),
+        ("/ 2 + 1", "/ 2"),
+        ("its_merit >=", "its_merit >"),
+        ("item_place = 2", "item_place = 1"),
+    ];
+    catches(question, &faults);
 }

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use crate::chart::Shape;
+use crate::contest::{Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
 use crate::error::{Result, wrong_usage};
+use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Rank, Ranking};
-use crate::resolve::{Audience, Context, Countries, CutArgs, Entry, Method, MethodArgs, Size, SizeArgs, Valuation};
 use crate::store::{Dataset, Kind, Position};
-use crate::table::{Style, Table};
+use crate::table::{Identity, Shape, Style, Table};
 use crate::text::capitalised;
 
 #[derive(clap::Args, Debug)]
@@ -51,7 +51,7 @@ impl Report for BestRank {
         }
         let mut countries = Countries::of(
             context,
-            Entry { dataset, conditions: context.conditions, group: None },
+            Entry { dataset, conditions: context.terms.conditions, group: None },
             &self.method.countries,
         )?;
         if methods.is_empty() {
@@ -80,8 +80,11 @@ impl Report for BestRank {
             .collect();
         let sizes = Size::BOTH.map(|size| countries.size_words(size)).concat();
 
-        let spell =
-            if context.audience == Audience::Readers { Method::in_words } else { |method: Method| method.to_string() };
+        let spell = if context.presentation.audience == Audience::Readers {
+            Method::in_words
+        } else {
+            |method: Method| method.to_string()
+        };
         let spelled = methods.iter().copied().map(spell).collect_vec();
         let (dense, tried) = (if self.cut.dense { " dense" } else { "" }, spelled.join(", "));
         let rule = format!(
@@ -90,7 +93,7 @@ impl Report for BestRank {
             self.cut.top_words()
         );
         let mut layout = Layout::new("Best rank", rule);
-        let country = layout.add("country", Style::Text, countries.name);
+        let country = layout.add_identity(Identity::Country, countries.name);
         let mut series = vec![layout.add("rank", Style::Exact, best.rank.clone())];
         layout.heading("rank", "Best rank");
         layout.add("method", Style::Text, best.method(spelled.iter().map(Expr::text)));
@@ -115,7 +118,7 @@ impl Best {
     pub fn of(ranking: &mut Ranking, valuations: Vec<Valuation>, dense: bool) -> Self {
         let rank = |valuation: Valuation| ranking.rank(Rank { cut: Cut { dense, top: None }, ..valuation.rank });
         let ranks: Vec<Expr> = valuations.into_iter().map(rank).collect();
-        Self { rank: ranking.define("best", Expr::Least(ranks.clone())), ranks }
+        Self { rank: ranking.define("best", Expr::least(ranks.clone())), ranks }
     }
 
     /// The label of the earliest method that gives the best rank.

@@ -2,13 +2,13 @@
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, Countries, CountryArgs, Entry, Method, MethodArgs};
 use crate::error::{Result, problem};
 use crate::query;
 use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
 use crate::query::weights::{self, MAX_COUNTRIES, MAX_MEDALS};
-use crate::resolve::{Context, Countries, CountryArgs, Entry, Method, MethodArgs};
 use crate::store::{Dataset, Kind, Position};
-use crate::table::{Cell, Style, Table};
+use crate::table::{Cell, Identity, Style, Table};
 use crate::text::grouped;
 
 #[derive(clap::Args, Debug)]
@@ -24,8 +24,11 @@ impl Report for BestWeights {
     const KINDS: &[Kind] = &[Kind::Medals];
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let mut countries =
-            Countries::of(context, Entry { dataset, conditions: context.conditions, group: None }, &self.entrants)?;
+        let mut countries = Countries::of(
+            context,
+            Entry { dataset, conditions: context.terms.conditions, group: None },
+            &self.entrants,
+        )?;
         countries.need_colours("best-weights")?;
         countries.warn_of_idle_aliases(context);
         let asked = countries.asked(&self.countries)?;
@@ -47,7 +50,7 @@ impl Report for BestWeights {
         let rule =
             format!("{}: each one's best rank under any points with gold ≥ silver ≥ bronze ≥ 0.", countries.words);
         let mut layout = Layout::new("Best weights", rule);
-        layout.add("country", Style::Text, countries.name);
+        layout.add_identity(Identity::Country, countries.name);
         let rank = layout.add("rank", Style::Exact, rank);
         for (name, weight) in ["gold_weight", "silver_weight", "bronze_weight"].into_iter().zip(weights) {
             layout.add(name, Style::Exact, weight);
@@ -55,7 +58,7 @@ impl Report for BestWeights {
         layout.add("official_rank", Style::Exact, official);
         layout.add_code(countries.code);
         // A disagreement with the search quotes it.
-        context.keeps_sql = true;
+        context.engines.keep_sql();
         let table = layout.fill(context, ranking, vec![Key::lowest(turn)])?;
         let searched = found.iter().map(|&(_, (rank, _))| Cell::from(rank));
         if !table[rank].iter().eq(searched) {

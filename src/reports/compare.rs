@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::layout::Layout;
+use super::lineup::{Contest, ContestArgs};
+use crate::contest::{Condition, Context, Entry, Shown};
 use crate::error::{Result, problem};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
-use crate::resolve::{Condition, Contest, ContestArgs, Context, Entry, Shown};
+use crate::rule::Slots;
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
 use crate::text::{fold, listed, quoted};
@@ -44,9 +46,13 @@ struct Pairs {
 }
 
 impl Compare {
+    pub fn slots(&mut self) -> Slots<'_> {
+        Slots { report: "compare", top: None, dense: Some(&mut self.dense), rule: &mut self.contest.rule }
+    }
+
     pub fn run(&self, context: &mut Context) -> Result<Table> {
-        let datasets = [context.database.dataset(&self.old)?, context.database.dataset(&self.new)?];
-        let conditions = [&self.old_where, &self.new_where].map(|own| [context.conditions, own].concat());
+        let datasets = [context.database().dataset(&self.old)?, context.database().dataset(&self.new)?];
+        let conditions = [&self.old_where, &self.new_where].map(|own| [context.terms.conditions, own].concat());
         let entries = [0, 1].map(|side| Entry { dataset: &datasets[side], conditions: &conditions[side], group: None });
         let (sides, rule) = self.contest.contests(context, &entries, &self.projects)?;
         let mut layout = Layout::new(

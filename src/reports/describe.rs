@@ -4,9 +4,8 @@ use rusqlite::types::ValueRef;
 
 use crate::error::Result;
 use crate::number::{Decimal, Scale};
-use crate::store::countries;
 use crate::store::packed::{self, MISSING};
-use crate::store::{Column, Database, Dataset, Kind};
+use crate::store::{Column, Database, Dataset, Kind, countries};
 use crate::table::{Cell, Style, Table, cells};
 use crate::text::{counted, quoted};
 

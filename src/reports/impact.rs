@@ -4,13 +4,14 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, CutArgs, Grouping, PerArg};
 use crate::error::{Result, problem, wrong_usage};
-use crate::fraction::Fraction;
 use crate::notes::Notes;
+use crate::number::Fraction;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
-use crate::resolve::{Context, CutArgs, Grouping, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
+use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
-use crate::table::{Cell, Column, Style, Table};
+use crate::table::{Cell, Column, Identity, Style, Table};
 use crate::text::{listed, quoted};
 
 #[derive(clap::Args, Debug)]
@@ -35,8 +36,13 @@ pub struct Impact {
 impl Report for Impact {
     const KINDS: &[Kind] = &[Kind::Scores];
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
-        Some(&self.rule)
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots {
+            report: "impact",
+            top: Some(&mut self.cut.top),
+            dense: Some(&mut self.cut.dense),
+            rule: &mut self.rule,
+        })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
@@ -45,9 +51,9 @@ impl Report for Impact {
                 "impact needs a cut\n  Add --top N or --top N%, and --lowest if it takes the lowest.",
             ));
         }
-        let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
+        let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let (across, per) = (Grouping::by(context, dataset, &self.across)?, self.per.of(context, dataset)?);
-        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let (mut ranking, size, within) =
             (scoring.employees.ranking.clone(), Name::new("size"), Vec::from_iter(per.label()));
         let rank = ranking.rank(Rank {
@@ -86,7 +92,7 @@ impl Report for Impact {
             self.cut.words()
         );
         let mut layout = Layout::new("Impact of the cut", rule);
-        let group = layout.add("group", Style::Text, group);
+        let group = layout.add_identity(Identity::Group, group);
         let counts =
             [layout.add("members", Style::Exact, members.clone()), layout.add("selected", Style::Exact, selected)];
         let rate = layout.add("favourable_rate", Style::Derived, Expr::whole(100) * favoured / members);

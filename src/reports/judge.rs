@@ -5,9 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::best_rank::Best;
+use crate::contest::{Context, Countries, CountryArgs, Entry, Method, MethodArgs, ZeroPopulation};
 use crate::error::Result;
 use crate::query::spec::{Detail, Elimination, Expr, Key, Query, Ranking, Step};
-use crate::resolve::{Context, Countries, CountryArgs, Entry, Method, MethodArgs, ZeroPopulation};
 use crate::store::{Dataset, Position};
 
 /// A line for each query, which is the slots of its projects.

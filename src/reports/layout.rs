@@ -1,11 +1,12 @@
 //! A report's columns, each defined once: its name, its style and its value.
 
-use crate::chart::{Chart, Shape};
+use crate::contest::{Context, Employees, Grouping, Shown};
 use crate::error::Result;
+use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
-use crate::resolve::{Audience, Context, Employees, Grouping, Shown};
+use crate::query::values::Values;
 use crate::store::Kind;
-use crate::table::{Cells, Column, ColumnId, Style, Table};
+use crate::table::{Cells, Chart, Column, ColumnId, Identity, Shape, Style, Table};
 use crate::text::{capitalised, made_distinct};
 
 /// Columns whose names are words already. Any other keeps its name, unless it is given words.
@@ -30,8 +31,23 @@ pub struct Layout {
     table: Table,
     outputs: Vec<Output>,
     chart_outputs: Vec<Output>,
+    asides: Vec<Output>,
     /// The columns of `--show`, which follow all others.
     shown: Vec<Shown>,
+}
+
+/// A value of each row that is checked with the table, and is no column of it.
+#[derive(Clone, Copy)]
+pub struct Aside(usize);
+
+pub struct Asides(Vec<Values>);
+
+impl std::ops::Index<Aside> for Asides {
+    type Output = Values;
+
+    fn index(&self, aside: Aside) -> &Values {
+        &self.0[aside.0]
+    }
 }
 
 impl Layout {
@@ -40,6 +56,7 @@ impl Layout {
             table: Table { rule: Some(rule), ..Table::new(title) },
             outputs: Vec::new(),
             chart_outputs: Vec::new(),
+            asides: Vec::new(),
             shown: Vec::new(),
         }
     }
@@ -76,10 +93,28 @@ impl Layout {
 
     /// Adds `id` and `employee`, and returns the one that best says who someone is.
     pub fn add_employee(&mut self, employees: &Employees) -> ColumnId {
-        let (id, name) =
-            (self.add("id", Style::Text, employees.id()), self.add("employee", Style::Text, employees.name()));
+        let id = self.add_identity(Identity::PersonsId, employees.id());
+        let name = self.add_identity(Identity::PersonsName, employees.name());
         self.show(employees.shown.clone());
         if employees.have_names { name } else { id }
+    }
+
+    pub fn add_identity(&mut self, identity: Identity, value: Expr) -> ColumnId {
+        let name = match identity {
+            Identity::PersonsId => "id",
+            Identity::PersonsName => "employee",
+            Identity::Entrant => "entrant",
+            Identity::Country => "country",
+            Identity::Group => "group",
+        };
+        let column = self.add(name, Style::Text, value);
+        self.table.columns[column.index()].identifies = Some(identity);
+        column
+    }
+
+    pub fn aside(&mut self, name: &str, value: Expr) -> Aside {
+        self.asides.push(Output { name: name.into(), value, decimals: Style::Exact.decimals() });
+        Aside(self.asides.len() - 1)
     }
 
     pub fn show(&mut self, columns: Vec<Shown>) {
@@ -89,9 +124,9 @@ impl Layout {
     /// Adds `id` and `employee`, or `country`, and returns the last.
     pub fn add_entrant(&mut self, kind: Kind, id: Expr, name: Expr) -> ColumnId {
         if kind == Kind::Scores {
-            self.add("id", Style::Text, id);
+            self.add_identity(Identity::PersonsId, id);
         }
-        self.add(if kind == Kind::Scores { "employee" } else { "country" }, Style::Text, name)
+        self.add_identity(if kind == Kind::Scores { Identity::PersonsName } else { Identity::Country }, name)
     }
 
     pub fn add_code(&mut self, code: Option<Expr>) {
@@ -100,7 +135,7 @@ impl Layout {
 
     /// Adds `group`, which a page heads with the name of the user's column.
     pub fn add_group(&mut self, group: &Grouping) -> ColumnId {
-        let column = self.add("group", Style::Text, group.label.clone());
+        let column = self.add_identity(Identity::Group, group.label.clone());
         self.heading("group", &capitalised(&group.header));
         column
     }
@@ -115,10 +150,6 @@ impl Layout {
         ))
     }
 
-    pub fn lead(&mut self, sentence: String) {
-        self.table.lead = Some(sentence);
-    }
-
     pub fn chart(&mut self, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
         self.shaped_chart(Shape::Bars, title, label, series);
     }
@@ -130,43 +161,52 @@ impl Layout {
     }
 
     /// Adds a column that only the chart needs, if the format draws one.
-    pub fn add_to_chart(&mut self, context: &Context, name: &str, style: Style, value: Expr) {
-        let Some(chart) = self.table.chart.as_mut().filter(|_| context.has_chart) else { return };
-        chart.columns.push(Column { name: name.into(), style, cells: Cells::Mixed(Vec::new()) });
+    pub fn add_to_chart(&mut self, context: &Context, column: Column, value: Expr) {
+        let Some(chart) = self.table.chart.as_mut().filter(|_| context.presentation.has_chart) else { return };
+        let style = column.style;
+        chart.columns.push(column);
         let name = format!("chart {}", chart.columns.len());
         self.chart_outputs.push(Output { name, value, decimals: style.decimals() });
     }
 
     /// Asks both engines for every column of the ranking's rows, in this order.
-    pub fn fill(mut self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
+    pub fn fill(self, context: &mut Context, ranking: Ranking, order: Vec<Key>) -> Result<Table> {
+        Ok(self.fill_with_asides(context, ranking, order)?.0)
+    }
+
+    pub fn fill_with_asides(
+        mut self,
+        context: &mut Context,
+        ranking: Ranking,
+        order: Vec<Key>,
+    ) -> Result<(Table, Asides)> {
         for Shown { header, style, value } in std::mem::take(&mut self.shown) {
             self.add_distinct(&header, style, value);
             context.presentation.has_shown = true;
         }
-        let outputs = self.outputs.into_iter().chain(self.chart_outputs).collect();
-        let (mut table, mut query) = (self.table, Query { ranking, order, outputs });
+        let mut table = self.table;
+        let mut query = Query { ranking, order, outputs: [self.outputs, self.chart_outputs, self.asides].concat() };
         loop {
             let answer = context.ask(&query)?;
-            table.check = Some(answer.check.to_string());
-            table.sql = answer.sql.filter(|_| context.keeps_sql).map(|sql| context.earlier_sql.clone() + &sql.text());
-            table
-                .columns
-                .iter_mut()
-                .chain(table.chart.iter_mut().flat_map(|chart| &mut chart.columns))
-                .zip(answer.columns)
-                .for_each(|(column, values)| column.cells = Cells::Values(values));
-            // If people must see more decimals than were checked, those are checked too.
-            let mut is_checked = true;
-            for (column, output) in
-                table.columns.iter().zip(&mut query.outputs).filter(|_| context.audience != Audience::Programs)
-            {
-                if let Some(shown) = column.shown_decimals().filter(|&shown| shown > output.decimals) {
-                    (output.decimals, is_checked) = (shown, false);
-                }
-            }
-            if is_checked {
-                return Ok(table);
+            table.sql = context.engines.script(&answer);
+            let mut found = answer.columns.into_iter();
+            let columns = table.columns.iter_mut().chain(table.chart.iter_mut().flat_map(|chart| &mut chart.columns));
+            columns.zip(found.by_ref()).for_each(|(column, values)| column.cells = Cells::Values(values));
+            if context.presentation.audience == Audience::Programs || !ask_for_more_decimals(&table, &mut query) {
+                return Ok((table, Asides(found.collect())));
             }
         }
     }
+}
+
+/// If people must see more decimals than were checked, those are to be checked too. Returns whether any are.
+fn ask_for_more_decimals(table: &Table, query: &mut Query) -> bool {
+    let mut needs_more = false;
+    for (column, output) in table.columns.iter().zip(&mut query.outputs) {
+        if let Some(shown) = column.shown_decimals().filter(|&shown| shown > output.decimals) {
+            output.decimals = shown;
+            needs_more = true;
+        }
+    }
+    needs_more
 }

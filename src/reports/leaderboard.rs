@@ -2,13 +2,13 @@
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, CutArgs, Grouping, Per, PerArg};
 use crate::error::{Result, wrong_usage};
-use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Test, Top};
-use crate::resolve::{
-    Audience, Context, CutArgs, Grouping, Measure, MeasureArg, Per, PerArg, Recipe, RuleArgs, Scoring,
-};
+use crate::publish::Audience;
+use crate::query::spec::{Aggregate, Combination, Expr, Key, Name, Rank, Ranking, Test, Top};
+use crate::rule::{Measure, MeasureArg, Pool, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind, Role};
-use crate::table::{Style, Table};
+use crate::table::{Column, ColumnId, Style, Table};
 use crate::text::made_distinct;
 
 #[derive(clap::Args, Debug)]
@@ -32,18 +32,26 @@ pub struct Leaderboard {
 impl Report for Leaderboard {
     const KINDS: &[Kind] = &[Kind::Scores];
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
-        Some(&self.rule)
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots {
+            report: "leaderboard",
+            top: Some(&mut self.cut.top),
+            dense: Some(&mut self.cut.dense),
+            rule: &mut self.rule,
+        })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        if self.teams.is_some() && self.measure.by == Some(Measure::Priority) {
+        if self.teams.is_some() && self.measure.by.or(self.rule.by_of_file) == Some(Measure::Priority) {
             return Err(wrong_usage("--teams ranks by average, total, score or points, not by priority"));
         }
-        let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
+        if self.teams.is_some() && !self.rule.then.is_empty() {
+            return Err(wrong_usage("--teams cannot be used with --then"));
+        }
+        let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.of(context, dataset)?;
         let teams = self.teams.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
-        let scoring = Scoring::of_sheet(context, dataset, per.group().or(teams.as_ref()), recipe, &self.rule)?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group().or(teams.as_ref()), rule)?;
         match teams {
             Some(teams) => self.of_teams(context, scoring, teams),
             None => self.of_employees(context, scoring, per),
@@ -51,76 +59,93 @@ impl Report for Leaderboard {
     }
 }
 
+/// The column that the chart draws.
+struct Bar {
+    title: String,
+    column: ColumnId,
+}
+
 impl Leaderboard {
     fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Per) -> Result<Table> {
-        let Scoring { employees, recipe, .. } = &scoring;
-        let mut layout =
-            Layout::new("Leaderboard", format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words()));
-        let (mut ranking, mut order) = (employees.ranking.clone(), Vec::new());
-        let mut own_names = vec!["rank", "id", "employee", "total", "average", "percentile"];
-        let mut within = Vec::new();
-        if let Some(group) = per.group() {
-            let group = Grouping { header: group.header.clone(), label: ranking.define("team", group.label.clone()) };
-            own_names.push("group");
-            order.push(layout.list_by_group(&mut ranking, &group));
-            within.push(group.label);
-        }
-        let (lower, size) = (Name::new("lower"), Name::new("size"));
-        let (ahead, behind) = if self.rule.lowest { (Some(lower), None) } else { (None, Some(lower)) };
-        let rank =
-            ranking.rank(Rank { within, cut: self.cut.cut(), ahead, behind, size: Some(size), ..scoring.rank.clone() });
-        order.push(Key::lowest(rank.clone()));
+        let employees = &scoring.employees;
+        let rule = format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words());
+        let mut layout = Layout::new(&format!("{}{per}", self.title("Leaderboard")), rule);
+        let mut ranking = employees.ranking.clone();
+        let group = per
+            .group()
+            .map(|group| Grouping { header: group.header.clone(), label: ranking.define("team", group.label.clone()) });
+        let by_group = group.as_ref().map(|group| layout.list_by_group(&mut ranking, group));
+        let lower = Name::new("lower");
+        let size = Name::new("size");
+        let rank = ranking.rank(Rank {
+            within: group.into_iter().map(|group| group.label).collect(),
+            cut: self.cut.cut(),
+            ahead: self.rule.lowest.then_some(lower),
+            behind: (!self.rule.lowest).then_some(lower),
+            size: Some(size),
+            ..scoring.rank.clone()
+        });
+        let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
 
-        layout.add("rank", Style::Exact, rank);
-        let (who, style) = (layout.add_employee(employees), employees.style(context.audience));
-        // A project called "Total" gives way to the report's own column of that name. One called
-        // "Score" does only if it is spelled just as the column is, as scripts may rely on its name.
-        let headers = || recipe.shown().map(|part| part.project.header.as_str());
-        own_names.extend((recipe.is_stated && headers().any(|header| header == "score")).then_some("score"));
-        let names = made_distinct(own_names.iter().copied().chain(headers())).split_off(own_names.len());
-        let scores: Vec<Expr> = recipe.shown().map(|part| employees.score(&part.project)).collect();
+        layout.add("rank", Style::Exact, rank.clone());
+        let who = layout.add_employee(employees);
+        let bar = self.add_scores(&mut layout, &scoring, &per, percentile, context.presentation.audience);
+        layout.chart(bar.title, who, &[bar.column]);
+        if context.presentation.has_chart {
+            split_bars(context, &mut layout, &scoring, &mut ranking);
+        }
+        layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
+    }
+
+    /// Every column after the name.
+    fn add_scores(
+        &self,
+        layout: &mut Layout,
+        scoring: &Scoring,
+        per: &Per,
+        percentile: Expr,
+        audience: Audience,
+    ) -> Bar {
+        let Scoring { employees, rule, .. } = scoring;
+        let style = employees.style(audience);
+        let own_names = own_names(rule, per);
+        let names = made_distinct(own_names.iter().copied().chain(rule.shown().map(|part| part.name.as_str())))
+            .split_off(own_names.len());
+        let scores: Vec<Expr> = rule.shown().map(|part| scoring.shown(part)).collect();
         let columns: Vec<_> =
             names.iter().zip(&scores).map(|(name, score)| layout.add_as_named(name, style, score.clone())).collect();
-        let mut bar = (format!("Score on {}", names[0]), columns[0]);
-        let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
-        let shows_sums = !recipe.is_stated || !context.audience.only_reads();
+        let mut bar = Bar { title: format!("Score on {}", names[0]), column: columns[0] };
+        let shows_sums = !rule.has_a_score() || !audience.only_reads();
         if shows_sums {
-            let total = layout.add("total", style, Expr::Sum(scores.clone()));
-            let average = layout.add("average", Style::Derived, Expr::Sum(scores.clone()) / Expr::Present(scores));
+            let pool = Pool::of(scores, None);
+            let total = layout.add("total", style, pool.sum.clone());
+            let average = layout.add("average", Style::Derived, pool.mean());
             layout.add("percentile", Style::Derived, percentile.clone());
-            match recipe.measure {
-                Measure::Average => bar = ("Average score".into(), average),
-                Measure::Total => bar = ("Total score".into(), total),
+            match rule.measure {
+                Measure::Average => bar = Bar { title: "Average score".into(), column: average },
+                Measure::Total => bar = Bar { title: "Total score".into(), column: total },
                 _ => {}
             }
         }
-        if recipe.is_stated {
-            bar = ("Score".into(), layout.add("score", self.score_style(), scoring.rounded(scoring.value.clone())));
+        if rule.has_a_score() {
+            bar = Bar { title: "Score".into(), column: layout.add("score", score_style(rule), scoring.score()) };
         }
-        for (project, _) in
-            recipe.then.iter().filter(|(project, _)| recipe.shown().all(|part| part.project != *project))
-        {
-            layout.add_distinct(&project.header, style, employees.score(project));
+        for then in rule.then.iter().filter(|then| rule.shown().all(|part| part.name != then.column.header)) {
+            layout.add_distinct(&then.column.header, style, employees.score(&then.column));
         }
-        if let Some(result) = employees.dataset.column(Role::Result).filter(|_| recipe.measure == Measure::OwnResult) {
+        if let Some(result) = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
             layout.heading("score", &result.header);
-            bar.0.clone_from(&result.header);
+            bar.title.clone_from(&result.header);
             // A script may know it by its header, from when it was read as a project.
-            if context.audience == Audience::Programs
-                && !own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header))
-            {
+            let is_taken = own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header));
+            if audience == Audience::Programs && !is_taken {
                 layout.add_as_named(&result.header, style, employees.score(result));
             }
         }
         if !shows_sums {
             layout.add("percentile", Style::Derived, percentile);
         }
-        layout.title(format!("{}{per}", self.title("Leaderboard")));
-        layout.chart(bar.0, who, &[bar.1]);
-        for (header, points) in points_of_parts(&scoring) {
-            layout.add_to_chart(context, header, Style::Derived, points);
-        }
-        layout.fill(context, ranking, order)
+        bar
     }
 
     fn title(&self, usual: &str) -> String {
@@ -133,84 +158,88 @@ impl Leaderboard {
         }
     }
 
-    /// A rounded score is printed whole.
-    fn score_style(&self) -> Style {
-        if self.rule.round.is_some() { Style::Exact } else { Style::Derived }
-    }
-
     fn of_teams(&self, context: &mut Context, scoring: Scoring, teams: Grouping) -> Result<Table> {
-        let Scoring { employees, recipe, .. } = &scoring;
-        let of_members = match recipe.measure {
+        let Scoring { employees, rule, words, .. } = &scoring;
+        let of_members = match rule.measure {
             Measure::Total => "; a team's is its members' sum",
             Measure::Score | Measure::Points | Measure::OwnResult => "; a team's is its members' mean",
-            _ => "",
+            Measure::Average | Measure::Priority => "",
         };
-        let rule = format!(
-            "{}, as teams by {}: {}{of_members}; {}",
-            employees.words,
-            teams.header,
-            scoring.words,
-            self.cut.words()
+        let mut layout = Layout::new(
+            &format!("{} by {}", self.title("Team leaderboard"), teams.header),
+            format!("{}, as teams by {}: {words}{of_members}; {}", employees.words, teams.header, self.cut.words()),
         );
-        let (mut layout, mut ranking) = (
-            Layout::new(&format!("{} by {}", self.title("Team leaderboard"), teams.header), rule),
-            employees.ranking.clone(),
+        let mut ranking = employees.ranking.clone();
+        let has_score = rule.has_a_score() || rule.measure != Measure::Average;
+        let team = ranking.combine(|team| Team::of(team, &scoring, teams.label, has_score));
+        let by_score = Rank::by(
+            vec![Key { value: team.score.clone(), direction: rule.direction() }],
+            team.score.clone().present(),
         );
-        let scores: Vec<Expr> = recipe.shown().map(|part| employees.score(&part.project)).collect();
-        let has_score = recipe.is_stated || recipe.measure != Measure::Average;
-        let (team, members, average, value) = ranking.combine(|team| {
-            let mut pooled = |[sum, count]: [Expr; 2]| {
-                team.add("points", Aggregate::Sum(sum)) / team.add("scores", Aggregate::Sum(count))
-            };
-            let average = pooled(if has_score {
-                [Expr::Sum(scores.clone()), Expr::Present(scores)]
-            } else {
-                scoring.kept.clone()
-            });
-            let value = match recipe.measure {
-                _ if !has_score => average.clone(),
-                Measure::Average => pooled(scoring.kept.clone()),
-                Measure::Total => team.add("score", Aggregate::Sum(scoring.value.clone())),
-                _ => team.add("score", Aggregate::Mean(scoring.value.clone())),
-            };
-            (
-                team.by("team", teams.label),
-                team.add("members", Aggregate::Count(Test::ALWAYS)),
-                average,
-                scoring.rounded(value),
-            )
-        });
-        let by_value =
-            Rank::by(vec![Key { value: value.clone(), direction: scoring.direction }], value.clone().present());
-        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_value });
+        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_score });
         layout.add("rank", Style::Exact, rank.clone());
-        let team = layout.add_group(&Grouping { label: team, ..teams });
-        layout.add("members", Style::Exact, members);
-        if !has_score || !context.audience.only_reads() {
-            let average = layout.add("average", Style::Derived, average);
-            layout.chart("Average score", team, &[average]);
+        let label = layout.add_group(&Grouping { label: team.label, ..teams });
+        layout.add("members", Style::Exact, team.members);
+        if !has_score || !context.presentation.audience.only_reads() {
+            let average = layout.add("average", Style::Derived, team.average);
+            layout.chart("Average score", label, &[average]);
         }
         if has_score {
-            let score = layout.add("score", self.score_style(), value);
-            layout.chart("Score", team, &[score]);
+            let score = layout.add("score", score_style(rule), team.score);
+            layout.chart("Score", label, &[score]);
         }
         layout.fill(context, ranking, vec![Key::lowest(rank)])
     }
 }
 
-/// What each project adds to a weighted score, if they are few enough to tell apart in a bar.
-fn points_of_parts(scoring: &Scoring) -> Vec<(&str, Expr)> {
-    let recipe = &scoring.recipe;
-    let parts: Vec<_> = recipe.weighty().filter_map(|part| Some((part, &scoring.scaled(part)?.value))).collect();
-    let is_weighted = matches!(recipe.measure, Measure::Score | Measure::Points) && recipe.keep.is_none();
-    if !is_weighted || !recipe.is_stated || !(2..=7).contains(&parts.len()) {
-        return Vec::new();
+struct Team {
+    label: Expr,
+    members: Expr,
+    average: Expr,
+    score: Expr,
+}
+
+impl Team {
+    fn of(team: &mut Combination, scoring: &Scoring, label: Expr, has_score: bool) -> Self {
+        let rule = &scoring.rule;
+        let mut pooled =
+            |Pool { sum, count }| team.add("points", Aggregate::Sum(sum)) / team.add("scores", Aggregate::Sum(count));
+        let all_scores = Pool::of(rule.shown().map(|part| scoring.shown(part)).collect(), None);
+        let average = pooled(if has_score { all_scores } else { scoring.pool() });
+        let score = match rule.measure {
+            _ if !has_score => average.clone(),
+            Measure::Average => pooled(scoring.pool()),
+            Measure::Total => team.add("score", Aggregate::Sum(scoring.unrounded_score())),
+            _ => team.add("score", Aggregate::Mean(scoring.unrounded_score())),
+        };
+        let members = team.add("members", Aggregate::Count(Test::ALWAYS));
+        Self { label: team.by("team", label), members, average, score: score.rounded_to(rule.round) }
     }
-    let shares = parts.iter().map(|&(part, value)| value.clone().present().then(Expr::number(recipe.share(part))));
-    let shares = Expr::Sum(shares.collect());
-    (parts.into_iter())
-        .map(|(part, value)| {
-            (part.project.header.as_str(), Expr::number(part.weight.clone()) * value.clone() / shares.clone())
-        })
-        .collect()
+}
+
+/// A rounded score is printed whole.
+fn score_style(rule: &Rule) -> Style {
+    if rule.round.is_some() { Style::Exact } else { Style::Derived }
+}
+
+/// A project called "Total" gives way to the report's own column of that name. One called "Score" does only
+/// if it is spelled just as the column is, as scripts may rely on its name.
+fn own_names(rule: &Rule, per: &Per) -> Vec<&'static str> {
+    let mut names = vec!["rank", "id", "employee", "total", "average", "percentile"];
+    names.extend(per.group().map(|_| "group"));
+    names.extend((rule.has_a_score() && rule.shown().any(|part| part.name == "score")).then_some("score"));
+    names
+}
+
+/// Shows what each part adds to a weighted score, if they are few enough to tell apart in a bar.
+fn split_bars(context: &Context, layout: &mut Layout, scoring: &Scoring, ranking: &mut Ranking) {
+    let score = &scoring.rule.score;
+    let is_weighted = matches!(scoring.rule.measure, Measure::Score | Measure::Points) && score.keep().is_none();
+    if is_weighted && (2..=7).contains(&score.counted().count()) {
+        let shares = scoring.shares(ranking, Expr::Missing);
+        for part in score.counted() {
+            let points = shares[part].points.clone().if_present(scoring.shown(part));
+            layout.add_to_chart(context, Column::new(&part.name, Style::Derived), points);
+        }
+    }
 }

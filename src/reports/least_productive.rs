@@ -8,9 +8,11 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, Employees, Entry, MissingArg, PerArg, Projects, in_words};
 use crate::error::Result;
+use crate::publish::{Audience, Named};
 use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Step};
-use crate::resolve::{Context, DirectionArg, Employees, Entry, MissingArg, PerArg, Projects, in_words};
+use crate::rule::{DirectionArg, WorstFirst};
 use crate::store::{Column, Dataset, Kind, Repeats};
 use crate::table::{Cell, Style, Table};
 use crate::text::{counted, grouped};
@@ -60,9 +62,9 @@ impl Report for LeastProductive {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
         let per = self.per.of(context, dataset)?;
-        let entry = Entry { dataset, conditions: context.conditions, group: per.group() };
-        let (employees, keys, turned) =
-            Employees::worst_first(context, entry, &projects, &self.direction, self.missing.missing)?;
+        let entry = Entry { dataset, conditions: context.terms.conditions, group: per.group() };
+        let WorstFirst { employees, keys, turned } =
+            WorstFirst::of(context, entry, &projects, &self.direction, self.missing.rule())?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
@@ -86,14 +88,14 @@ impl Report for LeastProductive {
             items,
             separator,
         };
-        let style = employees.style(context.audience);
+        let style = employees.style(context.presentation.audience);
         let decimals = (employees.repeats == Some(Repeats::Average)).then_some(style.decimals());
         let project = Expr::from(search.key).choosing(headers(), Expr::text(BY_FILE_ORDER));
         layout.add("query", Style::Text, of_query(headers().collect(), " > "));
         if let Some(group) = per.group() {
             layout.add_group(group);
         }
-        let (scores, remaining) = if self.explain {
+        let (has_scores, remaining) = if self.explain {
             layout.add("step", Style::Exact, search.step.into());
             layout.add("project", Style::Text, project);
             layout.add("minimum", style, Expr::from(search.key).choosing(scores(), Expr::Missing));
@@ -105,14 +107,18 @@ impl Report for LeastProductive {
             let spelled = scores().map(|score| {
                 score.clone().present().then_else(score.rounded_to(decimals).spelled(), Expr::text(MISSING))
             });
-            let scores = layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
+            layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
             layout.add("decided_by", Style::Text, project);
-            (Some(scores), layout.add("tied", Style::Exact, search.remaining.into()))
+            let may_lack_all = employees.has_gaps()
+                && !(context.engines.keeps_sql() && context.presentation.audience == Audience::Programs);
+            let marks = scores().map(|score| score.present().then_else(Expr::text("x"), Expr::text("")));
+            let has_scores = may_lack_all.then(|| layout.aside("has scores", of_query(marks.collect(), "")));
+            (has_scores, layout.add("tied", Style::Exact, search.remaining.into()))
         };
         let order = [search.query, search.first_member, search.step].map(|name| Key::lowest(name.into()));
         let mut ranking = employees.ranking.clone();
         ranking.steps.push(Step::Eliminate(search));
-        let table = layout.fill(context, ranking, order.into())?;
+        let (table, asides) = layout.fill_with_asides(context, ranking, order.into())?;
 
         let tied = table[remaining].iter().filter(|remaining| *remaining != Cell::from(1_i64)).count();
         if tied > 0 && detail == Detail::FirstInFile {
@@ -120,9 +126,7 @@ impl Report for LeastProductive {
                 format!("file order alone decided {}, as several are equal on every project.", counted(tied, "answer"));
             context.notes.warn_with_advice(&fact, "--ties all lists them.");
         }
-        let is_scoreless =
-            |scores: Cell| matches!(scores, Cell::Text(text) if text.split(", ").all(|score| score == MISSING));
-        if scores.is_some_and(|scores| table[scores].iter().any(is_scoreless)) {
+        if has_scores.is_some_and(|has_scores| table.rows().any(|row| !asides[has_scores].is_present(row))) {
             context.notes.warn(
                 "where nobody has a score on any project of a query, the employee named is not shown to be the lowest.",
             );
@@ -154,12 +158,12 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
         [search.query.into(), search.first_member.into(), search.remaining.into(), employees.id(), employees.name()];
     let order = vec![Key::lowest(search.query.into())];
     ranking.steps.push(Step::Eliminate(search));
-    let tied = context.ask_first("Who remains after each step", &Query { order, ..Query::of(ranking, values) })?;
-    let mut called = |&row: &usize| {
-        let [id, name] = [3, 4].map(|column| tied.columns[column].text(row));
-        context.pseudonym(id, name).unwrap_or_else(|| if name.is_empty() { id } else { name }.to_owned())
-    };
-    let lists = tied.rows().into_group_map_by(|&row| [0, 1, 2].map(|column| tied.columns[column].count(row)));
+    let tied =
+        context.engines.ask_first("Who remains after each step", &Query { order, ..Query::of(ranking, values) })?;
+    let [beginnings, groups, remaining, ids, names] = tied.fields();
+    let mut called =
+        |&row: &usize| context.presentation.called(Named { id: ids.text(row).into(), name: names.text(row).into() });
+    let lists = tied.rows().into_group_map_by(|&row| [beginnings, groups, remaining].map(|column| column.count(row)));
     // In the order of the result, which is that of the pseudonyms.
     let lists = lists
         .into_iter()

@@ -38,7 +38,7 @@ pub fn picture(look: &Look) -> Table {
     rows.extend((!look.is_all_in_corner).then_some(None));
 
     let letters = columns.iter().map(|shown| shown.as_ref().map_or(GAP.into(), |(column, _)| column_letters(*column)));
-    let mut table = Table::new(format!("How {} is read", crate::paths::bare_name(look.origin.file.as_ref())))
+    let mut table = Table::new(format!("How {} is read", crate::files::bare_name(look.origin.file.as_ref())))
         .with(Style::Text, [look.origin.line_word(), "read as"])
         .with(Style::Text, letters);
     let uses = columns.iter().map(|shown| Cell::from(shown.as_ref().map_or("", |(_, used)| used)));

@@ -2,11 +2,11 @@
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, Countries, CutArgs, Entry, Method, MethodArgs, PerArg, SizeArgs};
 use crate::error::Result;
 use crate::query::spec::{Key, Rank};
-use crate::resolve::{Context, Countries, CutArgs, Entry, Method, MethodArgs, PerArg, SizeArgs};
 use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table};
+use crate::table::{Identity, Style, Table};
 
 #[derive(clap::Args, Debug)]
 #[command(mut_arg("per", |per| per.help("Rank within each value of a column, such as a sport or a year")))]
@@ -31,7 +31,7 @@ impl Report for MedalTable {
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let per = self.per.of(context, dataset)?;
-        let entry = Entry { dataset, conditions: context.conditions, group: per.group() };
+        let entry = Entry { dataset, conditions: context.terms.conditions, group: per.group() };
         let mut countries = Countries::of(context, entry, &self.method.countries)?;
         let method = self.by.unwrap_or(self.method.usual_method(countries.have_colours()));
         let valuation = self.method.valuations(context, &mut countries, &[method])?.swap_remove(0);
@@ -42,7 +42,7 @@ impl Report for MedalTable {
         let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..valuation.rank });
         layout.add("rank", Style::Exact, rank.clone());
-        let country = layout.add("country", Style::Text, countries.name.clone());
+        let country = layout.add_identity(Identity::Country, countries.name.clone());
         let colours = ["gold", "silver", "bronze"].into_iter().zip(&countries.colours);
         let colours: Vec<_> = colours.map(|(name, count)| layout.add(name, Style::Exact, count.clone())).collect();
         let total = layout.add("total", Style::Exact, countries.total.clone());

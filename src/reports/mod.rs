@@ -10,6 +10,7 @@ pub mod judge;
 mod layout;
 pub mod leaderboard;
 pub mod least_productive;
+mod lineup;
 pub mod look;
 pub mod medal_table;
 pub mod rank_range;
@@ -18,8 +19,9 @@ pub mod trend;
 
 use std::path::Path;
 
+use crate::contest::{Context, SizeArgs};
 use crate::error::{Result, wrong_usage};
-use crate::resolve::{Context, RuleArgs, SizeArgs};
+use crate::rule::Slots;
 use crate::store::{Dataset, Kind};
 use crate::table::Table;
 
@@ -41,7 +43,8 @@ pub trait Report: clap::Args {
         None
     }
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
+    /// Where a rule file's options go, if it takes one.
+    fn slots(&mut self) -> Option<Slots<'_>> {
         None
     }
 

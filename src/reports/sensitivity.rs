@@ -2,9 +2,10 @@
 
 use super::Report;
 use super::layout::Layout;
+use crate::contest::{Context, Entry, MissingArg, Projects, in_words};
 use crate::error::{Result, problem};
 use crate::query::spec::{self, Expr, Key, Name, Step};
-use crate::resolve::{Context, DirectionArg, Employees, Entry, MissingArg, Projects, in_words};
+use crate::rule::{DirectionArg, WorstFirst};
 use crate::store::{Dataset, Kind};
 use crate::table::{Cell, Style, Table};
 use crate::text::counted;
@@ -35,9 +36,9 @@ impl Report for Sensitivity {
             return Err(problem(what, "Name the ones that matter after the report's name."));
         }
         let all: usize = (1..=projects.len()).product();
-        let entry = Entry { dataset, conditions: context.conditions, group: None };
-        let (employees, keys, turned) =
-            Employees::worst_first(context, entry, &projects, &self.direction, self.missing.missing)?;
+        let entry = Entry { dataset, conditions: context.terms.conditions, group: None };
+        let WorstFirst { employees, keys, turned } =
+            WorstFirst::of(context, entry, &projects, &self.direction, self.missing.rule())?;
         let (orderings, example, mut ranking) =
             (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
         let tied = Name::new("by_file_order");

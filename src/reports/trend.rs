@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use crate::chart::Shape;
+use super::lineup::{Contest, ContestArgs, Entrants};
+use crate::contest::{Context, CutArgs, Entry, Periods, Shown, SizeArgs};
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
-use crate::resolve::{Contest, ContestArgs, Context, CutArgs, Entrants, Entry, Periods, RuleArgs, Shown, SizeArgs};
+use crate::rule::Slots;
 use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table};
+use crate::table::{Column, Identity, Shape, Style, Table};
 use crate::text::{listed, made_distinct, quoted};
 
 #[derive(clap::Args, Debug)]
@@ -33,8 +34,13 @@ impl Report for Trend {
         Some(&self.contest.method.sizes)
     }
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
-        Some(&self.contest.rule)
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots {
+            report: "trend",
+            top: Some(&mut self.cut.top),
+            dense: Some(&mut self.cut.dense),
+            rule: &mut self.contest.rule,
+        })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
@@ -55,7 +61,7 @@ impl Report for Trend {
         };
         let group = periods.as_ref().map(|periods| &periods.grouping);
         let entries =
-            datasets.iter().map(|dataset| Entry { dataset, conditions: context.conditions, group }).collect_vec();
+            datasets.iter().map(|dataset| Entry { dataset, conditions: context.terms.conditions, group }).collect_vec();
         let (contests, rule) = self.contest.contests(context, &entries, &[])?;
         let is_asked = self.asked(context, &contests)?;
         let labels = periods.as_ref().map_or_else(
@@ -117,7 +123,11 @@ impl Report for Trend {
         let who = layout.add_entrant(datasets[0].kind, id, name);
         let series = [period, layout.add("rank", Style::Exact, rank.clone())];
         layout.shaped_chart(Shape::Lines, "Rank in each period", who, &series);
-        layout.add_to_chart(context, "entrant", Style::Text, entrant[0].clone());
+        layout.add_to_chart(
+            context,
+            Column { identifies: Some(Identity::Entrant), ..Column::new("entrant", Style::Text) },
+            entrant[0].clone(),
+        );
         layout.show(shown);
         layout.add("of", Style::Exact, size);
         layout.add("value", Style::Derived, value);

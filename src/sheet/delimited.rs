@@ -11,11 +11,10 @@ use super::limits::MAX_ROWS;
 use super::origin::Origin;
 use super::records::{Fault, Records};
 use super::row::Row;
-use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
+use crate::files::unreadable;
 use crate::limits::MAX_COLUMNS;
-use crate::paths::unreadable;
-use crate::text::column_letters;
+use crate::text::{Delimiter, column_letters};
 
 /// How much of the file decides its delimiter.
 const START_BYTES: u64 = 128 << 10;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::records::Records;
-use crate::delimiter::Delimiter;
+use crate::text::Delimiter;
 
 const LINES_OF_EVIDENCE: usize = 200;
 

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs::Encoding;
 
-use crate::delimiter::Delimiter;
+use crate::text::Delimiter;
 
 /// How to turn a file's bytes into rows. What is `None` is found from the file.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use super::dialect::{Dialect, decoded};
-use crate::delimiter::Delimiter;
 use crate::error::{Error, problem_at};
+use crate::text::Delimiter;
 
 /// How much of a file shows its kind.
 pub const START_BYTES: u64 = 16 << 10;

@@ -15,7 +15,7 @@ use super::tab::{CORNER_BYTES, CORNER_ROWS, Likeness, Tab};
 use super::table::{Frame, Sheet};
 use super::workbook;
 use crate::error::Result;
-use crate::paths::{file_name, is_standard_input, unreadable};
+use crate::files::{file_name, is_standard_input, unreadable};
 
 /// A file's tabs in their order: at least one, and at most one if the dialect names it.
 pub struct Tabs(pub(super) Vec<Tab>);

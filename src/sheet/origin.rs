@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::limits::MAX_ROWS;
-use crate::delimiter::Delimiter;
 use crate::error::{Error, problem_at};
 use crate::limits::MAX_COLUMNS;
-use crate::text::{column_letters, grouped, quoted};
+use crate::text::{Delimiter, column_letters, grouped, quoted};
 
 #[derive(Clone, Debug)]
 pub enum Form {

@@ -8,8 +8,8 @@ use rusqlite::{OptionalExtension, Row, params};
 use super::quote::identifier;
 use super::{Column, Database, Dataset, Kind, OwnResult, Repeats, Spread, View, view};
 use crate::error::{Result, problem};
+use crate::files::bare_name;
 use crate::number::{Decimal, Scale};
-use crate::paths::bare_name;
 use crate::text::{fold_case, is_command, listed, quoted, suggestion};
 
 /// The names in `_facts`.

@@ -9,9 +9,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::turns::{self, CreationLock};
 use super::writeback;
-use crate::drafts::Unfinished;
 use crate::error::{Error, Result, problem_at};
-use crate::paths::{behind_links, unreadable};
+use crate::files::{Unfinished, behind_links, unreadable};
 
 /// Never edit one that has been released: add another. Each only adds tables, which `for_reading` relies on.
 const MIGRATIONS: [&str; 3] = [

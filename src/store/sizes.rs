@@ -9,8 +9,7 @@ use rusqlite::types::Type;
 use super::{Database, Dataset, Role, countries};
 use crate::country::{Identity, Label};
 use crate::error::Result;
-use crate::fraction::Fraction;
-use crate::number::Decimal;
+use crate::number::{Decimal, Fraction};
 
 pub struct Series {
     pub label: Label,

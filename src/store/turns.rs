@@ -7,7 +7,7 @@ use std::sync::Once;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::drafts::Unfinished;
+use crate::files::Unfinished;
 
 const PAUSE: Duration = Duration::from_millis(20);
 const PAUSES_A_SECOND: i32 = 50;

@@ -160,12 +160,12 @@ impl Outcome {
     }
 }
 
-/// Tries the same cases on every run.
+/// Tries the same cases on every run, unless `STANDINGS_SEED` gives another number.
 #[track_caller]
 pub fn for_cases<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
     let config = Config {
         cases,
-        rng_seed: RngSeed::Fixed(1),
+        rng_seed: RngSeed::Fixed(std::env::var("STANDINGS_SEED").map_or(1, |seed| seed.parse().unwrap())),
         failure_persistence: None,
         max_shrink_iters: 200,
         ..Config::default()

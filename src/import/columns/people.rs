@@ -122,7 +122,7 @@ fn judged(grid: &Grid, roles: &Roles, judge: usize) -> Option<usize> {
     let may_name = |&column: &usize| {
         let key = &grid.keys[column];
         let is_headed_so = Words::any_occurs_in(&[Words::Contender, Words::Project], key);
-        let is_words = grid.profiles[column].different_words > 1 && !grid.mostly(column, crate::dates::is_date);
+        let is_words = grid.profiles[column].different_words > 1 && !grid.mostly(column, crate::text::dates::is_date);
         (is_headed_so && repeats(grid, column) && !says_score(key)) || (is_words && by_header(grid, column).is_none())
     };
     let columns: Vec<usize> = roles.free(grid).into_iter().filter(may_name).collect();

@@ -241,7 +241,7 @@ fn holds_periods(grid: &Grid, column: usize) -> bool {
     let is_period = |text: &str| {
         let words = crate::text::plain_words(text);
         let first = words.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
-        crate::dates::is_date(text) || Words::Calendar.has(first)
+        crate::text::dates::is_date(text) || Words::Calendar.has(first)
     };
     grid.mostly(column, is_period)
 }

@@ -6,7 +6,6 @@ use super::own_rule::{OwnRule, Source};
 use super::pivot::{self, Entry, Labels, Placed, Rows};
 use super::repeats::{OTHER_RULES, heads_periods};
 use super::{refused, write_name};
-use crate::dates::{self, Moment};
 use crate::error::{Error, Result, problem_at};
 use crate::import::Import;
 use crate::import::layout::body;
@@ -18,6 +17,7 @@ use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::sheet::{Origin, Row};
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, Repeats, Role, View};
+use crate::text::dates::{self, Moment};
 use crate::text::{fold, grouped, quoted, single_spaced};
 
 /// Roughly the memory of an entry, of an employee, and of a text beside its letters.

@@ -1,6 +1,5 @@
 //! Gathers the weights and maximums that a sheet states, and refuses two different ones for a project.
 
-use crate::delimiter::Delimiter;
 use crate::error::{Result, problem_at};
 use crate::import::columns::maximums;
 use crate::import::layout::{Grid, RuleLabel};
@@ -10,7 +9,7 @@ use crate::notes::Notes;
 use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Form, Origin, Row};
 use crate::store::{Column, Dataset, Role};
-use crate::text::{listed, quoted};
+use crate::text::{Delimiter, listed, quoted};
 
 /// Where a weight or a maximum is written.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,6 @@ use super::numeral::{Notation, Numeral, is_blank_or_dash, is_grouped_money, is_m
 use super::quantity::{Quantity, has_fractions, readings};
 use super::remarks::{self, Remarks};
 use super::strays::{Setting, Strays};
-use crate::delimiter::Delimiter;
 use crate::error::{Error, Result, problem_at};
 use crate::import::columns::Roles;
 use crate::import::layout::Grid;
@@ -19,7 +18,7 @@ use crate::number::{Decimal, DecimalMark};
 use crate::sheet::{Form, Origin, Row};
 use crate::store::Role;
 use crate::store::countries::MAX_COUNT;
-use crate::text::{counted, grouped, plain_words, quoted};
+use crate::text::{Delimiter, counted, grouped, plain_words, quoted};
 
 /// Which words among a column's numbers are read as missing. Any other is an error.
 #[derive(Clone, Copy, PartialEq, Eq)]

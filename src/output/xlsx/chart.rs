@@ -5,9 +5,9 @@ use rust_xlsxwriter::{
     ChartLine, ChartMarker, ChartMarkerType, ChartPoint, ChartSolidFill, ChartType, Color, Worksheet,
 };
 
-use crate::chart::Shape;
 use crate::error::Result;
 use crate::output::plot::{MARKED, PALETTE, Plot};
+use crate::table::Shape;
 use crate::text::shortened;
 
 /// The columns of the hidden sheet, which has the title and the series' names over a row for each item.

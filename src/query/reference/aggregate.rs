@@ -1,10 +1,12 @@
 //! One value for each group of rows.
 
+use itertools::Itertools;
+
 use super::arithmetic::compacted;
 use super::rows::Rows;
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Combination, Expr, Name};
-use crate::values::{Numbers, Values};
+use crate::query::values::{Numbers, Values};
 
 impl Rows<'_> {
     pub fn combine(&mut self, Combination { by, aggregates, .. }: &Combination) -> Result<()> {
@@ -26,10 +28,15 @@ impl Rows<'_> {
     }
 
     pub fn previous(&mut self, name: Name, within: &[Expr], order: &Expr, value: &Expr) -> Result<()> {
-        let (order, values, mut earlier) = (self.values(order)?, self.values(value)?, vec![None; self.len()]);
+        let order = self.values(order)?;
+        let values = self.values(value)?;
+        let mut earlier = vec![None; self.len()];
+        let compare = |a: &u32, b: &u32| order.compare(*a as usize, *b as usize);
         for mut members in self.groups(within)?.members() {
-            members.sort_by(|&a, &b| order.compare(a as usize, b as usize));
-            members.array_windows().for_each(|&[before, row]| earlier[row as usize] = values.number(before as usize));
+            members.sort_by(compare);
+            for (before, equals) in members.chunk_by(|a, b| compare(a, b).is_eq()).tuple_windows() {
+                equals.iter().for_each(|&row| earlier[row as usize] = values.number(before[0] as usize));
+            }
         }
         self.named.push((name, compacted(earlier).into()));
         Ok(())

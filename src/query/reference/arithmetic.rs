@@ -5,10 +5,10 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::query::spec::Operator;
+use crate::query::values::Numbers;
 use crate::store::packed::MISSING;
-use crate::values::Numbers;
 
 pub fn repeated(number: &Fraction, rows: usize) -> Numbers {
     match number.small_parts().filter(|parts| parts.0 != MISSING) {

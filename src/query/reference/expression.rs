@@ -10,9 +10,9 @@ use super::arithmetic::{self, Sum};
 use super::binomial;
 use super::rows::Rows;
 use crate::error::Result;
-use crate::fraction::Fraction;
-use crate::query::spec::{Comparison, Constant, Expr, Keep, Operator, Term, Test};
-use crate::values::{Numbers, Texts, Values};
+use crate::number::Fraction;
+use crate::query::spec::{Binomial, Comparison, Constant, Expr, Operator, Test};
+use crate::query::values::{Numbers, Texts, Values};
 
 impl Rows<'_> {
     pub fn values(&self, expr: &Expr) -> Result<Cow<'_, Values>> {
@@ -35,58 +35,22 @@ impl Rows<'_> {
                 terms.iter().try_for_each(|term| self.numbers(term).map(|term| sum.add(&Fraction::ONE, &term)))?;
                 sum.finished().into()
             }
-            Expr::SumOfKept(terms, keep) => {
-                let terms: Vec<_> = terms.iter().map(|term| self.values(term)).try_collect()?;
-                let sum = |row| {
-                    let falling: Vec<Fraction> =
-                        terms.iter().filter_map(|term| term.number(row)).sorted().rev().collect();
-                    let kept = match *keep {
-                        Keep::Highest(count) => count.into(),
-                        Keep::AllButLowest(count) => falling.len().saturating_sub(count.into()).max(1),
-                    };
-                    falling.into_iter().take(kept).reduce(|a, b| &a + &b)
-                };
-                rows.map(sum).collect::<Numbers>().into()
-            }
+            Expr::SumOfKept(terms, keep) => self.sum_of_kept(terms, *keep)?.into(),
             Expr::Weighted(terms) => self.weighted(terms)?.into(),
             Expr::Scaled(value, ends) => arithmetic::scaled(self.numbers(value)?, ends).into(),
             Expr::Rounded(value, decimals) => {
                 self.numbers(value)?.iter().map(|value| Some(value?.rounded(*decimals))).collect::<Numbers>().into()
             }
-            Expr::LogOddsOfFewer(question) => {
-                let (hits, trials) = (self.values(&question.hits)?, self.values(&question.trials)?);
-                let (chance, against) = (self.numbers(&question.chances[0])?, self.numbers(&question.chances[1])?);
-                let odds = |row| {
-                    binomial::log_odds_of_fewer(
-                        hits.count(row),
-                        trials.count(row),
-                        chance.get(row)?.to_f64(),
-                        against.get(row)?.to_f64(),
-                    )
-                };
-                rows.map(|row| Fraction::of_float(odds(row)?)).collect::<Numbers>().into()
-            }
+            Expr::LogOddsOfFewer(question) => self.log_odds_of_fewer(question)?.into(),
             Expr::Improbability(odds) => self
                 .numbers(odds)?
                 .iter()
                 .map(|odds| Fraction::of_float(binomial::improbability(odds?.to_f64())))
                 .collect::<Numbers>()
                 .into(),
-            Expr::Least(options) => {
-                let options: Vec<_> = options.iter().map(|option| self.values(option)).try_collect()?;
-                rows.map(|row| options.iter().filter_map(|option| option.number(row)).min()).collect::<Numbers>().into()
-            }
-            Expr::Present(values) => {
-                let stored = self.stored().ok();
-                let is_complete = |value: &&Expr| matches!((value, stored), (Expr::Stored(column), Some(stored)) if stored.was_complete(column));
-                let (complete, others): (Vec<&Expr>, Vec<&Expr>) = values.iter().partition(is_complete);
-                let mut counts = vec![complete.len() as i64; self.len()];
-                for value in others {
-                    let values = self.values(value)?;
-                    counts.iter_mut().enumerate().for_each(|(row, count)| *count += i64::from(values.is_present(row)));
-                }
-                Numbers::Units { units: counts, per: 1 }.into()
-            }
+            Expr::Largest(options, place) => self.largest(options, place)?.into(),
+            Expr::Tallied(key, question) => self.tallied(*key, question)?.into(),
+            Expr::Present(values) => self.present(values)?.into(),
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
             Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
             Expr::Lookup(key, table, otherwise) => {
@@ -123,20 +87,30 @@ impl Rows<'_> {
         Ok(arithmetic::apply(self.numbers(left)?, operator, self.numbers(right)?))
     }
 
-    fn weighted(&self, terms: &[Term]) -> Result<Numbers> {
-        let (mut sum, mut shares, mut everyones_share) =
-            (Sum::of_rows(self.len()), Sum::of_rows(self.len()), Fraction::ZERO);
-        for Term { value, weight, share } in terms {
-            let values = self.numbers(value)?;
-            sum.add(weight, &values);
-            if values.is_complete() {
-                everyones_share = &everyones_share + share;
-            } else {
-                shares.add(share, &Numbers::counts((0..self.len()).map(|row| Some(values.is_present(row).into()))));
-            }
+    fn log_odds_of_fewer(&self, question: &Binomial) -> Result<Numbers> {
+        let (hits, trials) = (self.values(&question.hits)?, self.values(&question.trials)?);
+        let (chance, against) = (self.numbers(&question.chances[0])?, self.numbers(&question.chances[1])?);
+        let odds = |row| {
+            binomial::log_odds_of_fewer(
+                hits.count(row),
+                trials.count(row),
+                chance.get(row)?.to_f64(),
+                against.get(row)?.to_f64(),
+            )
+        };
+        Ok((0..self.len()).map(|row| Fraction::of_float(odds(row)?)).collect())
+    }
+
+    fn present(&self, values: &[Expr]) -> Result<Numbers> {
+        let stored = self.stored().ok();
+        let is_complete = |value: &&Expr| matches!((value, stored), (Expr::Stored(column), Some(stored)) if stored.was_complete(column));
+        let (complete, others): (Vec<&Expr>, Vec<&Expr>) = values.iter().partition(is_complete);
+        let mut counts = vec![complete.len() as i64; self.len()];
+        for value in others {
+            let values = self.values(value)?;
+            counts.iter_mut().enumerate().for_each(|(row, count)| *count += i64::from(values.is_present(row)));
         }
-        shares.add(&Fraction::ONE, &arithmetic::repeated(&everyones_share, self.len()));
-        Ok(arithmetic::apply(sum.finished(), Operator::Over, shares.finished()))
+        Ok(Numbers::Units { units: counts, per: 1 })
     }
 
     fn when(&self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Values> {

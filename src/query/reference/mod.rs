@@ -8,14 +8,16 @@ mod elimination;
 mod expression;
 mod rank;
 mod rows;
+mod scores;
 mod search_keys;
 mod sensitivity;
 mod stored;
+mod tally;
 
-use super::spec::Query;
+use super::spec::{Expr, Query, Ranking};
 use crate::error::Result;
+use crate::query::values::Values;
 use crate::store::Database;
-use crate::values::Values;
 use rank::Order;
 use rows::Rows;
 
@@ -27,4 +29,24 @@ pub fn solve(database: &Database, query: &Query) -> Result<Vec<Values>> {
     // The last columns take the most room to work out, so they go while there is the most.
     let columns = query.outputs.iter().rev().map(|output| Ok(rows.values(&output.value)?.finished(&sorted)));
     Ok(columns.collect::<Result<Vec<_>>>()?.into_iter().rev().collect())
+}
+
+/// A ranking that is worked out a few steps at a time.
+pub struct Progress<'a> {
+    rows: Rows<'a>,
+    ranking: &'a Ranking,
+    steps_done: usize,
+}
+
+impl<'a> Progress<'a> {
+    pub fn of(database: &'a Database, ranking: &'a Ranking) -> Result<Self> {
+        Ok(Self { rows: Rows::at_the_start(database, ranking)?, ranking, steps_done: 0 })
+    }
+
+    /// `steps` is never fewer than at the last call.
+    pub fn values_after(&mut self, steps: usize, [first, second]: [&Expr; 2]) -> Result<[Values; 2]> {
+        self.ranking.steps[self.steps_done..steps].iter().try_for_each(|step| self.rows.apply(step))?;
+        self.steps_done = steps;
+        Ok([self.rows.values(first)?.into_owned(), self.rows.values(second)?.into_owned()])
+    }
 }

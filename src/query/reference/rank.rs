@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 
 use super::rows::Rows;
 use crate::error::Result;
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::query::spec::{Cut, Direction, Key, Rank, Top};
+use crate::query::values::{Numbers, Values};
 use crate::store::packed::MISSING;
-use crate::values::{Numbers, Values};
 
 pub struct Order<'r>(Vec<(Cow<'r, Values>, Direction)>);
 
@@ -105,12 +105,8 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
         }
     };
     if top < size && !cut.dense {
-        // The best of a sample is a bar that nearly everyone fails at one comparison.
-        for sample in [(rivals.len() / 64).max(top as usize), usize::MAX] {
-            let mut sample = rivals[..sample.min(rivals.len())].to_vec();
-            let last = *sample.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
-            rivals.retain(|&row| order.compare(row, last).is_le());
-        }
+        let last = *rivals.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
+        rivals.retain(|&row| order.compare(row, last).is_le());
     }
     order.sort(&mut rivals);
     let mut ahead = 0;

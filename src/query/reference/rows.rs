@@ -7,30 +7,37 @@ use anyhow::Context;
 
 use super::expression::{constants, gathered};
 use super::stored::Stored;
+use super::tally::Tallied;
 use crate::error::Result;
 use crate::query::spec::{Constant, Expr, Name, Ranking, Source, Step};
+use crate::query::values::{Numbers, Values};
 use crate::store::Database;
-use crate::values::{Numbers, Values};
 
 pub struct Rows<'a> {
     stored: Option<Rc<Stored<'a>>>,
     /// Each row's position, from 0.
     pub indices: Vec<u32>,
     pub named: Vec<(Name, Values)>,
+    pub tallies: Rc<Vec<Tallied>>,
 }
 
 impl<'a> Rows<'a> {
     pub fn of(database: &'a Database, ranking: &'a Ranking) -> Result<Self> {
-        let mut rows = match &ranking.source {
-            Source::Dataset(dataset) => Self {
+        let mut rows = Self::at_the_start(database, ranking)?;
+        ranking.steps.iter().try_for_each(|step| rows.apply(step))?;
+        Ok(rows)
+    }
+
+    pub fn at_the_start(database: &'a Database, ranking: &'a Ranking) -> Result<Self> {
+        match &ranking.source {
+            Source::Dataset(dataset) => Ok(Self {
                 stored: Some(Stored::new(database, dataset).into()),
                 indices: (0..dataset.rows as u32).collect(),
                 named: Vec::new(),
-            },
-            Source::Stack { names, parts } => Self::stacked(database, names, parts)?,
-        };
-        ranking.steps.iter().try_for_each(|step| rows.apply(step))?;
-        Ok(rows)
+                tallies: Rc::default(),
+            }),
+            Source::Stack { names, parts } => Self::stacked(database, names, parts),
+        }
     }
 
     fn stacked(database: &'a Database, names: &[Name], parts: &'a [(Ranking, Vec<Expr>)]) -> Result<Self> {
@@ -46,10 +53,10 @@ impl<'a> Rows<'a> {
             }
         }
         let whole = columns.into_iter().map(|pieces| gathered(&pieces, origins.iter().copied()));
-        Ok(Self { stored: None, indices, named: names.iter().copied().zip(whole).collect() })
+        Ok(Self { stored: None, indices, named: names.iter().copied().zip(whole).collect(), tallies: Rc::default() })
     }
 
-    fn apply(&mut self, step: &Step) -> Result<()> {
+    pub fn apply(&mut self, step: &Step) -> Result<()> {
         match step {
             Step::Keep(test) => {
                 let passes = self.test(test)?;
@@ -60,6 +67,7 @@ impl<'a> Rows<'a> {
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
             Step::Previous { name, within, order, value } => self.previous(*name, within, order, value)?,
             Step::Rank(rank) => self.rank(rank)?,
+            Step::Tally(tally) => self.tally(tally)?,
             Step::Repeat { turn, names, rows } => self.repeat(*turn, names, rows),
             Step::Eliminate(elimination) => self.eliminate(elimination)?,
             Step::TryOrderings(sensitivity) => self.try_orderings(sensitivity)?,
@@ -95,6 +103,7 @@ impl<'a> Rows<'a> {
     pub fn part(&self, rows: &[u32]) -> Self {
         Self {
             stored: self.stored.clone(),
+            tallies: self.tallies.clone(),
             indices: rows.iter().map(|&row| self.indices[row as usize]).collect(),
             named: self.named.iter().map(|(name, values)| (*name, values.take(rows))).collect(),
         }

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
 use crate::query::spec::Sensitivity;
-use crate::values::Texts;
+use crate::query::values::Texts;
 
 /// For each row that some ordering of the unused projects names: how many do, and the first.
 type Outcomes = BTreeMap<u32, (usize, Vec<usize>)>;

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use rusqlite::types::ValueRef;
 
 use crate::error::Result;
+use crate::query::values::{Numbers, Pool, Texts, Values};
 use crate::store::packed::{self, Block, MISSING};
 use crate::store::{Column, Database, Dataset, Kind, Spread};
-use crate::values::{Numbers, Pool, Texts, Values};
 
 /// Looking one row up costs about as much as passing this many.
 const LOOKUP_COST: usize = 16;

@@ -1,11 +1,11 @@
 //! What can be said about one row: exact numbers, texts and tests.
 
 use std::collections::BTreeMap;
-use std::ops::{Add, Div, Mul, Not, Sub};
+use std::ops::{Add, Div, Mul, Neg, Not, Sub};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::store::Column;
 
 /// A value that a step gives each row. The word is only for readers of the SQL.
@@ -57,8 +57,10 @@ pub enum Expr {
     LogOddsOfFewer(Arc<Binomial>),
     /// −log₁₀ of the probability that has these log odds against it, in floating point.
     Improbability(Arc<Expr>),
-    /// The least of those that are present.
-    Least(Vec<Expr>),
+    /// Of those that are present, the one at this place from the highest, which is 1.
+    Largest(Vec<Expr>, Arc<Expr>),
+    /// What the last tally says, for one of its keys, of the row's group.
+    Tallied(usize, Arc<Question>),
     /// How many are present.
     Present(Vec<Expr>),
     /// The value beside the first test that holds, or else the last one.
@@ -85,6 +87,15 @@ pub enum Keep {
     Highest(u16),
     /// But never none.
     AllButLowest(u16),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// Of the row's own value.
+    Rank,
+    Median,
+    /// The worst value that anyone has whose merit is at least this whole number.
+    WorstWithMerit(Expr),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -161,6 +172,31 @@ impl Expr {
         decimals.into_iter().fold(self, |value, decimals| Self::Rounded(value.into(), decimals))
     }
 
+    /// The least whole number that is no less.
+    pub fn rounded_up(self) -> Self {
+        let nearest = self.clone().rounded_to(Some(0));
+        self.exceeds(nearest.clone()).as_number() + nearest
+    }
+
+    /// Of those that are present.
+    pub fn least(options: Vec<Self>) -> Self {
+        -Self::most(options.into_iter().map(Self::neg).collect())
+    }
+
+    /// Of those that are present.
+    pub fn most(options: Vec<Self>) -> Self {
+        Self::Largest(options, Self::whole(1).into())
+    }
+
+    pub fn times(self, factor: &Fraction) -> Self {
+        if *factor == Fraction::ONE { self } else { self * Self::number(factor.clone()) }
+    }
+
+    /// Missing where `other` is.
+    pub fn if_present(self, other: Self) -> Self {
+        other.present().then(self)
+    }
+
     pub fn spelled(self) -> Self {
         Self::Spelled(self.into())
     }
@@ -191,6 +227,10 @@ impl Expr {
         Test::Compare(self, Comparison::Greater, other)
     }
 
+    pub fn reaches(self, other: Self) -> Test {
+        Test::Compare(self, Comparison::AtLeast, other)
+    }
+
     pub fn among(self, texts: impl IntoIterator<Item = String>) -> Test {
         Test::Among(self, Arc::new(texts.into_iter().collect()))
     }
@@ -199,13 +239,26 @@ impl Expr {
 impl Test {
     pub const ALWAYS: Self = Self::All(Vec::new());
 
+    pub fn and(self, other: Self) -> Self {
+        Self::All(vec![self, other])
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self::Any(vec![self, other])
+    }
+
+    /// 1 or 0.
+    pub fn as_number(&self) -> Expr {
+        self.clone().then_else(Expr::whole(1), Expr::whole(0))
+    }
+
     pub fn then_else(self, value: Expr, otherwise: Expr) -> Expr {
         Expr::When(vec![(self, value)], otherwise.into())
     }
 
     /// A number that is missing where the test fails.
     pub fn then(self, number: Expr) -> Expr {
-        self.then_else(number, Expr::Missing)
+        if self == Self::ALWAYS { number } else { self.then_else(number, Expr::Missing) }
     }
 }
 
@@ -214,6 +267,14 @@ impl Not for Test {
 
     fn not(self) -> Self {
         Self::Not(self.into())
+    }
+}
+
+impl Neg for Expr {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self * Self::whole(-1)
     }
 }
 

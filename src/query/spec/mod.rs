@@ -4,8 +4,8 @@ mod expr;
 mod ranking;
 mod search;
 
-pub use expr::{Binomial, Comparison, Constant, Expr, Keep, Name, Operator, Term, Test};
-pub use ranking::{Aggregate, Combination, Cut, Direction, Key, Rank, Ranking, Source, Step, Top};
+pub use expr::{Binomial, Comparison, Constant, Expr, Keep, Name, Operator, Question, Term, Test};
+pub use ranking::{Aggregate, Combination, Cut, Direction, Key, Rank, Ranking, Source, Step, Tally, TallyKey, Top};
 pub use search::{Detail, Elimination, Sensitivity};
 
 /// A ranking's rows in an order, and every value that is printed about them.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Constant, Elimination, Expr, Name, Sensitivity, Test};
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::store::Dataset;
 
 #[derive(Clone, Debug)]
@@ -36,13 +36,15 @@ pub enum Step {
         aggregate: Aggregate,
     },
     Rank(Rank),
-    /// Gives each row the value of the one before it by `order`, among those equal to it on `within`.
+    /// Gives each row the value of the nearest with a lesser `order`, among those equal to it on `within`.
+    /// The order is a whole number, and rows that share one share their value.
     Previous {
         name: Name,
         within: Vec<Expr>,
         order: Expr,
         value: Expr,
     },
+    Tally(Tally),
     /// Repeats every row once for each of `rows`, whose number from 1 is `turn`.
     Repeat {
         turn: Name,
@@ -51,6 +53,22 @@ pub enum Step {
     },
     Eliminate(Elimination),
     TryOrderings(Sensitivity),
+}
+
+/// Counts the rows that have each value of each key. [`Expr::Tallied`] reads these counts in the steps that
+/// follow, up to the next that sorts or combines, however few rows are kept by then.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    /// A text that tells groups apart.
+    pub label: Expr,
+    pub keys: Vec<TallyKey>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TallyKey {
+    pub key: Key,
+    /// A whole number that follows from the value, and is greater where that is better. It may be missing for all.
+    pub merit: Expr,
 }
 
 /// Missing values are passed over; if there are no others, all but a count are missing.
@@ -193,6 +211,10 @@ impl Ranking {
         let name = rank.rank;
         self.steps.push(Step::Rank(rank));
         name.into()
+    }
+
+    pub fn tally(&mut self, tally: Tally) {
+        self.steps.push(Step::Tally(tally));
     }
 
     /// Returns the turn, and the values of its row of constants.

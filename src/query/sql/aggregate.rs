@@ -6,7 +6,8 @@ use itertools::Itertools;
 use super::Declined;
 use super::number::{Exact, Number, ROUNDING, Rough};
 use super::rows::Rows;
-use super::syntax::{Truth, items, operand};
+use super::syntax::{Truth, items};
+use super::text::{Sql, closed};
 use super::value::Value;
 use super::whole::Whole;
 use crate::query::spec::{Aggregate, Combination, Expr, Name};
@@ -47,18 +48,20 @@ impl Rows<'_> {
     }
 
     pub fn previous(&mut self, name: Name, within: &[Expr], order: &Expr, value: &Expr) -> Result<(), Declined> {
-        let (value, window) = (
-            self.number(value)?.whole()?,
-            format!("{}ORDER BY {}, position", self.partition(within, None)?, self.text(order)?),
+        let value = self.number(value)?;
+        let earlier = value.rewritten(|sql, _| closed!("FIRST_VALUE({sql}) OVER nearest")).perhaps_missing();
+        let window = format!(
+            "WINDOW nearest AS ({}ORDER BY {} GROUPS BETWEEN 1 PRECEDING AND 1 PRECEDING)",
+            self.partition(within, None)?,
+            self.text(order)?
         );
-        let earlier = Whole { sql: format!("LAG({}) OVER ({window})", value.sql), may_be_null: true, ..value };
-        self.add_window("lagged", vec![(name, Number::from(earlier).into())], None, "")
+        self.add_window("lagged", vec![(name, earlier.into())], None, &window)
     }
 
     /// `PARTITION BY …` and a space, or nothing.
-    pub fn partition(&mut self, within: &[Expr], also: Option<String>) -> Result<String, Declined> {
-        let labels: Vec<String> = within.iter().map(|value| self.text(value)).chain(also.map(Ok)).try_collect()?;
-        Ok(if labels.is_empty() { String::new() } else { format!("PARTITION BY {} ", labels.join(", ")) })
+    pub fn partition(&mut self, within: &[Expr], also: Option<Sql>) -> Result<String, Declined> {
+        let labels: Vec<Sql> = within.iter().map(|value| self.text(value)).chain(also.map(Ok)).try_collect()?;
+        Ok(if labels.is_empty() { String::new() } else { format!("PARTITION BY {} ", labels.iter().join(", ")) })
     }
 
     /// Adds a step with values that are window functions.
@@ -85,14 +88,14 @@ impl Rows<'_> {
     /// `window` follows each aggregate function.
     fn aggregate(&mut self, aggregate: &Aggregate, window: &str) -> Result<Value, Declined> {
         let mut extreme = |function: &str, value| match self.value(value)? {
-            Value::Text(sql) => Ok(Value::Text(format!("COALESCE({function}(NULLIF({sql}, '')){window}, '')"))),
+            Value::Text(sql) => Ok(Value::Text(closed!("COALESCE({function}(NULLIF({sql}, '')){window}, '')"))),
             Value::Number(number) => {
                 let number = if number.exact().is_some_and(|exact| exact.bottom.is_some()) {
                     Number::Rough(number.rough())
                 } else {
                     number
                 };
-                Ok(number.rewritten(|sql, _| format!("{function}({sql}){window}")).into())
+                Ok(number.rewritten(|sql, _| closed!("{function}({sql}){window}")).into())
             }
         };
         match aggregate {
@@ -101,25 +104,25 @@ impl Rows<'_> {
             Aggregate::Last { value, order } => {
                 // Behind its order, at a fixed width, the last value is the greatest text. NULL stays NULL.
                 let (value, order) = (self.number(value)?, self.text(order)?);
-                let last = |text: String, kind| {
-                    format!("CAST(substr(MAX(printf('%019d', {order}) || {text}){window}, 20) AS {kind})")
+                let last = |text: Sql, kind| {
+                    closed!("CAST(substr(MAX(printf('%019d', {order}) || {text}){window}, 20) AS {kind})")
                 };
                 let presence = value.presence();
                 Ok(Value::Number(match value {
                     Number::Exact(Exact { bottom: None, .. }) => {
-                        value.rewritten(|sql, _| last(operand(sql), "INTEGER"))
+                        value.rewritten(|sql, _| last(sql.operand(), "INTEGER"))
                     }
-                    Number::Exact(_) => value.rewritten(|sql, _| last(operand(&presence.guarding(sql)), "INTEGER")),
+                    Number::Exact(_) => value.rewritten(|sql, _| last(presence.guarding(sql).operand(), "INTEGER")),
                     Number::Rough(Rough { sql, most, error }) => {
-                        let sql = last(presence.guarding(&format!("printf('%!.20e', {sql})")), "REAL");
+                        let sql = last(presence.guarding(&closed!("printf('%!.20e', {sql})")), "REAL");
                         Number::Rough(Rough { sql, most, error: error + 2.0 * ROUNDING * most })
                     }
                 }))
             }
             Aggregate::Count(test) => {
                 let (sql, least) = match self.test(test)? {
-                    Truth::Known(true) => (format!("COUNT(*){window}"), 1),
-                    test => (format!("SUM({}){window}", test.sql()), 0),
+                    Truth::Known(true) => (closed!("COUNT(*){window}"), 1),
+                    test => (closed!("SUM({}){window}", test.sql()), 0),
                 };
                 Ok(Number::from(Whole::count(sql, least, self.most_rows, false)).into())
             }
@@ -129,9 +132,9 @@ impl Rows<'_> {
                 let Number::Exact(sum) = self.sum_over_rows(&number, window) else {
                     let Rough { sql, most, error } = number.rough();
                     let error = error + self.most_rows as f64 * ROUNDING * most;
-                    return Ok(Number::Rough(Rough { sql: format!("AVG({sql}){window}"), most, error }).into());
+                    return Ok(Number::Rough(Rough { sql: closed!("AVG({sql}){window}"), most, error }).into());
                 };
-                let count = format!("COUNT({}){window}", number.exact().map_or("*", |exact| &exact.top.sql));
+                let count = closed!("COUNT({}){window}", number.exact().ok_or(Declined::Malformed)?.top.sql);
                 Ok(Number::Exact(sum).over(&Whole::count(count, 0, self.most_rows, false).into())?.into())
             }
         }
@@ -139,13 +142,13 @@ impl Rows<'_> {
 
     fn sum_over_rows(&self, number: &Number, window: &str) -> Number {
         let exact = number.exact().filter(|exact| exact.bottom.is_none()).and_then(|Exact { unit, top, .. }| {
-            let rows = Whole::count("rows", 1, self.most_rows, false);
-            Some(Number::in_units(top.times(&rows)?.with_sql(format!("SUM({}){window}", top.sql)), unit.clone()))
+            let rows = Whole::up_to(self.most_rows);
+            Some(Number::in_units(top.times(&rows)?.with_sql(closed!("SUM({}){window}", top.sql)), unit.clone()))
         });
         exact.unwrap_or_else(|| {
             let (Rough { sql, most, error }, rows) = (number.rough(), self.most_rows as f64);
             Number::Rough(Rough {
-                sql: format!("SUM({sql}){window}"),
+                sql: closed!("SUM({sql}){window}"),
                 most: rows * most,
                 error: rows * (error + rows * ROUNDING * most),
             })

@@ -6,6 +6,7 @@ use super::Declined;
 use super::number::{Number, Rough};
 use super::rows::Rows;
 use super::syntax::Truth;
+use super::text::{Sql, open};
 use crate::query::spec::{Binomial, Expr};
 
 /// The two engines' sums of up to [`Binomial::MOST_TRIALS`] logarithms differ by far less.
@@ -16,7 +17,8 @@ impl Rows<'_> {
     pub fn log_odds_of_fewer(&mut self, Binomial { hits, trials, chances }: &Binomial) -> Result<Number, Declined> {
         self.script.uses_maths = true;
         let mut float = |word, value: &Expr| {
-            self.number(value).map(|number| self.shortened(word, &Number::Rough(number.rough())).rough().sql)
+            self.number(value)
+                .map(|number| self.shortened(word, &Number::Rough(number.rough())).rough().sql.to_string())
         };
         let (hits, trials) = (float("hits", hits)?, float("trials", trials)?);
         let (chance, against) = (float("chance", &chances[0])?, float("against", &chances[1])?);
@@ -35,9 +37,9 @@ impl Rows<'_> {
         });
         let at_least = tail(format!("{hits}, 0.0, 0.0"), "+ 1", up, format!("k < {trials} - 0.5"));
         let fewer = tail(format!("{hits} - 1, {0}, {0}", down(&hits)), "- 1", down("k"), "k > 0.5".into());
-        let can_miss = Truth::Sql(format!("{hits} > 0 AND {chance} > 0 AND {against} > 0"));
+        let can_miss = Truth::Sql(open!("{hits} > 0 AND {chance} > 0 AND {against} > 0"));
         Ok(Number::Rough(Rough {
-            sql: can_miss.guarding(&format!("{fewer}\n- {at_least}")),
+            sql: can_miss.guarding(&open!("{fewer}\n- {at_least}")),
             most: 1e7,
             error: TOLERANCE,
         }))
@@ -45,6 +47,10 @@ impl Rows<'_> {
 
     pub fn improbability(&mut self, log_odds: &Expr) -> Result<Number, Declined> {
         let Rough { sql, most, error } = self.number(log_odds)?.rough();
-        Ok(Number::Rough(Rough { sql: format!("(max({sql}, 0) + ln(1 + exp(-abs({sql})))) / ln(10)"), most, error }))
+        Ok(Number::Rough(Rough {
+            sql: Sql::Product(format!("(max({sql}, 0) + ln(1 + exp(-abs({sql})))) / ln(10)")),
+            most,
+            error,
+        }))
     }
 }

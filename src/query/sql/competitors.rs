@@ -3,7 +3,8 @@
 use super::Declined;
 use super::rows::Rows;
 use super::script::temporary;
-use super::syntax::{is_name, items};
+use super::syntax::items;
+use super::text::Sql;
 use super::value::Value;
 use super::whole::Whole;
 use crate::query::spec::{Cut, Direction, Expr, Key, Name, Rank, Test};
@@ -60,14 +61,18 @@ impl Rows<'_> {
         let mut select = vec!["position".to_owned()];
         select.extend(group.map(|group| self.text(group).map(|label| format!("{label} AS label"))).transpose()?);
         let mut search_keys = Vec::new();
+        let mut are_all_columns = group.is_none();
         for Key { value, direction } in &lowest_first {
             let top = self.number(value)?.exact().ok_or(Declined::Malformed)?.top.clone();
             let top = if *direction == Direction::HighestFirst { top.negated() } else { top };
             let typed = if let Expr::OrZero(typed) = value { typed } else { value };
             let project = if let Expr::Stored(project) = typed { Some(&**project) } else { None };
-            let column = project.map_or_else(|| self.script.fresh("search_key"), |project| project.field(dataset.kind));
+            let column = Sql::Column(
+                project.map_or_else(|| self.script.fresh("search_key"), |project| project.field(dataset.kind)),
+            );
+            are_all_columns &= top.sql == column;
             let as_stored = project.filter(|_| top.sql == column);
-            select.push(if top.sql == column { column.clone() } else { format!("{} AS {column}", top.sql) });
+            select.push(if top.sql == column { column.to_string() } else { format!("{} AS {column}", top.sql) });
             let listed = as_stored.filter(|project| dataset.lists_lowest(project));
             search_keys.push(SearchKey {
                 column: top.with_sql(column),
@@ -86,8 +91,7 @@ impl Rows<'_> {
         select.extend(carried.iter().cloned());
         let from = self.settled()?;
         // SQLite expands all of a view at each mention, which is slow for a thousand projects.
-        let is_as_stored =
-            from == dataset.table() && self.script.steps.len() == 0 && select.iter().all(|sql| is_name(sql));
+        let is_as_stored = from == dataset.table() && self.script.steps.len() == 0 && are_all_columns;
         let query = std::mem::take(&mut self.script.steps).before(&format!("SELECT {}\nFROM {from}", items(select)));
         if self.sorts > 0 {
             self.script.setup.push(temporary("TABLE", &format!("combined_{COMPETITORS}"), &format!("AS\n{query}")));

@@ -8,6 +8,7 @@ use super::number::Number;
 use super::rows::Rows;
 use super::script::{VERDICTS, filled_table, temporary};
 use super::shortcut::Shortcuts;
+use super::text::Sql;
 use super::verdict::Verdict;
 use super::whole::Whole;
 use crate::query::spec::{Detail, Elimination};
@@ -63,7 +64,13 @@ impl Rows<'_> {
         let all_steps = spec.queries.iter().map(|query| query.len() as u64).sum();
         self.most_rows = self.most_rows.saturating_mul(all_steps);
         let count = |sql: &str, may_be_null| {
-            Number::from(Whole::count(sql, 1, self.most_rows.max(spec.keys.len() as u64), may_be_null)).into()
+            Number::from(Whole::count(
+                Sql::Closed(sql.into()),
+                1,
+                self.most_rows.max(spec.keys.len() as u64),
+                may_be_null,
+            ))
+            .into()
         };
         let values = vec![
             (spec.query, count(query, false)),

@@ -5,13 +5,15 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::Declined;
-use super::number::{Exact, Number};
+use super::number::{Exact, Number, Rough};
 use super::output::digits;
 use super::rows::Rows;
-use super::syntax::{Truth, as_rows, chain, choice_or, operand};
+use super::script::Doubt;
+use super::syntax::{Truth, chain, choice_or};
+use super::text::{Sql, closed, open};
 use super::value::Value;
 use super::whole::Whole;
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::query::spec::{Comparison, Expr, Operator, Test};
 use crate::store::quote::literal;
 use crate::store::{Column, Kind};
@@ -19,15 +21,18 @@ use crate::text::quoted;
 
 impl Rows<'_> {
     pub fn value(&mut self, expr: &Expr) -> Result<Value, Declined> {
+        self.nested(|rows| rows.translated(expr))
+    }
+
+    fn translated(&mut self, expr: &Expr) -> Result<Value, Declined> {
         Ok(match expr {
             Expr::Position => {
-                Number::from(Whole::count("position", 1, self.ranking.last_position() as u64, false)).into()
+                Number::from(Whole::count(Sql::column("position"), 1, self.ranking.last_position() as u64, false))
+                    .into()
             }
             Expr::Stored(column) => self.stored(column)?,
-            Expr::Identity => self.join_stored().map(|_| Value::Text("identity".into()))?,
-            Expr::Named(name) => {
-                self.named.iter().find(|(other, _)| other == name).ok_or(Declined::Malformed)?.1.clone()
-            }
+            Expr::Identity => self.join_stored().map(|_| Value::Text(Sql::column("identity")))?,
+            Expr::Named(name) => self.read(*name)?,
             Expr::Constant(constant) => Value::constant(constant),
             Expr::Missing => Number::from(Whole::null()).into(),
             Expr::OrZero(number) => self.number(number)?.or_zero().into(),
@@ -47,7 +52,8 @@ impl Rows<'_> {
             Expr::Rounded(value, decimals) => self.rounded(value, *decimals)?.into(),
             Expr::LogOddsOfFewer(binomial) => self.log_odds_of_fewer(binomial)?.into(),
             Expr::Improbability(log_odds) => self.improbability(log_odds)?.into(),
-            Expr::Least(options) => self.least(options)?.into(),
+            Expr::Largest(options, place) => self.largest(options, place)?.into(),
+            Expr::Tallied(key, question) => self.tallied(*key, question)?.into(),
             Expr::Present(values) => self.present(values)?.into(),
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
             Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
@@ -57,10 +63,10 @@ impl Rows<'_> {
                 let (places, decimals) = super::output::places(&number, crate::number::Scale::FINEST.decimals())
                     .ok_or(Declined::Overflow)?;
                 let sql = digits(&places, decimals);
-                Value::Text(if places.may_be_null { format!("COALESCE({sql}, '')") } else { sql })
+                Value::Text(if places.may_be_null { closed!("COALESCE({sql}, '')") } else { sql })
             }
             Expr::Joined(parts) => {
-                let parts: Vec<String> = parts.iter().map(|part| self.text(part)).try_collect()?;
+                let parts: Vec<Sql> = parts.iter().map(|part| self.text(part)).try_collect()?;
                 Value::Text(chain(parts, " || "))
             }
             Expr::Listed { list, lists, items, separator } => Value::Text(self.listed(list, lists, items, separator)?),
@@ -75,7 +81,7 @@ impl Rows<'_> {
         exprs.iter().map(|expr| self.number(expr)).collect()
     }
 
-    pub fn text(&mut self, expr: &Expr) -> Result<String, Declined> {
+    pub fn text(&mut self, expr: &Expr) -> Result<Sql, Declined> {
         self.value(expr)?.label()
     }
 
@@ -83,7 +89,9 @@ impl Rows<'_> {
         let dataset = self.join_stored()?;
         let field = column.field(dataset.kind);
         if !column.holds_numbers() {
-            return Ok(Value::Text(field));
+            // A country's attribute is a call that reads it from a list.
+            let is_a_call = dataset.kind != Kind::Scores && column.role.describes_a_row();
+            return Ok(Value::Text(if is_a_call { Sql::Closed(field) } else { Sql::Column(field) }));
         }
         let times = Some(column.scale.one()).filter(|&one| one > 1).map(|one| format!(", times {one}"));
         if dataset.kind == Kind::Scores || times.is_some() {
@@ -91,7 +99,7 @@ impl Rows<'_> {
             self.script.explain(format!("  {table}.{field} is {header}{}", times.unwrap_or_default()));
         }
         let [low, high] = [column.spread.minimum, column.spread.maximum].map(|end| end.unwrap_or(0).into());
-        let units = Whole::new(field, low, high, column.spread.missing > 0).ok_or(Declined::Overflow)?;
+        let units = Whole::new(Sql::Column(field), low, high, column.spread.missing > 0).ok_or(Declined::Overflow)?;
         Ok(Number::in_units(units, Fraction::last_place(column.scale.decimals())).into())
     }
 
@@ -113,7 +121,7 @@ impl Rows<'_> {
             && *unit == Fraction::last_place(projects.iter().map(|project| project.scale.decimals()).max().unwrap_or(0))
         {
             let may_be_null = projects.iter().all(|project| project.spread.missing > 0);
-            let total = Number::in_units(Whole { sql: "total".into(), may_be_null, ..*top }, unit.clone());
+            let total = Number::in_units(Whole { sql: Sql::column("total"), may_be_null, ..*top }, unit.clone());
             return Ok(if terms.iter().any(|term| matches!(term, Expr::OrZero(_))) { total.or_zero() } else { total });
         }
         Ok(sum.only_where(&Truth::any(numbers.iter().map(Number::presence))))
@@ -122,26 +130,17 @@ impl Rows<'_> {
     fn present(&mut self, values: &[Expr]) -> Result<Number, Declined> {
         let tests: Vec<Truth> = values.iter().map(|value| Ok(self.value(value)?.presence())).try_collect()?;
         let sure = tests.iter().filter(|test| **test == Truth::Known(true)).count();
-        let open: Vec<String> =
-            tests.iter().filter(|test| matches!(test, Truth::Sql(_))).map(|test| operand(&test.sql())).collect();
+        let open: Vec<Sql> =
+            tests.iter().filter(|test| matches!(test, Truth::Sql(_))).map(|test| test.sql().operand()).collect();
         if open.is_empty() {
             return Ok(Number::constant(&sure.into()));
         }
         let (low, high) = (sure as i128, (sure + open.len()) as i128);
         let sql = match self.all_projects(values.iter()) {
-            Some(_) => "scored".into(),
-            None => chain((sure > 0).then(|| sure.to_string()).into_iter().chain(open), " + "),
+            Some(_) => Sql::column("scored"),
+            None => chain((sure > 0).then(|| Sql::Literal(sure as i64)).into_iter().chain(open), " + "),
         };
         Ok(Whole { sql, low, high, may_be_null: false }.into())
-    }
-
-    fn least(&mut self, options: &[Expr]) -> Result<Number, Declined> {
-        let options = self.numbers(options)?;
-        if options.iter().any(|option| option.exact().is_some_and(|exact| exact.bottom.is_some())) {
-            return Err(Declined::Overflow);
-        }
-        // The function MIN is NULL if any argument is; the aggregate passes NULL over.
-        Ok(Number::one_of(&options, |options, _| format!("(SELECT MIN(item) FROM {})", as_rows(&options))))
     }
 
     fn when(&mut self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Value, Declined> {
@@ -161,7 +160,7 @@ impl Rows<'_> {
         }
         options.push(self.value(last)?);
         Value::one_of(options, |options, _| match (tests.as_slice(), options.as_slice()) {
-            ([test], [value, otherwise]) => format!("IIF({test}, {value}, {otherwise})"),
+            ([test], [value, otherwise]) => closed!("IIF({test}, {value}, {otherwise})"),
             (_, [only]) => only.clone(),
             _ => {
                 let cases = tests
@@ -169,7 +168,7 @@ impl Rows<'_> {
                     .zip(&options)
                     .map(|(test, value)| format!("WHEN {test} THEN {value}"))
                     .join("\n            ");
-                format!("CASE {cases}\n            ELSE {} END", options[tests.len()])
+                Sql::Product(format!("CASE {cases}\n            ELSE {} END", options[tests.len()]))
             }
         })
     }
@@ -178,7 +177,7 @@ impl Rows<'_> {
         let number = self.number(number)?.whole()?.sql;
         let options = options.iter().chain([otherwise]).map(|option| self.value(option)).try_collect()?;
         Value::one_of(options, |mut options, _| {
-            let otherwise = options.pop().unwrap_or_default();
+            let otherwise = options.pop().unwrap_or(Sql::Null);
             choice_or(&number, 1, &options, &otherwise)
         })
     }
@@ -186,34 +185,55 @@ impl Rows<'_> {
     pub fn test(&mut self, test: &Test) -> Result<Truth, Declined> {
         Ok(match test {
             Test::Present(value) => self.value(value)?.presence(),
-            Test::Compare(left, comparison, right) => {
-                let sign = match comparison {
-                    Comparison::Equal => "=",
-                    Comparison::Greater => ">",
-                    Comparison::AtLeast => ">=",
-                };
-                match (self.value(left)?, self.value(right)?) {
-                    (Value::Number(left), Value::Number(right)) => {
-                        let [left, right] = left.cross_multiplied(&right).ok_or(Declined::Overflow)?;
-                        let test = format!("{} {sign} {}", left.sql, right.sql);
-                        Truth::Sql(if left.may_be_null || right.may_be_null {
-                            format!("({test}) IS TRUE")
-                        } else {
-                            test
-                        })
-                    }
-                    (left, right) => Truth::Sql(format!("{} {sign} {}", left.label()?, right.label()?)),
-                }
-            }
+            Test::Compare(left, comparison, right) => self.nested(|rows| rows.compare(left, *comparison, right))?,
             Test::Among(text, wanted) => {
-                Truth::Sql(format!("{} IN ({})", self.text(text)?, wanted.iter().map(|text| literal(text)).join(", ")))
+                Truth::Sql(open!("{} IN ({})", self.text(text)?, wanted.iter().map(|text| literal(text)).join(", ")))
             }
             Test::OneOf(number, wanted) => {
-                Truth::Sql(format!("{} IN ({})", operand(&self.text(number)?), wanted.iter().join(", ")))
+                Truth::Sql(open!("{} IN ({})", self.text(number)?.operand(), wanted.iter().join(", ")))
             }
             Test::Not(test) => self.test(test)?.opposite(),
             Test::All(tests) => Truth::all(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),
             Test::Any(tests) => Truth::any(tests.iter().map(|test| self.test(test)).collect::<Result<Vec<_>, _>>()?),
+        })
+    }
+
+    fn compare(&mut self, left: &Expr, comparison: Comparison, right: &Expr) -> Result<Truth, Declined> {
+        let sign = match comparison {
+            Comparison::Equal => "=",
+            Comparison::Greater => ">",
+            Comparison::AtLeast => ">=",
+        };
+        let [left, right] = match (self.value(left)?, self.value(right)?) {
+            (Value::Number(of_left), Value::Number(of_right)) => match of_left.cross_multiplied(&of_right) {
+                Some(wholes) => wholes,
+                None => {
+                    let difference = of_left.plus(&of_right.negated());
+                    [self.sign(&(left.clone() - right.clone()), &difference)?, Whole::literal(0)]
+                }
+            },
+            (left, right) => return Ok(Truth::Sql(open!("{} {sign} {}", left.label()?, right.label()?))),
+        };
+        if let Some((left, right)) = left.as_literal().zip(right.as_literal()) {
+            return Ok(Truth::Known(match comparison {
+                Comparison::Equal => left == right,
+                Comparison::Greater => left > right,
+                Comparison::AtLeast => left >= right,
+            }));
+        }
+        let test = open!("{} {sign} {}", left.sql, right.sql);
+        Ok(Truth::Sql(if left.may_be_null || right.may_be_null { open!("({test}) IS TRUE") } else { test }))
+    }
+
+    /// −1, 0 or 1: a float's own sign, unless it is within its error of 0.
+    fn sign(&mut self, value: &Expr, number: &Number) -> Result<Whole, Declined> {
+        let Rough { sql, error, .. } = number.rough();
+        let found = self.close_call(value, &sql, error, Doubt::Sign)?;
+        Ok(Whole {
+            sql: closed!("COALESCE((SELECT settled {found}), sign({sql}))"),
+            low: -1,
+            high: 1,
+            may_be_null: true,
         })
     }
 }

@@ -17,6 +17,8 @@ mod sensitivity;
 mod shortcut;
 mod syntax;
 mod tables;
+mod tally;
+mod text;
 mod value;
 mod verdict;
 mod whole;
@@ -25,7 +27,7 @@ use std::fmt;
 
 use super::spec::Query;
 pub use output::Precision;
-pub use script::{CloseCalls, Doubt, Script};
+pub use script::{CloseCall, CloseCalls, Doubt, Script};
 
 pub fn translate(query: &Query) -> Result<Script, Declined> {
     let mut script = Script::default();

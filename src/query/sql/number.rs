@@ -1,9 +1,10 @@
 //! SQL for a fraction: exact while its parts fit 64 bits, and past that a float whose error has a bound.
 
 use super::Declined;
-use super::syntax::{Truth, chain, negated, operand, plus, term};
+use super::syntax::{Truth, chain};
+use super::text::{Sql, closed, open};
 use super::whole::Whole;
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 
 /// More than the relative error of one operation on floats, the reading of a literal included.
 pub const ROUNDING: f64 = 4.0 * f64::EPSILON;
@@ -24,7 +25,7 @@ pub struct Exact {
 
 #[derive(Clone, Debug)]
 pub struct Rough {
-    pub sql: String,
+    pub sql: Sql,
     /// Neither its size nor its distance from the true value is more than these.
     pub most: f64,
     pub error: f64,
@@ -120,23 +121,23 @@ impl Number {
             Self::Exact(exact) => exact,
         };
         let most = unit.to_f64() * top.magnitude() as f64 / bottom.as_ref().map_or(1, |bottom| bottom.low) as f64;
-        let mut sql = match top.as_literal() {
-            Some(fixed) => format!("{:?}", unit.to_f64() * fixed as f64),
-            None => format!("{} * {:?}", term(&top.sql), unit.to_f64()),
+        let sql = match top.as_literal() {
+            Some(fixed) => Sql::float(unit.to_f64() * fixed as f64),
+            None => top.sql.times(&Sql::float(unit.to_f64())),
         };
-        sql.extend(bottom.iter().map(|bottom| format!(" / {}", operand(&bottom.sql))));
+        let sql = bottom.iter().fold(sql, |sql, bottom| sql.over(&bottom.sql));
         Rough { sql, most, error: 3.0 * ROUNDING * most }
     }
 
     pub fn presence(&self) -> Truth {
         match self {
             Self::Exact(exact) => Truth::all([exact.top.presence(), exact.bottom().presence()]),
-            Self::Rough(rough) => Truth::Sql(format!("{} IS NOT NULL", term(&rough.sql))),
+            Self::Rough(rough) => Truth::Sql(open!("{} IS NOT NULL", rough.sql.term())),
         }
     }
 
     /// The same number, with other SQL for each of its parts.
-    pub fn rewritten(&self, mut rewrite: impl FnMut(&str, Part) -> String) -> Self {
+    pub fn rewritten(&self, mut rewrite: impl FnMut(&Sql, Part) -> Sql) -> Self {
         match self {
             Self::Exact(Exact { unit, top, bottom }) => Self::Exact(Exact {
                 unit: unit.clone(),
@@ -149,11 +150,19 @@ impl Number {
 
     /// Missing where the test fails.
     pub fn only_where(&self, test: &Truth) -> Self {
-        let mut guarded = self.rewritten(|sql, part| if part == Part::Main { test.guarding(sql) } else { sql.into() });
+        let mut guarded = self.rewritten(|sql, part| if part == Part::Main { test.guarding(sql) } else { sql.clone() });
         if let Self::Exact(exact) = &mut guarded {
             exact.top.may_be_null |= *test != Truth::Known(true);
         }
         guarded
+    }
+
+    /// For SQL that may give NULL whatever it was made from, as a subquery that finds no row does.
+    pub fn perhaps_missing(mut self) -> Self {
+        if let Self::Exact(Exact { top, bottom, .. }) = &mut self {
+            [top].into_iter().chain(bottom).for_each(|part| part.may_be_null = true);
+        }
+        self
     }
 
     pub fn or_zero(&self) -> Self {
@@ -171,14 +180,14 @@ impl Number {
                     bottom: bottom.as_ref().map(|bottom| bottom.or(1)),
                 })
             }
-            Self::Rough(_) => self.rewritten(|sql, _| format!("COALESCE({sql}, 0.0)")),
+            Self::Rough(_) => self.rewritten(|sql, _| closed!("COALESCE({sql}, 0.0)")),
         }
     }
 
     pub fn negated(&self) -> Self {
         match self {
             Self::Exact(exact) => Self::Exact(Exact { top: exact.top.negated(), ..exact.clone() }),
-            Self::Rough(_) => self.rewritten(|sql, _| negated(sql)),
+            Self::Rough(_) => self.rewritten(|sql, _| sql.negated()),
         }
     }
 
@@ -187,7 +196,7 @@ impl Number {
         exact.map(Self::Exact).unwrap_or_else(|| {
             let (a, b) = (self.rough(), other.rough());
             let most = a.most + b.most;
-            Self::Rough(Rough { sql: plus(&a.sql, &b.sql), most, error: a.error + b.error + ROUNDING * most })
+            Self::Rough(Rough { sql: a.sql.plus(&b.sql), most, error: a.error + b.error + ROUNDING * most })
         })
     }
 
@@ -195,11 +204,7 @@ impl Number {
         self.exact().zip(other.exact()).and_then(|(a, b)| a.times(b)).map(Self::Exact).unwrap_or_else(|| {
             let (a, b) = (self.rough(), other.rough());
             let (most, error) = (a.most * b.most, a.most * b.error + b.most * a.error + a.error * b.error);
-            Self::Rough(Rough {
-                sql: format!("{} * {}", term(&a.sql), operand(&b.sql)),
-                most,
-                error: error + ROUNDING * most,
-            })
+            Self::Rough(Rough { sql: a.sql.times(&b.sql), most, error: error + ROUNDING * most })
         })
     }
 
@@ -223,12 +228,12 @@ impl Number {
             let terms: Vec<Rough> = terms.iter().map(Self::rough).collect();
             let most: f64 = terms.iter().map(|term| term.most).sum();
             let error = terms.iter().map(|term| term.error + ROUNDING * most).sum();
-            Self::Rough(Rough { sql: chain(terms.iter().map(|rough| term(&rough.sql)), " + "), most, error })
+            Self::Rough(Rough { sql: chain(terms.iter().map(|rough| rough.sql.term()), " + "), most, error })
         })
     }
 
     /// SQL that gives one of the options; `choose` writes it for each part in turn.
-    pub fn one_of(options: &[Self], mut choose: impl FnMut(Vec<String>, Part) -> String) -> Self {
+    pub fn one_of(options: &[Self], mut choose: impl FnMut(Vec<Sql>, Part) -> Sql) -> Self {
         let Some(options) = Exact::aligned(options) else {
             let options: Vec<Rough> = options.iter().map(Self::rough).collect();
             let largest = |of: fn(&Rough) -> f64| options.iter().map(of).fold(0.0, f64::max);

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use super::Declined;
 use super::number::{Number, ROUNDING};
 use super::rows::Rows;
-use super::syntax::{is_name, operand};
+use super::text::{Sql, closed};
 use super::value::Value;
 use super::whole::Whole;
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::query::spec::{Output, Query};
 use crate::store::quote::identifier;
 
@@ -31,7 +31,6 @@ pub enum Precision {
 impl Rows<'_> {
     pub fn finish(mut self, query: &Query) -> Result<(), Declined> {
         let terms = self.terms(&query.order)?;
-        let is_sorted = self.sort_early(&terms)?;
         let mut columns = Vec::new();
         for Output { name, value, decimals } in &query.outputs {
             let (sql, precision) = match self.value(value)? {
@@ -41,20 +40,19 @@ impl Rows<'_> {
             columns.push(format!("{sql} AS {}", identifier(name)));
             self.script.precisions.push(precision);
         }
-        self.script.rereads |= is_sorted && self.has_stored_columns;
         let from = self.settled()?;
         // In ORDER BY, a bare name would be read as one of the result's, which users choose.
-        let qualified = |sql: &str| if is_name(sql) { format!("answer.{sql}") } else { sql.to_owned() };
+        let qualified = |sql: &Sql| if sql.is_column() { format!("answer.{sql}") } else { sql.to_string() };
         let order = terms.iter().map(|term| format!("{} {}", qualified(&term.sql), term.order()));
         let select = formatdoc! {"
             SELECT {}
             FROM {from} AS answer
-            ORDER BY {}", columns.join(",\n       "), order.chain([qualified("position")]).join(", ")};
+            ORDER BY {}", columns.join(",\n       "), order.chain([qualified(&Sql::column("position"))]).join(", ")};
         self.script.select = self.script.steps.before(&select);
         Ok(())
     }
 
-    fn printed(&mut self, name: &str, number: &Number, decimals: usize) -> (String, Precision) {
+    fn printed(&mut self, name: &str, number: &Number, decimals: usize) -> (Sql, Precision) {
         // The report's own names are fit for SQL; a header never is.
         let word =
             ["total", "average", "percentile", "score"].into_iter().find(|word| *word == name).unwrap_or("value");
@@ -62,15 +60,15 @@ impl Rows<'_> {
             let rough = number.rough();
             let error = if number.exact().is_some() { 0.0 } else { rough.error };
             let precision = Precision::Within { error, share_of_value: 4.0 * ROUNDING };
-            return (format!("ROUND({}, {decimals})", rough.sql), precision);
+            return (closed!("ROUND({}, {decimals})", rough.sql), precision);
         };
         if decimals == 0 {
             return (places.sql, Precision::Exact);
         }
         let short = self.shortened(word, &places.clone().into()).whole().unwrap_or(places);
-        let (units, one) = (operand(&short.sql), 10_i64.pow(decimals as u32));
+        let (units, one) = (short.sql.operand(), 10_i64.pow(decimals as u32));
         if short.magnitude() < 10_i128.pow(FLOAT_DIGITS) {
-            (format!("IIF({units} % {one} = 0, {units} / {one}, {units} / {one}.0)"), Precision::Exact)
+            (closed!("IIF({units} % {one} = 0, {units} / {one}, {units} / {one}.0)"), Precision::Exact)
         } else {
             (digits(&short, decimals), Precision::Exact)
         }
@@ -87,15 +85,15 @@ pub fn places(number: &Number, most: usize) -> Option<(Whole, usize)> {
 }
 
 /// The same as text, with no zeros after its last decimal.
-pub fn digits(places: &Whole, decimals: usize) -> String {
+pub fn digits(places: &Whole, decimals: usize) -> Sql {
     if decimals == 0 {
-        return format!("CAST({} AS TEXT)", places.sql);
+        return closed!("CAST({} AS TEXT)", places.sql);
     }
-    let (units, one) = (operand(&places.sql), 10_i64.pow(decimals as u32));
+    let (units, one) = (places.sql.operand(), 10_i64.pow(decimals as u32));
     let (sign, size) = match places.low {
         0.. => (String::new(), units),
-        _ => (format!("IIF({units} < 0, '-', '') || "), format!("abs({units})")),
+        _ => (format!("IIF({units} < 0, '-', '') || "), closed!("abs({units})")),
     };
     let decimals = format!("rtrim(rtrim(printf('.%0{decimals}d', {size} % {one}), '0'), '.')");
-    format!("({sign}({size} / {one}) || {decimals})")
+    closed!("({sign}({size} / {one}) || {decimals})")
 }

@@ -7,13 +7,15 @@ use super::Declined;
 use super::number::{Exact, Number};
 use super::rows::Rows;
 use super::script::Doubt;
-use super::syntax::{Truth, operand};
+use super::syntax::Truth;
+use super::text::{Sql, closed};
 use super::whole::Whole;
 use crate::query::spec::{Direction, Expr, Key, Name, Rank, Test, Top};
 
 /// One term of an `ORDER BY`.
+#[derive(Clone)]
 pub struct Term {
-    pub sql: String,
+    pub sql: Sql,
     direction: Direction,
     may_be_null: bool,
 }
@@ -44,7 +46,7 @@ impl Rows<'_> {
             }
             let rough = self.shortened("sort_key", &Number::Rough(number.rough())).rough();
             let found = self.close_call(value, &rough.sql, rough.error, Doubt::Order)?;
-            let both = [format!("COALESCE((SELECT near {found}), {})", rough.sql), format!("(SELECT settled {found})")];
+            let both = [closed!("COALESCE((SELECT near {found}), {})", rough.sql), closed!("(SELECT settled {found})")];
             terms.extend(both.map(|sql| Term { sql, direction: *direction, may_be_null: true }));
         }
         Ok(terms)
@@ -84,7 +86,8 @@ impl Rows<'_> {
         let values = counts.into_iter().filter_map(|(name, sql, least)| {
             Some((
                 name?,
-                Number::from(Whole::count(eligible.guarding(&sql), least, self.most_rows, !is_everyone)).into(),
+                Number::from(Whole::count(eligible.guarding(&Sql::Open(sql)), least, self.most_rows, !is_everyone))
+                    .into(),
             ))
         });
         let order = if terms.is_empty() { String::new() } else { format!("ORDER BY {}", order_by(&terms)) };
@@ -102,7 +105,7 @@ impl Rows<'_> {
     /// makes a shortlist; a second is needed only if a tie at the cut runs past its end.
     fn contenders(&mut self, from: &str, leading: &Term, top: u32, dense: bool) -> String {
         let (shortlist, cutoff) = (self.script.fresh("shortlist"), self.script.fresh("cutoff"));
-        let (key, order, length) = (operand(&leading.sql), leading.order(), 2 * u64::from(top) + 100);
+        let (key, order, length) = (leading.sql.operand(), leading.order(), 2 * u64::from(top) + 100);
         let (worst, as_good) = (
             format!("(SELECT worst FROM {cutoff})"),
             if leading.direction == Direction::HighestFirst { ">=" } else { "<=" },
@@ -144,8 +147,7 @@ impl Rows<'_> {
 
 fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Option<Vec<Term>> {
     let may_be_null = top.may_be_null || bottom.is_some();
-    let terms =
-        |digits: Vec<String>, direction| digits.into_iter().map(move |sql| Term { sql, direction, may_be_null });
+    let terms = |digits: Vec<Sql>, direction| digits.into_iter().map(move |sql| Term { sql, direction, may_be_null });
     let Some(bottom) = bottom else {
         // A bare number in ORDER BY would mean a column.
         return Some(

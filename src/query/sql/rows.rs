@@ -1,14 +1,16 @@
 //! A ranking's steps as the steps of a `WITH` clause. Sorting wide rows is slow, so a step that
 //! sorts carries only positions and named values, and the stored columns are joined again after it.
 
-use indoc::formatdoc;
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::Declined;
-use super::number::{Number, Part};
-use super::rank::Term;
-use super::script::{Doubt, Script};
-use super::syntax::{Truth, is_name, items, words};
+use super::number::Number;
+use super::script::{CloseCalls, Doubt, Script, temporary};
+use super::syntax::{Truth, items};
+use super::tally::Tallied;
+use super::text::Sql;
 use super::value::Value;
 use super::whole::Whole;
 use crate::query::spec::{Constant, Expr, Name, Ranking, Source, Step};
@@ -18,7 +20,13 @@ use crate::text::quoted;
 /// SQLite's limit on a result's columns, and a depth of steps that its parser surely takes.
 const MOST_COLUMNS: usize = 2_000;
 const MOST_STEPS: usize = 450;
-const MANY_ROWS: u64 = 1_000;
+
+/// A column that is still to be added to the latest step.
+struct Pending {
+    item: String,
+    /// From 1. A column cannot read another of its own step, so each layer is a step.
+    layer: usize,
+}
 
 pub struct Rows<'a> {
     pub script: &'a mut Script,
@@ -29,8 +37,15 @@ pub struct Rows<'a> {
     from: String,
     width: usize,
     pub has_stored_columns: bool,
-    /// Columns to add to it, each with its SQL.
-    pending: Vec<(String, String)>,
+    pending: Vec<Pending>,
+    /// The layer of each name whose columns are pending.
+    layers: Vec<(Name, usize)>,
+    /// The highest layer that the value being built reads, and how many values it is inside.
+    layer_read: usize,
+    nesting: usize,
+    /// A copy for the tables of close calls.
+    shared_ranking: Option<Arc<Ranking>>,
+    pub tallies: Vec<Tallied>,
     /// Each is a column of the latest step, or a pending one.
     pub named: Vec<(Name, Value)>,
     pub most_rows: u64,
@@ -50,6 +65,11 @@ impl<'a> Rows<'a> {
             width: 0,
             has_stored_columns: false,
             pending: Vec::new(),
+            layers: Vec::new(),
+            layer_read: 0,
+            nesting: 0,
+            shared_ranking: None,
+            tallies: Vec::new(),
             named: Vec::new(),
             most_rows: ranking.last_position() as u64,
             sorts: 0,
@@ -96,7 +116,7 @@ impl<'a> Rows<'a> {
             let value = Value::one_of(options, |options, part| {
                 let column = self.script.fresh_part(name.word, part);
                 selects.iter_mut().zip(options).for_each(|((items, _), sql)| items.push(format!("{sql} AS {column}")));
-                column
+                Sql::Column(column)
             })?;
             self.named.push((*name, value));
         }
@@ -109,13 +129,16 @@ impl<'a> Rows<'a> {
         match step {
             Step::Keep(test) => self.test(test).and_then(|test| self.keep(&test))?,
             Step::Define(name, value) => {
-                let value = self.value(value)?.rewritten(|sql, part| self.column(name.word, part, sql));
+                let value = self.value(value)?;
+                let value = self.in_columns(name.word, &value, |_| true);
+                self.layers.push((*name, self.layer_read));
                 self.named.push((*name, value));
             }
             Step::Combine(combination) => self.combine(combination)?,
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
             Step::Previous { name, within, order, value } => self.previous(*name, within, order, value)?,
             Step::Rank(rank) => self.rank(rank)?,
+            Step::Tally(tally) => self.tally(tally)?,
             Step::Repeat { turn, names, rows } => self.repeat(*turn, names, rows)?,
             Step::Eliminate(elimination) => self.eliminate(elimination)?,
             Step::TryOrderings(sensitivity) => self.try_orderings(sensitivity)?,
@@ -134,12 +157,13 @@ impl<'a> Rows<'a> {
     fn repeat(&mut self, turn: Name, names: &[Name], table: &[Vec<Constant>]) -> Result<(), Declined> {
         let mut columns = vec![self.script.fresh(turn.word)];
         let mut rows: Vec<String> = (1..=table.len()).map(|turn| turn.to_string()).collect();
-        self.named.push((turn, Number::from(Whole::count(&columns[0], 1, table.len() as u64, false)).into()));
+        self.named
+            .push((turn, Number::from(Whole::count(Sql::column(&columns[0]), 1, table.len() as u64, false)).into()));
         for (at, name) in names.iter().enumerate() {
             let value = Value::one_of(table.iter().map(|row| Value::constant(&row[at])).collect(), |cells, part| {
                 rows.iter_mut().zip(cells).for_each(|(row, cell)| *row += &format!(", {cell}"));
                 columns.push(self.script.fresh_part(name.word, part));
-                columns[columns.len() - 1].clone()
+                Sql::column(&columns[columns.len() - 1])
             })?;
             self.named.push((*name, value));
         }
@@ -167,35 +191,51 @@ impl<'a> Rows<'a> {
         Ok(dataset)
     }
 
-    /// A new column with this SQL.
-    fn column(&mut self, word: &str, part: Part, sql: &str) -> String {
-        let column = self.script.fresh_part(word, part);
-        self.pending.push((column.clone(), sql.to_owned()));
-        column
+    /// Builds a value, and keeps track of the pending columns that it reads.
+    pub fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = if self.nesting == 0 { 0 } else { self.layer_read };
+        self.layer_read = 0;
+        self.nesting += 1;
+        let built = build(self);
+        self.nesting -= 1;
+        self.layer_read = self.layer_read.max(outer);
+        built
     }
 
-    /// The same number, with columns for the parts that are too long to write several times.
+    pub fn read(&mut self, name: Name) -> Result<Value, Declined> {
+        self.layer_read = self.layers.iter().find(|(other, _)| *other == name).map_or(0, |(_, layer)| *layer);
+        Ok(self.named.iter().find(|(other, _)| *other == name).ok_or(Declined::Malformed)?.1.clone())
+    }
+
+    /// The value that was just built, with a new column for each of its parts that `needs_one`.
+    fn in_columns(&mut self, word: &str, value: &Value, needs_one: impl Fn(&Sql) -> bool) -> Value {
+        let layer = self.layer_read + 1;
+        value.rewritten(|sql, part| {
+            if !needs_one(sql) {
+                return sql.clone();
+            }
+            let column = self.script.fresh_part(word, part);
+            self.pending.push(Pending { item: format!("{sql} AS {column}"), layer });
+            self.layer_read = layer;
+            Sql::Column(column)
+        })
+    }
+
+    /// The number that was just built, with columns for the parts that are too long to write several times.
     pub fn shortened(&mut self, word: &str, number: &Number) -> Number {
-        number.rewritten(|sql, part| if sql.len() <= 24 { sql.to_owned() } else { self.column(word, part, sql) })
+        let shortened = self.in_columns(word, &number.clone().into(), |sql| sql.to_string().len() > 24);
+        shortened.number().unwrap_or_else(|_| number.clone())
     }
 
     /// Writes the pending columns, and returns the step that has them.
     pub fn settled(&mut self) -> Result<String, Declined> {
         let mut pending = std::mem::take(&mut self.pending);
+        self.layers.clear();
         self.width += pending.len();
-        while !pending.is_empty() {
-            // A column cannot read another of its own step.
-            let columns: std::collections::HashSet<String> = pending.iter().map(|(column, _)| column.clone()).collect();
-            let ready =
-                pending.extract_if(.., |(_, sql)| !words(sql).any(|word| columns.contains(word)) || columns.len() == 1);
-            let mut ready: Vec<_> = ready.collect();
-            if ready.is_empty() {
-                ready.push(pending.remove(0));
-            }
-            let added = ready.into_iter().map(|(column, sql)| format!("{sql} AS {column}"));
-            let select = formatdoc! {"
-                SELECT {}
-                FROM {}", items(["*".to_owned()].into_iter().chain(added)), self.from};
+        pending.sort_by_key(|column| column.layer);
+        for layer in pending.chunk_by(|a, b| a.layer == b.layer) {
+            let added = layer.iter().map(|column| column.item.clone());
+            let select = format!("SELECT {}\nFROM {}", items(["*".to_owned()].into_iter().chain(added)), self.from);
             self.add_view("measured", select);
         }
         if self.width > MOST_COLUMNS || self.script.steps.len() > MOST_STEPS {
@@ -204,21 +244,13 @@ impl<'a> Rows<'a> {
         Ok(self.from.clone())
     }
 
-    /// Sorts many rows while they are narrow, so that SQLite need not sort them again with their stored columns.
-    /// Returns whether it did.
-    pub fn sort_early(&mut self, terms: &[Term]) -> Result<bool, Declined> {
-        let is_cut = self.ranking.steps.iter().any(|step| matches!(step, Step::Rank(rank) if rank.cut.top.is_some()));
-        let is_worth_it = !self.has_stored_columns
-            && self.most_rows > MANY_ROWS
-            && !is_cut
-            && terms.iter().all(|term| is_name(&term.sql));
-        if is_worth_it {
-            let order = terms.iter().map(|term| format!("{} {}, ", term.sql, term.order())).collect::<String>();
-            let from = self.settled()?;
-            // Without a LIMIT, SQLite ignores a subquery's order.
-            self.add_narrow("in_order", format!("SELECT *\nFROM {from}\nORDER BY {order}position\nLIMIT -1"));
-        }
-        Ok(is_worth_it)
+    /// Goes on from a temporary table of the rows so far, which other statements can read too. Returns its name.
+    pub fn copied(&mut self, word: &str) -> Result<String, Declined> {
+        let from = self.settled()?;
+        let select = std::mem::take(&mut self.script.steps).before(&format!("SELECT * FROM {from}"));
+        self.from = self.script.fresh(word);
+        self.script.setup.push(temporary("TABLE", &self.from, &format!("AS\n{select}")));
+        Ok(self.from.clone())
     }
 
     fn add_view(&mut self, word: &str, select: String) {
@@ -239,8 +271,8 @@ impl<'a> Rows<'a> {
         let mut columns = Vec::new();
         for (_, value) in &self.named {
             value.rewritten(|sql, _| {
-                columns.extend(is_name(sql).then(|| sql.to_owned()));
-                String::new()
+                columns.extend(sql.is_column().then(|| sql.to_string()));
+                Sql::Null
             });
         }
         columns
@@ -251,20 +283,32 @@ impl<'a> Rows<'a> {
         let value = value.rewritten(|sql, part| {
             let column = self.script.fresh_part(name.word, part);
             select.push(format!("{sql} AS {column}"));
-            column
+            Sql::Column(column)
         });
         self.named.push((name, value));
     }
 
     /// A subquery's `FROM` and `WHERE` that find this row among the close calls about a rough value.
     /// What Rust settled counts only if its value is where SQL's own says that it must be.
-    pub fn close_call(&mut self, value: &Expr, sql: &str, error: f64, doubt: Doubt) -> Result<String, Declined> {
+    pub fn close_call(&mut self, value: &Expr, sql: &Sql, error: f64, doubt: Doubt) -> Result<String, Declined> {
         let earlier_turns = self.turn.map(|turn| Expr::from(turn) * Expr::number(self.ranking.last_position()));
         let entrant = earlier_turns.map_or(Expr::Position, |turns| turns + Expr::Position);
-        let entrant_sql = self.value(&entrant)?.label()?;
-        let ranking =
-            Ranking { source: self.ranking.source.clone(), steps: self.ranking.steps[..self.steps_done].into() };
-        let table = self.script.add_close_calls(ranking, [entrant, value.clone()], error, doubt);
+        let layer_read = self.layer_read;
+        let entrant_sql = self.text(&entrant)?;
+        self.layer_read = layer_read;
+        let table = self.script.fresh("close_calls");
+        self.script
+            .explain(format!("{table} lists the rows that floats cannot tell apart, as exact arithmetic settled them"));
+        self.script.close_calls.push(CloseCalls {
+            table: table.clone(),
+            ranking: self.shared_ranking.get_or_insert_with(|| Arc::new(self.ranking.clone())).clone(),
+            steps_done: self.steps_done,
+            entrant,
+            value: value.clone(),
+            error,
+            doubt,
+            rows: Vec::new(),
+        });
         Ok(format!("FROM {table} WHERE entrant = {entrant_sql} AND abs({sql} - exact) <= {:.1e}", 2.0 * error))
     }
 }

@@ -6,9 +6,10 @@ use super::Declined;
 use super::number::{Exact, Number, ROUNDING, Rough};
 use super::rows::Rows;
 use super::script::Doubt;
-use super::syntax::{Truth, as_rows, operand};
+use super::syntax::{Truth, as_rows};
+use super::text::{Sql, closed};
 use super::whole::Whole;
-use crate::fraction::Fraction;
+use crate::number::Fraction;
 use crate::query::spec::{Expr, Keep, Term};
 
 impl Rows<'_> {
@@ -24,7 +25,7 @@ impl Rows<'_> {
             match value.presence() {
                 Truth::Known(true) => fixed = &fixed + share,
                 Truth::Sql(test) if *share > Fraction::ZERO => {
-                    shares.push(Number::in_units(Whole::count(operand(&test), 0, 1, false), share.clone()))
+                    shares.push(Number::in_units(Whole::count(test.operand(), 0, 1, false), share.clone()))
                 }
                 _ => {}
             }
@@ -41,49 +42,68 @@ impl Rows<'_> {
     }
 
     pub fn sum_of_kept(&mut self, terms: &[Expr], keep: Keep) -> Result<Number, Declined> {
-        let (terms, count) = (self.numbers(terms)?, terms.len());
-        let sum = |terms: Vec<String>| {
-            let present = format!("SELECT item FROM {}\n         WHERE item IS NOT NULL", as_rows(&terms));
+        let terms = self.numbers(terms)?;
+        Ok(of_sorted(&terms, terms.len(), |terms| {
+            let present = present_items(terms);
             match keep {
-                Keep::Highest(kept) => format!("(SELECT SUM(item) FROM ({present} ORDER BY item DESC LIMIT {kept}))"),
-                Keep::AllButLowest(dropped) => format!(
+                Keep::Highest(kept) => closed!("(SELECT SUM(item) FROM ({present} ORDER BY item DESC LIMIT {kept}))"),
+                Keep::AllButLowest(dropped) => closed!(
                     "COALESCE((SELECT SUM(item) FROM ({present} ORDER BY item LIMIT -1 OFFSET {dropped})),\n         (SELECT MAX(item) FROM ({present})))"
                 ),
             }
-        };
-        let exact =
-            Exact::aligned(&terms).filter(|terms| terms.iter().all(|term| term.bottom.is_none())).and_then(|terms| {
-                let tops = terms.iter().map(|term| term.top.clone()).collect_vec();
-                let bound =
-                    Whole::one_of(String::new(), &tops).times(&Whole::count("count", 1, count as u64, false))?;
-                Some(Number::in_units(
-                    bound.with_sql(sum(tops.into_iter().map(|top| top.sql).collect())),
-                    terms.first()?.unit.clone(),
-                ))
-            });
-        Ok(exact.unwrap_or_else(|| {
-            let terms = terms.iter().map(Number::rough).collect_vec();
-            let largest = |of: fn(&Rough) -> f64| count as f64 * terms.iter().map(of).fold(0.0, f64::max);
-            let (most, error) = (largest(|term| term.most), largest(|term| term.error));
-            Number::Rough(Rough {
-                sql: sum(terms.into_iter().map(|term| term.sql).collect()),
-                most,
-                error: error + count as f64 * ROUNDING * most,
-            })
         }))
     }
 
+    pub fn largest(&mut self, options: &[Expr], place: &Expr) -> Result<Number, Declined> {
+        let options = self.numbers(options)?;
+        let place = self.text(place)?;
+        let largest = of_sorted(&options, 1, |options| match place {
+            // The function MAX is NULL if any argument is; the aggregate passes NULL over.
+            Sql::Literal(1) => closed!("(SELECT MAX(item) FROM {})", as_rows(options)),
+            _ => {
+                let placed = "SELECT item, ROW_NUMBER() OVER (ORDER BY item DESC) AS item_place";
+                closed!("(SELECT item FROM ({placed} FROM ({})) WHERE item_place = {place})", present_items(options))
+            }
+        });
+        Ok(largest.perhaps_missing())
+    }
+
     pub fn rounded(&mut self, value: &Expr, decimals: usize) -> Result<Number, Declined> {
-        let (number, unit) =
-            (self.number(value).map(|number| self.shortened("unrounded", &number))?, Fraction::last_place(decimals));
+        let number = self.number(value)?;
+        let number = self.shortened("unrounded", &number);
+        let unit = Fraction::last_place(decimals);
         if let Some(places) = number.exact().and_then(|exact| exact.places(decimals)) {
             return Ok(Number::in_units(places, unit));
         }
         let Rough { sql, most, error } = self.shortened("unrounded", &Number::Rough(number.rough())).rough();
-        let (one, error) = (10_f64.powi(decimals as i32), error + ROUNDING * most);
+        let one = 10_f64.powi(decimals as i32);
+        let error = error + ROUNDING * most;
         let found = self.close_call(value, &sql, error, Doubt::Rounding(decimals))?;
-        let sql = format!("COALESCE((SELECT settled {found}), CAST(ROUND({} * {one:?}) AS INTEGER))", operand(&sql));
-        let most = ((most + error) * one) as i128 + 1;
+        let sql = closed!("COALESCE((SELECT settled {found}), CAST(ROUND({} * {one:?}) AS INTEGER))", sql.operand());
+        let most = (((most + error) * one) as i128).saturating_add(1);
         Ok(Number::in_units(Whole::new(sql, -most, most, true).ok_or(Declined::Overflow)?, unit))
     }
+}
+
+fn present_items(values: &[Sql]) -> String {
+    format!("SELECT item FROM {}\n         WHERE item IS NOT NULL", as_rows(values))
+}
+
+/// The sum of at most `most_added` of the terms, which `pick` chooses by their order. To be sorted they must be
+/// whole numbers of one unit, or else floats. Sorting floats may swap close ones, but adds no error to the sum.
+fn of_sorted(terms: &[Number], most_added: usize, pick: impl Fn(&[Sql]) -> Sql) -> Number {
+    let exact =
+        Exact::aligned(terms).filter(|terms| terms.iter().all(|term| term.bottom.is_none())).and_then(|terms| {
+            let tops = terms.iter().map(|term| term.top.clone()).collect_vec();
+            let bound = Whole::one_of(Sql::Null, &tops).times(&Whole::up_to(most_added as u64))?;
+            let sql = pick(&tops.into_iter().map(|top| top.sql).collect_vec());
+            Some(Number::in_units(bound.with_sql(sql), terms.first()?.unit.clone()))
+        });
+    exact.unwrap_or_else(|| {
+        let terms = terms.iter().map(Number::rough).collect_vec();
+        let added = most_added as f64;
+        let most = added * terms.iter().map(|term| term.most).fold(0.0, f64::max);
+        let error = added * (terms.iter().map(|term| term.error).fold(0.0, f64::max) + ROUNDING * most);
+        Number::Rough(Rough { sql: pick(&terms.into_iter().map(|term| term.sql).collect_vec()), most, error })
+    })
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rusqlite::params_from_iter;
@@ -22,7 +22,7 @@ pub(super) const VERDICTS: &str = "verdicts";
 
 /// The stored columns, and those of the temporary tables that subqueries read.
 const TAKEN_NAMES: &str = "position total scored id name dataset country code identity gold silver bronze population gdp \
-    attributes given found list item entrant exact near settled label";
+    attributes given found list item item_place entrant exact near settled label";
 
 /// Creates a temporary `TABLE` or `VIEW`, in place of any that an earlier statement or run left.
 pub(super) fn temporary(kind: &str, name: &str, definition: &str) -> String {
@@ -80,21 +80,33 @@ impl Steps {
 
 /// A table for the rows whose rough values are too close to call. The check fills it from Rust's exact ones.
 pub struct CloseCalls {
-    table: String,
-    pub ranking: Ranking,
+    pub(super) table: String,
+    pub ranking: Arc<Ranking>,
+    /// How many of its steps come before the value.
+    pub steps_done: usize,
     /// Tells the ranking's rows apart.
     pub entrant: Expr,
     pub value: Expr,
     /// SQL's value is within this of the exact one.
     pub error: f64,
     pub doubt: Doubt,
-    /// Each is the entrant, its value, a value that it shares with its close rivals, and what Rust settled.
-    pub rows: Vec<(usize, f64, f64, i64)>,
+    pub rows: Vec<CloseCall>,
+}
+
+pub struct CloseCall {
+    pub entrant: usize,
+    pub exact: f64,
+    /// A value that it shares with its close rivals.
+    pub near: f64,
+    /// Its place among them, its rounded digits or its sign.
+    pub settled: i64,
 }
 
 #[derive(Clone, Copy)]
 pub enum Doubt {
     Order,
+    /// Whether it is below 0, at it or above it.
+    Sign,
     /// Which way it rounds to so many decimals.
     Rounding(usize),
 }
@@ -145,34 +157,11 @@ impl Script {
         }
     }
 
-    /// Returns the table's name.
-    pub(super) fn add_close_calls(
-        &mut self,
-        ranking: Ranking,
-        [entrant, value]: [Expr; 2],
-        error: f64,
-        doubt: Doubt,
-    ) -> String {
-        let table = self.fresh("close_calls");
-        self.explain(format!("{table} lists the rows that floats cannot tell apart, as exact arithmetic settled them"));
-        self.close_calls.push(CloseCalls {
-            table: table.clone(),
-            ranking,
-            entrant,
-            value,
-            error,
-            doubt,
-            rows: Vec::new(),
-        });
-        table
-    }
-
     fn first_statements(&self) -> Vec<Cow<'_, str>> {
         let close_calls = self.close_calls.iter().map(|calls| {
-            let rows = calls
-                .rows
-                .iter()
-                .map(|(entrant, exact, near, settled)| format!("{entrant}, {exact:?}, {near:?}, {settled}"));
+            let rows = calls.rows.iter().map(|CloseCall { entrant, exact, near, settled }| {
+                format!("{entrant}, {exact:?}, {near:?}, {settled}")
+            });
             filled_table(&calls.table, "entrant INTEGER PRIMARY KEY, exact, near, settled", rows)
         });
         close_calls.map(Cow::Owned).chain(self.setup.iter().map(Cow::from)).collect()

@@ -10,6 +10,7 @@ use super::number::Number;
 use super::rows::Rows;
 use super::script::Steps;
 use super::syntax::{chain, choice};
+use super::text::{Sql, closed, open};
 use super::value::Value;
 use super::whole::Whole;
 use crate::query::spec::Sensitivity;
@@ -30,7 +31,7 @@ impl Rows<'_> {
             SELECT 0 AS used, position, 1 AS ways, '' AS first_way
             FROM contenders"},
         );
-        let score = choice("number", competitors.keys.iter().map(|key| key.column.sql.clone()));
+        let score = choice(&Sql::column("number"), competitors.keys.iter().map(|key| key.column.sql.clone()));
         for step in 1..=count {
             steps.add(
                 format!("tried_{step}"),
@@ -50,13 +51,21 @@ impl Rows<'_> {
                 GROUP BY now_used, position"},
             );
         }
-        let label_at =
-            |step| choice(&format!("0 + substr(first_way, {step}, 1)"), spec.labels.iter().map(|label| literal(label)));
+        let label_at = |step| {
+            choice(
+                &open!("0 + substr(first_way, {step}, 1)"),
+                spec.labels.iter().map(|label| Sql::Closed(literal(label))),
+            )
+        };
         let values = vec![
-            (spec.orderings, Number::from(Whole::count("ways", 1, (1..=count as u64).product(), false)).into()),
+            (
+                spec.orderings,
+                Number::from(Whole::count(Sql::column("ways"), 1, (1..=count as u64).product(), false)).into(),
+            ),
             (
                 spec.tied,
-                Number::from(Whole::count("IIF(equals > 1, ways, 0)", 0, (1..=count as u64).product(), false)).into(),
+                Number::from(Whole::count(closed!("IIF(equals > 1, ways, 0)"), 0, (1..=count as u64).product(), false))
+                    .into(),
             ),
             (spec.example, Value::Text(chain((1..=count).map(label_at), " || ' > ' || "))),
         ];
@@ -69,7 +78,9 @@ impl Rows<'_> {
 /// the lowest scorers is below somewhere and nowhere above, and all but the first of equals.
 fn add_contenders(steps: &mut Steps, competitors: &Competitors) {
     let columns = || competitors.keys.iter().map(|key| &key.column);
-    let each = |separator, write: &dyn Fn(&str) -> String| columns().map(|column| write(&column.sql)).join(separator);
+    let each = |separator, write: &dyn Fn(&str) -> String| {
+        columns().map(|column| write(&column.sql.to_string())).join(separator)
+    };
     // A missing score comes after every other, so it is given a value above the highest: NULL cannot be compared.
     let filled = columns().map(|column| format!("{} AS {}", column.or(column.high + 1).sql, column.sql)).join(", ");
     steps.add_view(

@@ -10,6 +10,7 @@ use super::number::Part;
 use super::rows::Rows;
 use super::script::filled_table;
 use super::syntax::{chain, choice};
+use super::text::{Sql, closed};
 use super::value::Value;
 use crate::query::spec::{Constant, Expr};
 use crate::store::quote::literal;
@@ -26,17 +27,17 @@ impl Rows<'_> {
         let (key, otherwise) = (self.text(key)?, self.value(otherwise)?);
         let options = table.values().map(Value::constant).chain([otherwise]).collect();
         Value::one_of(options, |mut options, part| {
-            let otherwise = options.pop().unwrap_or_default();
+            let otherwise = options.pop().unwrap_or(Sql::Null);
             let pairs = table.keys().map(|given| literal(given)).zip(options);
             if table.len() <= LONGEST_CASE || part == Part::Divisor {
                 let cases: String = pairs.map(|(given, found)| format!(" WHEN {given} THEN {found}")).collect();
-                return format!("CASE {key}{cases} ELSE {otherwise} END");
+                return Sql::Product(format!("CASE {key}{cases} ELSE {otherwise} END"));
             }
             let name = self.script.fresh("lookup");
             let rows = pairs.map(|(given, found)| format!("{given}, {found}"));
             self.script.setup.push(filled_table(&name, "given TEXT PRIMARY KEY, found", rows));
-            let found = format!("(SELECT found FROM {name} WHERE given = {key})");
-            if otherwise == "NULL" { found } else { format!("COALESCE({found}, {otherwise})") }
+            let found = closed!("(SELECT found FROM {name} WHERE given = {key})");
+            if otherwise == Sql::Null { found } else { closed!("COALESCE({found}, {otherwise})") }
         })
     }
 
@@ -46,8 +47,8 @@ impl Rows<'_> {
         lists: &[Vec<usize>],
         items: &[Expr],
         separator: &str,
-    ) -> Result<String, Declined> {
-        let (items, separator): (Vec<String>, _) =
+    ) -> Result<Sql, Declined> {
+        let (items, separator): (Vec<Sql>, _) =
             (items.iter().map(|item| self.text(item)).try_collect()?, literal(separator));
         if let [only] = lists {
             return Ok(chain(only.iter().map(|&item| items[item].clone()), &format!(" || {separator} || ")));
@@ -61,7 +62,7 @@ impl Rows<'_> {
             "list INTEGER, given INTEGER, item, PRIMARY KEY (list, given)",
             rows,
         ));
-        let (item, list) = (choice("item", items), self.text(list)?);
-        Ok(format!("(SELECT group_concat({item}, {separator}) FROM {name} WHERE list = {list})"))
+        let (item, list) = (choice(&Sql::column("item"), items), self.text(list)?);
+        Ok(closed!("(SELECT group_concat({item}, {separator}) FROM {name} WHERE list = {list})"))
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Declined;
 use super::number::{Number, Part};
-use super::syntax::{Truth, operand};
+use super::syntax::Truth;
+use super::text::{Sql, open};
 use crate::query::spec::Constant;
 use crate::store::quote::literal;
 
@@ -10,14 +11,14 @@ use crate::store::quote::literal;
 pub enum Value {
     Number(Number),
     /// Never NULL.
-    Text(String),
+    Text(Sql),
 }
 
 impl Value {
     pub fn constant(constant: &Constant) -> Self {
         match constant {
             Constant::Number(number) => Number::constant(number).into(),
-            Constant::Text(text) => Self::Text(literal(text)),
+            Constant::Text(text) => Self::Text(Sql::Closed(literal(text))),
         }
     }
 
@@ -26,7 +27,7 @@ impl Value {
     }
 
     /// A text, or a whole number: what rows are grouped by.
-    pub fn label(&self) -> Result<String, Declined> {
+    pub fn label(&self) -> Result<Sql, Declined> {
         match self {
             Self::Number(number) => Ok(number.whole()?.sql),
             Self::Text(sql) => Ok(sql.clone()),
@@ -36,11 +37,11 @@ impl Value {
     pub fn presence(&self) -> Truth {
         match self {
             Self::Number(number) => number.presence(),
-            Self::Text(sql) => Truth::Sql(format!("{} <> ''", operand(sql))),
+            Self::Text(sql) => Truth::Sql(open!("{} <> ''", sql.operand())),
         }
     }
 
-    pub fn rewritten(&self, mut rewrite: impl FnMut(&str, Part) -> String) -> Self {
+    pub fn rewritten(&self, mut rewrite: impl FnMut(&Sql, Part) -> Sql) -> Self {
         match self {
             Self::Number(number) => number.rewritten(rewrite).into(),
             Self::Text(sql) => Self::Text(rewrite(sql, Part::Main)),
@@ -48,7 +49,7 @@ impl Value {
     }
 
     /// SQL that gives one of the options, which are of one type; `choose` writes it for each part in turn.
-    pub fn one_of(options: Vec<Self>, mut choose: impl FnMut(Vec<String>, Part) -> String) -> Result<Self, Declined> {
+    pub fn one_of(options: Vec<Self>, mut choose: impl FnMut(Vec<Sql>, Part) -> Sql) -> Result<Self, Declined> {
         if matches!(options.first(), Some(Self::Text(_))) {
             return Ok(Self::Text(choose(options.iter().map(Self::label).collect::<Result<_, _>>()?, Part::Main)));
         }

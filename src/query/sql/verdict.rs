@@ -88,15 +88,15 @@ impl Verdict<'_> {
         steps
     }
 
-    fn scores(&self, steps: &[PlanStep]) -> Vec<&str> {
-        steps.iter().map(|step| self.competitors.keys[step.key].column.sql.as_str()).collect()
+    fn scores(&self, steps: &[PlanStep]) -> Vec<String> {
+        steps.iter().map(|step| self.competitors.keys[step.key].column.sql.to_string()).collect()
     }
 
     /// Adds `profiles`, the different rows of scores.
     fn add_profiles(&self, steps: &mut Steps, stages: &[Stage], later: &[PlanStep]) {
         let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
         let (scores, label) = (self.scores(later), self.competitors.have_groups.then_some("label"));
-        let grouping = label.iter().chain(&scores).join(", ");
+        let grouping = label.into_iter().chain(scores.iter().map(String::as_str)).join(", ");
         let mut select = formatdoc! {"
             SELECT {}, MIN(position) AS position, COUNT(*) AS employees{}
             FROM {source}",
@@ -152,7 +152,7 @@ impl Verdict<'_> {
     }
 }
 
-fn lowest_first(scores: &[&str]) -> String {
+fn lowest_first(scores: &[String]) -> String {
     scores.iter().map(|score| format!("{score} NULLS LAST")).join(", ")
 }
 

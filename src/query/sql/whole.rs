@@ -3,50 +3,56 @@
 
 use num_bigint::BigInt;
 
-use super::syntax::{Truth, chain, negated, operand, plus, term};
+use super::syntax::{Truth, chain};
+use super::text::{Sql, closed, open};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Whole {
-    pub sql: String,
+    pub sql: Sql,
     pub low: i128,
     pub high: i128,
     pub may_be_null: bool,
 }
 
 impl Whole {
-    pub fn new(sql: impl Into<String>, low: i128, high: i128, may_be_null: bool) -> Option<Self> {
-        Some(Self { sql: sql.into(), low, high, may_be_null }).filter(|whole| whole.magnitude() < i64::MAX.into())
+    pub fn new(sql: Sql, low: i128, high: i128, may_be_null: bool) -> Option<Self> {
+        Some(Self { sql, low, high, may_be_null }).filter(|whole| whole.magnitude() < i64::MAX.into())
     }
 
     /// A count of rows, or a place among them.
-    pub fn count(sql: impl Into<String>, least: u8, most: u64, may_be_null: bool) -> Self {
-        Self { sql: sql.into(), low: least.into(), high: most.min(i64::MAX as u64 - 1).into(), may_be_null }
+    pub fn count(sql: Sql, least: u8, most: u64, may_be_null: bool) -> Self {
+        Self { sql, low: least.into(), high: most.min(i64::MAX as u64 - 1).into(), may_be_null }
+    }
+
+    /// The range of a count from 1, for working out a bound.
+    pub fn up_to(most: u64) -> Self {
+        Self::count(Sql::Null, 1, most, false)
     }
 
     pub fn literal(number: i64) -> Self {
-        Self { sql: number.to_string(), low: number.into(), high: number.into(), may_be_null: false }
+        Self { sql: Sql::whole(number), low: number.into(), high: number.into(), may_be_null: false }
     }
 
     pub fn null() -> Self {
-        Self { sql: "NULL".into(), low: 0, high: 0, may_be_null: true }
+        Self { sql: Sql::Null, low: 0, high: 0, may_be_null: true }
     }
 
     pub fn as_literal(&self) -> Option<i64> {
-        self.sql.parse().ok()
+        self.sql.as_whole()
     }
 
     pub fn magnitude(&self) -> i128 {
         self.low.abs().max(self.high.abs())
     }
 
-    pub fn with_sql(&self, sql: String) -> Self {
+    pub fn with_sql(&self, sql: Sql) -> Self {
         Self { sql, ..*self }
     }
 
     pub fn presence(&self) -> Truth {
         match self.may_be_null {
-            true if self.sql == "NULL" => Truth::Known(false),
-            true => Truth::Sql(format!("{} IS NOT NULL", term(&self.sql))),
+            true if self.sql == Sql::Null => Truth::Known(false),
+            true => Truth::Sql(open!("{} IS NOT NULL", self.sql.term())),
             false => Truth::Known(true),
         }
     }
@@ -56,30 +62,31 @@ impl Whole {
         if !self.may_be_null {
             return self.clone();
         }
-        let sql = format!("COALESCE({}, {number})", self.sql);
+        let sql = closed!("COALESCE({}, {number})", self.sql);
         Self { sql, low: self.low.min(number), high: self.high.max(number), may_be_null: false }
     }
 
     pub fn negated(&self) -> Self {
-        Self { sql: negated(&self.sql), low: -self.high, high: -self.low, ..*self }
+        Self { sql: self.sql.negated(), low: -self.high, high: -self.low, ..*self }
     }
 
     pub fn plus(&self, other: &Self) -> Option<Self> {
         let sql = match (self.as_literal(), other.as_literal()) {
+            (Some(a), Some(b)) => Sql::whole(a.checked_add(b)?),
             (_, Some(0)) => self.sql.clone(),
             (Some(0), _) => other.sql.clone(),
-            _ => plus(&self.sql, &other.sql),
+            _ => self.sql.plus(&other.sql),
         };
         Self::new(sql, self.low + other.low, self.high + other.high, self.may_be_null || other.may_be_null)
     }
 
     pub fn times(&self, other: &Self) -> Option<Self> {
         let sql = match (self.as_literal(), other.as_literal()) {
-            (Some(a), Some(b)) => a.checked_mul(b)?.to_string(),
+            (Some(a), Some(b)) => Sql::whole(a.checked_mul(b)?),
             (Some(_), None) => return other.times(self),
             (_, Some(1)) => self.sql.clone(),
-            (_, Some(-1)) => negated(&self.sql),
-            _ => format!("{} * {}", term(&self.sql), operand(&other.sql)),
+            (_, Some(-1)) => self.sql.negated(),
+            _ => self.sql.times(&other.sql),
         };
         let ends = [self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high];
         Self::new(sql, ends.into_iter().min()?, ends.into_iter().max()?, self.may_be_null || other.may_be_null)
@@ -91,8 +98,8 @@ impl Whole {
 
     /// Its size, and NULL for zero.
     pub fn as_divisor(&self) -> Self {
-        let size = if self.low < 0 { format!("abs({})", self.sql) } else { self.sql.clone() };
-        let sql = if self.low > 0 { size } else { format!("NULLIF({size}, 0)") };
+        let size = if self.low < 0 { closed!("abs({})", self.sql) } else { self.sql.clone() };
+        let sql = if self.low > 0 { size } else { closed!("NULLIF({size}, 0)") };
         Self {
             sql,
             low: self.low.max(1),
@@ -102,7 +109,7 @@ impl Whole {
     }
 
     pub fn sign(&self) -> Self {
-        Self { sql: format!("sign({})", self.sql), low: -1, high: 1, ..*self }
+        Self { sql: closed!("sign({})", self.sql), low: -1, high: 1, ..*self }
     }
 
     /// With 0 for each NULL.
@@ -112,14 +119,14 @@ impl Whole {
             return Some(only.clone());
         }
         // No partial sum may overflow either.
-        Self::new("", 0, terms.iter().map(Self::magnitude).sum(), false)?;
-        let sql = chain(terms.iter().map(|whole| term(&whole.sql)), " + ");
+        Self::new(Sql::Null, 0, terms.iter().map(Self::magnitude).sum(), false)?;
+        let sql = chain(terms.iter().map(|whole| whole.sql.term()), " + ");
         Self::new(sql, terms.iter().map(|term| term.low).sum(), terms.iter().map(|term| term.high).sum(), false)
     }
 
     /// SQL that gives one of the options.
-    pub fn one_of(sql: String, options: &[Self]) -> Self {
-        let values = || options.iter().filter(|option| option.sql != "NULL");
+    pub fn one_of(sql: Sql, options: &[Self]) -> Self {
+        let values = || options.iter().filter(|option| option.sql != Sql::Null);
         let (low, high) = (values().map(|option| option.low).min(), values().map(|option| option.high).max());
         let may_be_null = options.iter().any(|option| option.may_be_null);
         Self { sql, low: low.unwrap_or(0), high: high.unwrap_or(0), may_be_null }
@@ -133,21 +140,21 @@ impl Whole {
         let two = Self::literal(2);
         let half = if self.low < 0 { self.sign().times(divisor)? } else { divisor.clone() };
         let (top, bottom) = (self.times(&two)?.plus(&half)?, divisor.times(&two)?);
-        let sql = format!("{} / {}", term(&top.sql), operand(&bottom.sql));
+        let sql = top.sql.over(&bottom.sql);
         Self::new(sql, top.low.min(0) / bottom.low, top.high.max(0) / bottom.low, top.may_be_null)
     }
 
     /// Whole numbers that sort exactly as this over `divisor` does: the digits of a long division.
     /// Two fractions with denominators up to d differ by 1/d² or not at all, so that many digits tell them apart.
-    pub fn quotient_digits(&self, divisor: &Self) -> Option<Vec<String>> {
-        let largest = Self::new("", 0, divisor.high.max(2) * 10, false)?.high / 10;
+    pub fn quotient_digits(&self, divisor: &Self) -> Option<Vec<Sql>> {
+        let largest = Self::new(Sql::Null, 0, divisor.high.max(2) * 10, false)?.high / 10;
         let enough = 10_i128.pow((largest * largest).ilog10() + 1);
         let base = enough.min(10_i128.pow((i128::from(i64::MAX) / largest).ilog10()));
-        let (mut rest, divisor, mut reached) = (term(&self.sql), operand(&divisor.sql), 1_i128);
-        let mut digits = vec![format!("{rest} / {divisor}")];
+        let (mut rest, divisor, mut reached) = (self.sql.term(), divisor.sql.operand(), 1_i128);
+        let mut digits = vec![rest.over(&divisor)];
         while reached < enough {
-            rest = format!("{rest} % {divisor} * {base}");
-            digits.push(format!("{rest} / {divisor}"));
+            rest = open!("{rest} % {divisor} * {base}");
+            digits.push(open!("{rest} / {divisor}"));
             reached = reached.saturating_mul(base);
         }
         Some(digits)

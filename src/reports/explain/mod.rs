@@ -1,16 +1,18 @@
 //! Why one person stands where they do, and what it would have taken. It names no one else.
 
-mod parts;
+mod rise;
 mod standing;
 
 use super::Report;
 use super::layout::Layout;
-use crate::error::Result;
-use crate::query::spec::{Aggregate, Expr, Key, Name, Rank, Ranking, Test};
-use crate::resolve::{Context, MeasureArg, PerArg, Recipe, RuleArgs, Scoring};
+use crate::contest::{Context, Grouping, PerArg};
+use crate::error::{Result, problem};
+use crate::publish::{Audience, Named};
+use crate::query::spec::{Expr, Key, Query, Question, Tally, Test};
+use crate::rule::{MeasureArg, Part, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
-use parts::Parts;
+use crate::text::{flag, quoted};
 use standing::Standing;
 
 #[derive(clap::Args, Debug)]
@@ -31,7 +33,7 @@ pub struct Explain {
     dense: bool,
     #[command(flatten)]
     per: PerArg,
-    /// Taken and ignored, so that a rule file with a cut serves here too.
+    /// Taken and ignored, as it was released.
     #[arg(long, hide = true)]
     top: Option<String>,
     #[command(flatten)]
@@ -41,67 +43,84 @@ pub struct Explain {
 impl Report for Explain {
     const KINDS: &[Kind] = &[Kind::Scores];
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
-        Some(&self.rule)
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots { report: "explain", top: None, dense: Some(&mut self.dense), rule: &mut self.rule })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let recipe = Recipe::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
+        let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.of(context, dataset)?;
-        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
-        let (employees, mut ranking) = (&scoring.employees, scoring.employees.ranking.clone());
-        let standing = Standing::of(context, &scoring, &mut ranking, self, per.group())?;
-        let parts = Parts::of(&scoring, &mut ranking);
-        let (project_rank, median) = beside_the_others(&mut ranking, &parts);
-        let on_rank_scale = parts.least_value_that_would_do(context, &scoring, &mut ranking, &standing)?;
-        ranking.keep(standing.is_own.clone());
-        let shares = parts.shares(&scoring, &mut ranking, standing.goal.as_ref());
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
+        let employees = &scoring.employees;
+        let subject = Subject::find(context, &scoring, &self.who, per.group())?;
+        let parts = &scoring.rule.score.all()[1..];
+
+        let mut ranking = employees.ranking.clone();
+        let standing = Standing::of(&scoring, &mut ranking, &Vec::from_iter(per.label()), self);
+        let keys = parts.iter().map(|part| rise::tally_key(&scoring, part)).collect();
+        ranking.tally(Tally { label: per.label().unwrap_or(Expr::text("")), keys });
+        ranking.keep(subject.is_theirs);
+        let shares = scoring.shares(&mut ranking, standing.goal.clone());
+        let (turn, []) = ranking.repeat([], vec![[]; parts.len()]);
+        let of_each = |value: &dyn Fn(usize, &Part) -> Expr| {
+            turn.choosing(parts.iter().enumerate().map(|(key, part)| value(key, part)), Expr::Missing)
+        };
+        let value = ranking.define("typed", of_each(&|_, part| scoring.shown(part)));
+        let has_share = scoring.rank.eligible.clone().and(value.clone().present());
 
         let mut layout = Layout::new(
-            &format!("Why {} stands here", standing.name),
+            &format!("Why {} stands here", subject.name),
             format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words),
         );
-        layout.lead(standing.in_words(self.target, &scoring));
-        if !context.audience.only_reads() {
+        let audience = context.presentation.audience;
+        if !audience.only_reads() {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());
-            layout.add("score", Style::Derived, scoring.rounded(scoring.value.clone()));
+            layout.add("score", Style::Derived, standing.score.clone());
         }
         layout.show(employees.shown.clone());
-        let project = layout.add(
-            "project",
-            Style::Text,
-            parts
-                .turn
-                .choosing(scoring.recipe.parts.iter().map(|part| Expr::text(&part.project.header)), Expr::text("")),
-        );
-        layout.add("value", employees.style(context.audience), parts.value.clone());
-        layout.add("median", Style::Derived, median);
-        layout.add("project_rank", Style::Exact, project_rank);
-        layout.add("weight", Style::Derived, shares.weight);
-        let points = layout.add("points", Style::Derived, shares.points);
-        layout.add("to_rise", Style::Derived, parts.unscaled(&scoring, shares.needed, on_rank_scale));
+        let names = turn.choosing(parts.iter().map(|part| Expr::text(&part.name)), Expr::text(""));
+        let project = layout.add("project", Style::Text, names);
+        layout.add("value", employees.style(audience), value);
+        layout.add("median", Style::Derived, of_each(&|key, _| Expr::Tallied(key, Question::Median.into())));
+        layout.add("project_rank", Style::Exact, of_each(&|key, _| Expr::Tallied(key, Question::Rank.into())));
+        layout.add("weight", Style::Derived, has_share.clone().then(of_each(&|_, part| shares[part].percent.clone())));
+        let points =
+            layout.add("points", Style::Derived, has_share.then(of_each(&|_, part| shares[part].points.clone())));
+        let to_rise = of_each(&|key, part| rise::unscaled(&scoring, part, key, shares[part].needed.clone()));
+        layout.add("to_rise", Style::Derived, to_rise);
         layout.heading("weight", "Weight, %");
         layout.chart("Points from each project", project, &[points]);
-        layout.fill(context, ranking, vec![Key::lowest(parts.turn)])
+        let sentence = (audience != Audience::Programs).then(|| standing.sentence(&mut layout));
+        let (mut table, asides) = layout.fill_with_asides(context, ranking, vec![Key::lowest(turn.clone())])?;
+        table.lead = sentence.map(|sentence| sentence.about(&subject.name, &asides, self.target, &scoring));
+        Ok(table)
     }
 }
 
-/// Each score's rank on its project, and that project's median.
-fn beside_the_others(ranking: &mut Ranking, parts: &Parts) -> (Expr, Expr) {
-    let ([ahead, behind, size], within) = (["ahead", "behind", "size"].map(Name::new), vec![parts.turn.clone()]);
-    let by_value =
-        Rank::by(vec![Key::highest(parts.value.clone() * parts.direction.clone())], parts.value.clone().present());
-    let rank = ranking.rank(Rank {
-        within: within.clone(),
-        ahead: Some(ahead),
-        behind: Some(behind),
-        size: Some(size),
-        ..by_value
-    });
-    // The middle values are those with at most half on either side.
-    let is_middle = Test::All([ahead, behind].map(|side| !(Expr::whole(2) * side.into()).exceeds(size.into())).into());
-    let middle = is_middle.then(parts.value.clone());
-    let ends = [Aggregate::Least, Aggregate::Most].map(|end| ranking.across("middle", &within, end(middle.clone())));
-    (rank, Expr::Sum(ends.into()) / Expr::whole(2))
+/// The person who was asked about.
+struct Subject {
+    is_theirs: Test,
+    name: String,
+}
+
+impl Subject {
+    fn find(context: &mut Context, scoring: &Scoring, who: &str, per: Option<&Grouping>) -> Result<Self> {
+        let employees = &scoring.employees;
+        let mut theirs = employees.ranking.clone();
+        theirs.keep(employees.find(context, who)?.ok_or_else(|| employees.not_found(context, who))?);
+        let group = per.map_or(Expr::text(""), |group| group.label.clone());
+        let found = context.ask(&Query::of(theirs, [Expr::Position, group, employees.id(), employees.name()]))?;
+        let [positions, groups, ids, names] = found.fields();
+        if let Some(per) = per.filter(|_| found.rows().len() > 1) {
+            let remedy = format!("Choose one with {}.", flag("--where", &format!("{}={}", per.header, groups.text(0))));
+            return Err(problem(format!("{} is ranked in each of several groups", quoted(who)), remedy));
+        }
+        let named = Named { id: ids.text(0).into(), name: names.text(0).into() };
+        let usual = if named.name.is_empty() { format!("Employee {}", named.id) } else { named.name.clone() };
+        Ok(Self {
+            is_theirs: Expr::Position.is(Expr::number(positions.count(0))),
+            name: context.presentation.pseudonym(&named).unwrap_or(usual),
+        })
+    }
 }

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 
+use crate::contest::Context;
 use crate::error::{Result, finished};
-use crate::fraction::Fraction;
 use crate::query;
 use crate::query::rank_range::{End, Found, Group, Searchable};
 use crate::query::spec::{Constant, Expr, Key, Query, Rank, Test};
-use crate::resolve::{Context, Scoring};
+use crate::rule::{Scoring, WeightedPart};
 
 const PAIRS_PER_QUERY: usize = 500_000;
 /// In multiplications: for all ends together, and the least and the most for one.
@@ -56,7 +56,7 @@ pub fn search(context: &Context, groups: &[Group], asked: &[Asked]) -> Vec<[Foun
 pub fn confirm(
     context: &mut Context,
     scoring: &Scoring,
-    terms: &[(Fraction, Expr)],
+    terms: &[WeightedPart],
     within: &[Expr],
     asked: &[Asked],
     found: &[[Found; 2]],
@@ -72,13 +72,15 @@ pub fn confirm(
             .map(|(steps, _)| steps.iter().map(|&step| Constant::Number(i64::from(step).into())).collect())
             .collect();
         let (turn, steps) = ranking.repeat_each("percent", terms.len(), rows);
-        let weights =
-            || terms.iter().zip(&steps).map(|((weight, _), step)| Expr::number(weight.clone()) * step.clone());
-        let points = Expr::Sum(weights().zip(terms).map(|(weight, (_, value))| weight * value.clone()).collect());
+        let weights = || terms.iter().zip(&steps).map(|(term, step)| Expr::number(term.weight.clone()) * step.clone());
+        let points = Expr::Sum(weights().zip(terms).map(|(weight, term)| weight * term.value.clone()).collect());
         // Everyone has the same weights, so the division matters only to the rounding.
-        let value =
-            if scoring.is_rounded() { scoring.rounded(points / Expr::Sum(weights().collect())) } else { points };
-        let keys = [Key { value, direction: scoring.direction }]
+        let value = if scoring.rule.round.is_some() {
+            (points / Expr::Sum(weights().collect())).rounded_to(scoring.rule.round)
+        } else {
+            points
+        };
+        let keys = [Key { value, direction: scoring.rule.direction() }]
             .into_iter()
             .chain(scoring.rank.keys[1..].iter().cloned())
             .collect();
@@ -98,17 +100,16 @@ pub fn confirm(
             pair,
             expected.iter().map(|(position, turn, _)| (turn * last + position) as i64).collect_vec().into(),
         ));
-        let answer = context.ask_first(
+        let answer = context.engines.ask_first(
             "The rank at each weighting that the search found",
             &Query {
                 order: [Expr::Position, turn.clone()].map(Key::lowest).into(),
                 ..Query::of(ranking, [Expr::Position, turn, rank])
             },
         )?;
-        let confirmed = answer
-            .rows()
-            .map(|row| (answer.columns[0].count(row), answer.columns[1].count(row), answer.columns[2].count(row)))
-            .collect_vec();
+        let [positions, turns, ranks] = answer.fields();
+        let confirmed =
+            answer.rows().map(|row| (positions.count(row), turns.count(row), ranks.count(row))).collect_vec();
         if confirmed != expected {
             let difference =
                 confirmed.iter().zip_longest(&expected).find(|pair| pair.both().is_none_or(|(a, b)| a != b));

@@ -10,16 +10,15 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use crate::chart::Shape;
+use crate::contest::{Context, PerArg, parse_top};
 use crate::error::{Result, problem, wrong_usage};
-use crate::fraction::Fraction;
 use crate::notes::Notes;
-use crate::query;
+use crate::number::Fraction;
 use crate::query::rank_range::{Found, Group, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
-use crate::resolve::{Context, Measure, MeasureArg, PerArg, Recipe, RuleArgs, Scoring, parse_top};
+use crate::rule::{Measure, MeasureArg, Rule, RuleArgs, Scoring, Slots, WeightedPart};
 use crate::store::{Dataset, Kind, Role};
-use crate::table::{Style, Table};
+use crate::table::{Shape, Style, Table};
 use crate::text::{counted, grouped, quoted};
 use ends::{Asked, confirm, search};
 
@@ -68,29 +67,29 @@ fn parse_percent(text: &str) -> Result<u8, &'static str> {
 impl Report for RankRange {
     const KINDS: &[Kind] = &[Kind::Scores];
 
-    fn rule_args(&self) -> Option<&RuleArgs> {
-        Some(&self.rule)
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots { report: "rank-range", top: Some(&mut self.top), dense: None, rule: &mut self.rule })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let mut recipe = Recipe::of(dataset, &[], self.measure.by, &self.rule, &mut Notes::default())?;
-        if let Some(result) = dataset.column(Role::Result).filter(|_| recipe.measure == Measure::OwnResult) {
+        let mut rule = Rule::of(dataset, &[], self.measure.by, &self.rule, &mut Notes::default())?;
+        if let Some(result) = dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
             let fact = format!(
                 "{} has no weights to vary, so these ranks are by the projects, and may differ from its own.",
                 quoted(&result.header)
             );
             context.notes.warn_with_advice(&fact, "Give its weights with --weight.");
         }
-        if recipe.measure != Measure::OwnResult || dataset.column(Role::Result).is_some() {
-            recipe = Recipe::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
+        if rule.measure != Measure::OwnResult || dataset.column(Role::Result).is_some() {
+            rule = Rule::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
         }
-        if recipe.measure == Measure::Priority || recipe.keep.is_some() {
+        if rule.measure == Measure::Priority || rule.score.keep().is_some() {
             return Err(wrong_usage(
                 "--by priority, --best and --drop-lowest have no meaning under unequal weights, so there are none to vary\n  Leave them out. For a priority order, the report sensitivity asks the same question.",
             ));
         }
         let per = self.per.of(context, dataset)?;
-        let scoring = Scoring::of_sheet(context, dataset, per.group(), recipe, &self.rule)?;
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let (employees, terms) = (&scoring.employees, scoring.as_weighted_mean()?);
         let within = Vec::from_iter(per.label());
         let is_asked: Vec<Test> = self
@@ -138,7 +137,7 @@ impl Report for RankRange {
                 name,
                 Style::Text,
                 of_each(
-                    &|ends| Constant::Text(spelled_weights(&scoring.recipe, &terms, &ends[end].steps)),
+                    &|ends| Constant::Text(spelled_weights(&scoring.rule, &terms, &ends[end].steps)),
                     Expr::text(""),
                 ),
             );
@@ -170,7 +169,7 @@ impl RankRange {
         &self,
         context: &mut Context,
         scoring: &Scoring,
-        terms: &[(Fraction, Expr)],
+        terms: &[WeightedPart],
         within: &[Expr],
         is_asked: &Test,
     ) -> Result<(Vec<Group>, Vec<Asked>)> {
@@ -183,10 +182,10 @@ impl RankRange {
         };
         let label = within.first().cloned().unwrap_or(Expr::text(""));
         let labels = [Expr::Position, label, tie_place, is_asked.clone().then(Expr::whole(1))];
-        let query = Query::of(ranking, labels.into_iter().chain(terms.iter().map(|(_, value)| value.clone())));
-        // The search needs every digit, which SQL alone does not give.
-        let answer = query::answer(context.database, &query, context.engine.exact(), &mut context.notes)?;
-        let (labels, values) = answer.columns.split_at(4);
+        let query = Query::of(ranking, labels.into_iter().chain(terms.iter().map(|term| term.value.clone())));
+        let answer = context.engines.ask_exactly(&query)?;
+        let [positions, labels, tie_places, are_asked] = answer.fields();
+        let values = &answer.columns[4..];
         let gapped = answer.rows().filter(|&row| values.iter().any(|values| !values.is_present(row))).count();
         if gapped > 0 {
             let what =
@@ -199,22 +198,22 @@ impl RankRange {
                 ),
             ));
         }
-        let sign = Fraction::whole(if scoring.direction == Direction::LowestFirst { -1 } else { 1 });
-        let weights = terms.iter().map(|(weight, _)| weight.clone()).collect_vec();
+        let sign = Fraction::whole(if scoring.rule.direction() == Direction::LowestFirst { -1 } else { 1 });
+        let weights = terms.iter().map(|term| term.weight.clone()).collect_vec();
         let (mut groups, mut asked, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
         for row in answer.rows() {
-            let group = *numbers.entry(labels[1].text(row)).or_insert(groups.len());
+            let group = *numbers.entry(labels.text(row)).or_insert(groups.len());
             if group == groups.len() {
                 groups.push(Group {
                     points: Vec::new(),
                     tie_places: Vec::new(),
                     weights: weights.clone(),
-                    round: self.rule.round.map(usize::from),
+                    round: scoring.rule.round,
                     vary: self.vary,
                 });
             }
-            asked.extend(labels[3].is_present(row).then(|| Asked {
-                position: labels[0].count(row),
+            asked.extend(are_asked.is_present(row).then(|| Asked {
+                position: positions.count(row),
                 group,
                 index: groups[group].points.len(),
             }));
@@ -225,7 +224,7 @@ impl RankRange {
                     .filter_map(|(values, weight)| Some(&(&values.number(row)? * weight) * &sign))
                     .collect(),
             );
-            groups[group].tie_places.push(labels[2].count(row));
+            groups[group].tie_places.push(tie_places.count(row));
         }
         if asked.len().saturating_mul(answer.rows().len()) > MOST_PAIRS {
             let what = format!(
@@ -240,18 +239,18 @@ impl RankRange {
 }
 
 /// Every project's weight, as `--weight` takes it.
-fn spelled_weights(recipe: &Recipe, terms: &[(Fraction, Expr)], steps: &[u8]) -> String {
+fn spelled_weights(rule: &Rule, terms: &[WeightedPart], steps: &[u8]) -> String {
     // A weight keeps nine decimals, so one that has most of them is given a hundred times as large.
-    let unit = if terms.iter().all(|(weight, _)| weight.rounded(7) == *weight) {
+    let unit = if terms.iter().all(|term| term.weight.rounded(7) == term.weight) {
         Fraction::new(1, USUAL.into())
     } else {
         Fraction::ONE
     };
-    let mut varied = terms.iter().zip(steps).map(|((weight, _), &step)| &(weight * &i64::from(step).into()) * &unit);
-    recipe
-        .parts
+    let mut varied = terms.iter().zip(steps).map(|(term, &step)| &(&term.weight * &i64::from(step).into()) * &unit);
+    rule.score
+        .inner()
         .iter()
-        .map(|part| if part.weight > Fraction::ZERO { varied.next() } else { None }.unwrap_or(Fraction::ZERO))
+        .map(|part| if part.counts() { varied.next() } else { None }.unwrap_or(Fraction::ZERO))
         .join(",")
 }
 

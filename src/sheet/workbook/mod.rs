@@ -31,7 +31,7 @@ use super::limits::{MAX_COMPARED_BYTES, MAX_COMPARED_TABS, MAX_WORKBOOK_BYTES};
 use super::origin::{Form, Origin};
 use super::tab::{Likeness, Tab};
 use crate::error::{Error, Result, problem_at};
-use crate::paths::{file_name, unreadable};
+use crate::files::{file_name, unreadable};
 use crate::text::{fold, quoted, suggestion};
 
 /// Stops just past the limit, which opening the book then reports.

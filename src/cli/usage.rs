@@ -1,0 +1,28 @@
+//! Words for wrong usage in a file, where there is no command line to show a usage for.
+
+use std::error::Error;
+
+use clap::error::{ContextKind, ErrorKind};
+
+pub fn fault(error: &clap::Error) -> String {
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let option = part(ContextKind::InvalidArg);
+    let value = part(ContextKind::InvalidValue);
+    match error.kind() {
+        ErrorKind::UnknownArgument => format!("unexpected argument '{option}' found"),
+        ErrorKind::InvalidSubcommand => format!("unrecognized subcommand '{}'", part(ContextKind::InvalidSubcommand)),
+        ErrorKind::InvalidValue if value.is_empty() => format!("a value is required for '{option}'"),
+        ErrorKind::InvalidValue => {
+            format!("invalid value '{value}' for '{option}': choose from {}", part(ContextKind::ValidValue))
+        }
+        ErrorKind::ValueValidation => {
+            format!(
+                "invalid value '{value}' for '{option}': {}",
+                error.source().map(ToString::to_string).unwrap_or_default()
+            )
+        }
+        ErrorKind::ArgumentConflict => format!("'{option}' cannot be used with '{}'", part(ContextKind::PriorArg)),
+        ErrorKind::MissingRequiredArgument => format!("this is required: {option}"),
+        kind => kind.as_str().unwrap_or("the command is not complete").to_owned(),
+    }
+}

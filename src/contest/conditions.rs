@@ -1,0 +1,165 @@
+//! `--where`: who competes.
+
+use std::cmp::Ordering;
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use super::{Context, columns, ordered};
+use crate::error::{Error, Result, problem};
+use crate::number::Fraction;
+use crate::query::spec::{Expr, Ranking, Test};
+use crate::store::{Column, Dataset};
+use crate::text::{fold, quoted, suggestion};
+
+/// A column, a sign and a value, as typed. Either side may hold a sign of its own.
+#[derive(Clone, Debug)]
+pub struct Condition(String);
+
+impl FromStr for Condition {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.contains(['=', '<', '>']) {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err("write it as COLUMN=VALUE, or with !=, <, <=, > or >=, such as Department=Sales")
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Is,
+    IsNot,
+    /// On this side of the value, or at it too.
+    Beyond(Ordering),
+    AtOrBeyond(Ordering),
+}
+
+/// The longer first.
+const SIGNS: [(&str, Sign, &str); 6] = [
+    ("!=", Sign::IsNot, "is not"),
+    ("<=", Sign::AtOrBeyond(Ordering::Less), "≤"),
+    (">=", Sign::AtOrBeyond(Ordering::Greater), "≥"),
+    ("=", Sign::Is, "is"),
+    ("<", Sign::Beyond(Ordering::Less), "<"),
+    (">", Sign::Beyond(Ordering::Greater), ">"),
+];
+
+struct Parts<'a> {
+    column: &'a Column,
+    sign: Sign,
+    sign_in_words: &'static str,
+    value: &'a str,
+}
+
+impl Condition {
+    /// Parted after the longest header that it starts with.
+    fn parts<'a>(&'a self, dataset: &'a Dataset) -> Result<Parts<'a>> {
+        let splits = self.0.char_indices().filter_map(|(at, _)| {
+            let (header, rest) = self.0.split_at(at);
+            let &(typed, sign, sign_in_words) = SIGNS.iter().find(|(typed, ..)| rest.starts_with(typed))?;
+            Some(columns::find(dataset, header).map(|column| Parts {
+                column,
+                sign,
+                sign_in_words,
+                value: &rest[typed.len()..],
+            }))
+        });
+        let best = splits.reduce(|earlier, later| later.or(earlier));
+        best.unwrap_or_else(|| {
+            Err(problem(format!("{} is no condition", quoted(&self.0)), "Write it as COLUMN=VALUE."))
+        })
+    }
+}
+
+/// The rows of a dataset that meet some conditions.
+pub struct Selection {
+    pub ranking: Ranking,
+    /// `"team"`, or `"team" where Site is Lyon or Oslo`.
+    pub words: String,
+}
+
+impl Selection {
+    pub fn of(context: &mut Context, dataset: &Dataset, conditions: &[Condition]) -> Result<Self> {
+        let (mut alternatives, mut tests) = (Vec::<(&Column, Vec<String>)>::new(), Vec::new());
+        for condition in conditions {
+            let Parts { column, sign, sign_in_words, value } = condition.parts(dataset)?;
+            let test = match sign {
+                Sign::Is => {
+                    let labels = matching_labels(context, dataset, column, value)?
+                        .map_err(|(what, hint)| problem(what, hint))?;
+                    match alternatives.iter_mut().find(|(other, _)| *other == column) {
+                        Some((_, earlier)) => earlier.extend(labels),
+                        None => alternatives.push((column, labels)),
+                    }
+                    continue;
+                }
+                Sign::IsNot => !is_one_of(
+                    column,
+                    &matching_labels(context, dataset, column, value)?.unwrap_or_else(|(what, hint)| {
+                        context.notes.warn_privately(format!("{what}, so != left no one out. {hint}"));
+                        Vec::new()
+                    }),
+                ),
+                Sign::Beyond(side) => ordered::test(context, dataset, column, value, &[side])?,
+                Sign::AtOrBeyond(side) => ordered::test(context, dataset, column, value, &[side, Ordering::Equal])?,
+            };
+            tests.push((test, column, sign_in_words, value.trim().to_owned()));
+        }
+        let equalities =
+            alternatives.iter().map(|(column, labels)| (is_one_of(column, labels), *column, "is", labels.join(" or ")));
+        let in_words = |(test, column, sign, value): (Test, &Column, &str, String)| {
+            let value = if context.presentation.must_hide(context.database(), dataset, column)? {
+                "(withheld)"
+            } else {
+                &value
+            };
+            Ok((test, format!("{} {sign} {value}", column.header)))
+        };
+        let (tests, said): (Vec<Test>, Vec<String>) = equalities.chain(tests).map(in_words).collect::<Result<_>>()?;
+        let mut ranking = Ranking::of(dataset);
+        ranking.keep(Test::All(tests));
+        let words =
+            [quoted(&dataset.name)].into_iter().chain((!said.is_empty()).then(|| said.join(" and "))).join(" where ");
+        Ok(Self { ranking, words })
+    }
+
+    pub fn nobody_competes(&self) -> Error {
+        problem(
+            format!("there is no row in {}", self.words),
+            "All conditions must hold, but for = on one column: leave one out.",
+        )
+    }
+}
+
+/// Values match in any letter case and spacing. If none does: what is wrong, and a hint.
+fn matching_labels(
+    context: &Context,
+    dataset: &Dataset,
+    column: &Column,
+    value: &str,
+) -> Result<Result<Vec<String>, (String, String)>> {
+    let number = |text: &str| ordered::typed_number(text).filter(|_| column.holds_numbers());
+    let (labels, wanted, wanted_number) = (context.database().labels(dataset, column)?, fold(value), number(value));
+    let is_wanted =
+        |label: &&String| fold(label) == wanted || (wanted_number.is_some() && number(label) == wanted_number);
+    let matching: Vec<String> = labels.iter().filter(is_wanted).cloned().collect();
+    if matching.is_empty() {
+        let what = format!("no row of {} has {} in {}", quoted(&dataset.name), quoted(value), quoted(&column.header));
+        return Ok(Err((what, suggestion(value, labels.iter().map(String::as_str).take(10_000)))));
+    }
+    Ok(Ok(matching))
+}
+
+fn is_one_of(column: &Column, labels: &[String]) -> Test {
+    if !column.holds_numbers() {
+        return Expr::stored(column).among(labels.iter().cloned());
+    }
+    let is = |label: &String| match Fraction::parse(label) {
+        Some(number) => Expr::stored(column).is(Expr::number(number)),
+        None => !Expr::stored(column).present(),
+    };
+    Test::Any(labels.iter().map(is).collect())
+}

@@ -1,0 +1,46 @@
+//! Chooses, among a country's figures for several years and from several sources, the one that a contest uses.
+
+use crate::number::Fraction;
+
+/// A figure this many years older than the Games still counts as theirs.
+pub const NEAR: i32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// By `--year`: that year or none.
+    Chosen(i32),
+    OfGames(i32),
+    Latest,
+}
+
+#[derive(Clone, Copy)]
+pub struct Figure<'a> {
+    pub value: &'a Fraction,
+    pub year: Option<i32>,
+    /// Which of the sources it is from.
+    pub source: usize,
+    /// Whether it is too far from the Games to go without a warning.
+    pub is_far: bool,
+}
+
+/// `series` has the country's figures in each source, in order. Only a chosen year may be in the future.
+pub fn choose<'a>(series: &[&'a [(Option<i32>, Fraction)]], wanted: Wanted, this_year: i32) -> Option<Figure<'a>> {
+    let of_source = |source: usize| {
+        series[source].iter().map(move |(year, value)| Figure { value, year: *year, source, is_far: false })
+    };
+    let suits = |figure: &Figure| match (figure.year, wanted) {
+        (None, _) => true,
+        (Some(year), Wanted::Chosen(chosen)) => year == chosen,
+        (Some(year), Wanted::OfGames(games)) => (games - NEAR..=games.min(this_year)).contains(&year),
+        (Some(year), Wanted::Latest) => year <= this_year,
+    };
+    (0..series.len()).find_map(|source| of_source(source).filter(suits).max_by_key(|figure| figure.year)).or_else(
+        || {
+            let Wanted::OfGames(games) = wanted else { return None };
+            let past = (0..series.len()).flat_map(of_source).filter(|figure| figure.year <= Some(this_year));
+            let nearest =
+                past.min_by_key(|figure| (figure.year.map(|year| year.abs_diff(games)), figure.source, figure.year))?;
+            Some(Figure { is_far: true, ..nearest })
+        },
+    )
+}

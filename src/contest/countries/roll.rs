@@ -1,0 +1,221 @@
+//! Says who each row of a medal table competes as, after aliases, exclusions and blocs.
+
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
+
+use super::{CountryArgs, Size};
+use crate::contest::conditions::Selection;
+use crate::contest::{Context, Entry};
+use crate::country::{Alias, Identity, Label};
+use crate::error::{Error, Result, problem, wrong_usage};
+use crate::notes::Notes;
+use crate::query::spec::{Constant, Expr, Query, Test};
+use crate::store::countries::{self, Country};
+use crate::store::{Column, Position, Role};
+use crate::text::{flag, fold, listed, quoted};
+
+pub struct Row {
+    pub position: Position,
+    pub identity: Identity,
+    /// The identity, or the key of its bloc.
+    pub entrant: String,
+    pub group: String,
+}
+
+pub struct Bloc {
+    pub key: String,
+    pub name: String,
+    /// Each as it was typed.
+    pub members: Vec<(Identity, String)>,
+}
+
+pub struct Roll {
+    /// Every row of the table, and the identity of each under the aliases.
+    pub stored: Vec<Country>,
+    pub identities: Vec<Identity>,
+    /// The rows that compete.
+    pub rows: Vec<Row>,
+    pub blocs: Vec<Bloc>,
+    pub identity: Expr,
+    pub entrant: Expr,
+    games: Vec<Column>,
+}
+
+/// Every row has a name and a code, whether or not its file had a column for each.
+pub fn label_column(role: Role) -> Expr {
+    Expr::stored(&Column::list([(role.to_string(), role)])[0])
+}
+
+/// An alias moves the rows that have its name or code, and no other row of their country.
+pub fn alias_of<'a>(aliases: &'a [Alias], label: &Label) -> Option<&'a Alias> {
+    aliases.iter().rfind(|alias| alias.covers(label))
+}
+
+impl Roll {
+    pub fn of(context: &mut Context, entry: Entry, args: &CountryArgs, selection: &mut Selection) -> Result<Self> {
+        let (dataset, stored) = (entry.dataset, countries::read(context.database(), entry.dataset)?);
+        let target = |country: &Country| alias_of(context.terms.aliases, &country.label).map(Alias::target);
+        let moved = stored.iter().filter_map(|country| {
+            Some((
+                format!("{}|{}", country.label.shown(), country.label.code),
+                Constant::Text(target(country)?.as_str().to_owned()),
+            ))
+        });
+        let identity = Expr::Joined(vec![label_column(Role::Country), Expr::text("|"), label_column(Role::Code)])
+            .looked_up(moved, Expr::Identity);
+        let identities = stored.iter().map(|country| target(country).unwrap_or(country.identity.clone())).collect();
+        let games = dataset.columns.iter().filter(|column| column.role == Role::Year).cloned().collect();
+        let mut roll = Self {
+            stored,
+            identities,
+            rows: Vec::new(),
+            blocs: Vec::new(),
+            entrant: identity.clone(),
+            identity,
+            games,
+        };
+        roll.form_blocs(args, selection, &mut context.notes)?;
+
+        let group = entry.group.map_or(Expr::text(""), |group| group.label.clone());
+        let competing =
+            context.ask(&Query::of(selection.ranking.clone(), [Expr::Position, roll.entrant.clone(), group]))?;
+        let row = |at| {
+            let position = Position(competing.columns[0].count(at) as u32);
+            let [entrant, group] = [1, 2].map(|column| competing.columns[column].text(at).to_owned());
+            Some(Row { position, identity: roll.identities.get(position.index())?.clone(), entrant, group })
+        };
+        roll.rows =
+            competing.rows().map(row).collect::<Option<_>>().ok_or_else(|| crate::store::packed::damaged(dataset))?;
+        if roll.rows.is_empty() {
+            return Err(selection.nobody_competes());
+        }
+        match roll.two_games() {
+            Some(rows) if !args.all_time => Err(roll.several_games(&dataset.name, rows)),
+            _ => Ok(roll),
+        }
+    }
+
+    fn form_blocs(&mut self, args: &CountryArgs, selection: &mut Selection, notes: &mut Notes) -> Result<()> {
+        let excluded: Vec<Identity> = args.exclude.iter().map(|name| self.identity_named(name)).try_collect()?;
+        for (name, _) in args.exclude.iter().zip(&excluded).filter(|(_, identity)| !self.identities.contains(identity))
+        {
+            notes.warn_privately(format!("--exclude did nothing for {}: the table has no row for it.", quoted(name)));
+        }
+        if !excluded.is_empty() {
+            selection
+                .ranking
+                .keep(!self.identity.clone().among(excluded.iter().map(|identity| identity.as_str().to_owned())));
+        }
+        for bloc in &args.bloc {
+            let mut members: Vec<(Identity, String)> = bloc
+                .members
+                .iter()
+                .map(|name| Ok::<_, Error>((self.identity_named(name)?, name.clone())))
+                .try_collect()?;
+            members.retain(|(identity, _)| !excluded.contains(identity));
+            self.blocs.push(Bloc { key: format!("bloc {}", fold(&bloc.name)), name: bloc.name.clone(), members });
+        }
+        let members = || self.blocs.iter().flat_map(|bloc| bloc.members.iter().map(move |member| (member, &bloc.key)));
+        if let Some(((_, name), _)) = members().duplicates_by(|((identity, _), _)| identity).next() {
+            return Err(wrong_usage(format!(
+                "--bloc names {} twice, and its medals can count only once",
+                quoted(name)
+            )));
+        } else if let Some(bloc) = self.blocs.iter().duplicates_by(|bloc| &bloc.key).next() {
+            return Err(wrong_usage(format!("two blocs are called {}", quoted(&bloc.name))));
+        }
+        self.entrant = self
+            .identity
+            .clone()
+            .replacing(members().map(|((identity, _), key)| (identity.as_str().to_owned(), key.clone())));
+        Ok(())
+    }
+
+    pub fn label(&self, row: &Row) -> &Label {
+        &self.stored[row.position.index()].label
+    }
+
+    /// Each entrant's first row, in file order.
+    pub fn entrants(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().unique_by(|row| &row.entrant)
+    }
+
+    fn games_of(&self, country: &Country) -> Vec<String> {
+        self.games
+            .iter()
+            .map(|column| country.attributes.get(column.slot).map(|text| fold(text)).unwrap_or_default())
+            .collect()
+    }
+
+    /// The year of a row's Games, if its file says.
+    pub fn year(&self, country: &Country) -> Option<i32> {
+        let texts = self.games.iter().filter_map(|column| country.attributes.get(column.slot));
+        let numbers =
+            texts.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).filter(|digits| digits.len() == 4);
+        numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))
+    }
+
+    /// Two rows of one entrant in one contest, from different Games.
+    fn two_games(&self) -> Option<[&Country; 2]> {
+        let mut first_rows = HashMap::new();
+        self.rows.iter().find_map(|row| {
+            let country = &self.stored[row.position.index()];
+            let first: &Country = first_rows.entry((&row.entrant, &row.group)).or_insert(country);
+            (!std::ptr::eq(first, country) && self.games_of(first) != self.games_of(country))
+                .then_some([first, country])
+        })
+    }
+
+    fn several_games(&self, dataset: &str, [one, other]: [&Country; 2]) -> Error {
+        let differing =
+            self.games.iter().find(|column| one.attributes.get(column.slot) != other.attributes.get(column.slot));
+        let example = differing.map(|column| {
+            format!("{}={}", column.header, other.attributes.get(column.slot).map_or("", String::as_str))
+        });
+        let what = format!("{} has several Games, so {} is on several rows", quoted(dataset), one.label.shown());
+        problem(
+            what,
+            format!(
+                "Choose one with --where, such as {}, or add them up with --all-time.",
+                flag("--where", &example.unwrap_or_default())
+            ),
+        )
+    }
+
+    pub fn has_repeats(&self) -> bool {
+        !self.rows.iter().map(|row| (&row.identity, &row.group)).all_unique()
+    }
+
+    /// Whether an alias has made one country of two at one Games.
+    pub fn has_merged(&self) -> bool {
+        !self.rows.iter().map(|row| (&row.identity, self.games_of(&self.stored[row.position.index()]))).all_unique()
+    }
+
+    pub fn has_blocs(&self) -> bool {
+        !self.blocs.is_empty()
+    }
+
+    /// A size from the table's own column, which is missing for a bloc if a member has none there.
+    pub fn only_if_whole(&self, size: Size, own: Expr, group: &Expr, notes: &mut Notes) -> Expr {
+        let sized = self.rows.iter().filter(|row| self.stored[row.position.index()].figures.of(size.role()).is_some());
+        let sized: BTreeSet<_> = sized.map(|row| (&row.identity, &row.group)).collect();
+        let mut partial = Vec::new();
+        for bloc in &self.blocs {
+            let groups = self.rows.iter().filter(|row| row.entrant == bloc.key).map(|row| &row.group).unique();
+            let gaps = groups.cartesian_product(&bloc.members);
+            let (groups, names): (BTreeSet<_>, BTreeSet<_>) = gaps
+                .filter(|(group, (identity, _))| !sized.contains(&(identity, group)))
+                .map(|(group, (_, name))| (group.clone(), name))
+                .unzip();
+            if !names.is_empty() {
+                let (names, at) = (listed(names, 30), listed(&groups, 12));
+                let at = if at.is_empty() { at } else { format!(" in {at}") };
+                notes.info(format!("The table has no {size} for {names}{at}, so it gives {} none.", bloc.name));
+                let is_bloc = self.entrant.clone().is(Expr::text(&bloc.key));
+                partial.push(Test::All(vec![is_bloc, group.clone().among(Vec::from_iter(groups))]));
+            }
+        }
+        if partial.is_empty() { own } else { (!Test::Any(partial)).then(own) }
+    }
+}

@@ -1,0 +1,49 @@
+//! `--top` and `--dense`.
+
+use super::ordered::typed_number;
+use crate::number::Fraction;
+use crate::query::spec::{Cut, Expr, Test, Top};
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct CutArgs {
+    /// Keep every row of rank N or better, so that no tie is cut; 10% is that share of the ranked, rounded up
+    #[arg(long, value_name = "N", value_parser = parse_top)]
+    pub top: Option<Top>,
+    /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
+    #[arg(long)]
+    pub dense: bool,
+}
+
+pub fn parse_top(text: &str) -> Result<Top, &'static str> {
+    let top = match text.trim().strip_suffix('%') {
+        Some(share) => typed_number(share)
+            .filter(|share| *share > Fraction::ZERO && *share <= Fraction::whole(100))
+            .map(Top::Percent),
+        None => text.parse().ok().filter(|&rank| rank > 0).map(Top::Rank),
+    };
+    top.ok_or("give a rank from 1, or a share above 0% and up to 100%")
+}
+
+impl CutArgs {
+    pub fn cut(&self) -> Cut {
+        Cut { dense: self.dense, top: self.top.clone() }
+    }
+
+    /// Whether a rank, among `size` who are ranked, is shown. For a report that cuts after it has ranked.
+    pub fn admits(&self, rank: &Expr, size: &Expr) -> Test {
+        self.top.as_ref().map_or(Test::ALWAYS, |top| top.admits(rank, size))
+    }
+
+    pub fn top_words(&self) -> String {
+        match &self.top {
+            None => String::new(),
+            Some(Top::Rank(rank)) => format!("; down to rank {rank}"),
+            Some(Top::Percent(share)) => format!("; the first {share}%, rounded up"),
+        }
+    }
+
+    /// The end of a rule's sentence.
+    pub fn words(&self) -> String {
+        format!("ties share a rank{}{}.", if self.dense { " and skip none" } else { "" }, self.top_words())
+    }
+}

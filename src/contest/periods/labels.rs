@@ -1,0 +1,145 @@
+//! Reads what one column's labels say about time.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::order::Guess;
+use crate::contest::ordered;
+use crate::import::is_missing;
+use crate::text::dates::{self, Moment, month_named};
+use crate::text::plain_words;
+
+/// Where a period has several columns, the kind that comes first decides first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    Dates,
+    Years,
+    Halves,
+    Quarters,
+    Months,
+    /// `9`, or `Week 9`.
+    Numbers,
+    /// Labels that say nothing of their order.
+    Words,
+}
+
+pub struct Reading {
+    pub unit: Unit,
+    /// For each label, a number that rises with time, or for words with the file. A missing label has 0.
+    pub places: Vec<usize>,
+    pub guess: Option<Guess>,
+}
+
+impl Reading {
+    fn sure(unit: Unit, places: Vec<usize>) -> Self {
+        Self { unit, places, guess: None }
+    }
+}
+
+/// A column has two readings if its labels hold a year and something else, as `Spring 2025` does.
+pub fn read(labels: &[&str]) -> Vec<Reading> {
+    let present = labels.iter().copied().filter(|label| !is_missing(label, &[])).collect_vec();
+    let mut readings = as_dates(&present)
+        .map(|dates| vec![dates])
+        .or_else(|| with_years(&present))
+        .unwrap_or_else(|| vec![yearless(&present)]);
+    for reading in &mut readings {
+        let mut places = std::mem::take(&mut reading.places).into_iter();
+        let place = |label: &&str| if is_missing(label, &[]) { 0 } else { places.next().unwrap_or(0) };
+        reading.places = labels.iter().map(place).collect();
+    }
+    readings
+}
+
+fn places<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<usize> {
+    let values = values.into_iter().collect_vec();
+    let rising = values.iter().sorted().collect_vec();
+    values.iter().map(|value| 1 + rising.partition_point(|other| *other < value)).collect()
+}
+
+/// Where the day may be first or second, the file's own order settles which; failing that, it is first.
+fn as_dates(labels: &[&str]) -> Option<Reading> {
+    let readings = dates::readings(labels).into_iter().flatten();
+    let orders = readings.map(|moments| places(moments.into_iter().map(Moment::start))).collect_vec();
+    let guess = (!orders.iter().all_equal()).then_some(Guess::DayOrMonthFirst);
+    Some(Reading { unit: Unit::Dates, places: orders.into_iter().min_by_key(|places| !places.is_sorted())?, guess })
+}
+
+fn with_years(labels: &[&str]) -> Option<Vec<Reading>> {
+    // 2024.25 is a number, and 03.2024 is a month.
+    if ordered::numbers(labels).is_ok() && labels.iter().all(|label| label.find('.').is_none_or(|point| point == 4)) {
+        return None;
+    }
+    let (years, rests): (Vec<usize>, Vec<String>) =
+        labels.iter().map(|label| split_year(label)).collect::<Option<Vec<_>>>()?.into_iter().unzip();
+    let rest = yearless(&rests.iter().map(String::as_str).collect_vec());
+    // A fiscal year may start in any month.
+    let is_fiscal = rest.unit == Unit::Months && labels.iter().any(|label| plain_words(label).contains("fy"));
+    Some(match rest.unit == Unit::Words || is_fiscal {
+        true => vec![Reading::sure(Unit::Years, years), rest],
+        false => vec![Reading::sure(Unit::Dates, places(years.into_iter().zip(rest.places)))],
+    })
+}
+
+/// A label's runs of letters and of digits.
+fn tokens(label: &str) -> Vec<String> {
+    let runs = |word: &str| {
+        word.chars().chunk_by(char::is_ascii_digit).into_iter().map(|(_, run)| run.collect::<String>()).collect_vec()
+    };
+    plain_words(label).split(' ').flat_map(runs).collect()
+}
+
+/// The year of `Q1 2025`, `FY25` or `Jan-25`, and the rest. `Jan 25` may be a day.
+fn split_year(label: &str) -> Option<(usize, String)> {
+    let mut tokens = tokens(label);
+    let is_short_month = tokens.len() == 2 && label.contains(['-', '\'', '’']) && month_named(&tokens[0]).is_some();
+    let (at, year) = tokens.iter().enumerate().find_map(|(at, token)| {
+        let is_marked = at > 0 && (is_short_month || tokens[at - 1] == "fy");
+        match (token.len(), token.parse().ok()?) {
+            (4, year @ 1800..2200) => Some((at, year)),
+            (2, year) if is_marked => Some((at, year + if year < 70 { 2000 } else { 1900 })),
+            _ => None,
+        }
+    })?;
+    tokens.remove(at);
+    Some((year, tokens.iter().filter(|token| *token != "fy").join(" ")))
+}
+
+fn yearless(labels: &[&str]) -> Reading {
+    if let Some(months) = labels.iter().map(|label| month_named(label)).collect() {
+        return Reading::sure(Unit::Months, months);
+    }
+    if let Ok(numbers) = ordered::numbers(labels) {
+        let unit = if labels.iter().all(|label| label.len() == 4) { Unit::Years } else { Unit::Numbers };
+        let counts = labels.iter().map(|label| label.parse().ok()).collect::<Option<_>>();
+        return Reading::sure(unit, counts.unwrap_or_else(|| places(numbers)));
+    }
+    numbered(labels).unwrap_or_else(|| {
+        let mut seen = HashMap::new();
+        let place = |label| {
+            let next = seen.len() + 1;
+            *seen.entry(label).or_insert(next)
+        };
+        Reading::sure(Unit::Words, labels.iter().map(place).collect())
+    })
+}
+
+/// Labels that differ only in one number, as `Q1` and `Q2` do.
+fn numbered(labels: &[&str]) -> Option<Reading> {
+    let split = |label: &&str| {
+        let (digits, words): (Vec<_>, Vec<_>) =
+            tokens(label).into_iter().partition(|token| token.parse::<usize>().is_ok());
+        Some((words.join(" "), digits.into_iter().exactly_one().ok()?.parse::<usize>().ok()?))
+    };
+    let (stems, places): (Vec<String>, Vec<usize>) =
+        labels.iter().map(split).collect::<Option<Vec<_>>>()?.into_iter().unzip();
+    let unit = match (stems.iter().all_equal_value().ok()?.as_str(), places.iter().max()?) {
+        ("q" | "qtr" | "quarter", ..=4) => Unit::Quarters,
+        ("h", ..=2) => Unit::Halves,
+        _ => Unit::Numbers,
+    };
+    // Some count down, as "Last 16" and "Last 8" do.
+    let is_doubtful = unit == Unit::Numbers && !places.iter().unique().is_sorted();
+    Some(Reading { unit, places, guess: is_doubtful.then_some(Guess::Numbered) })
+}

@@ -1,0 +1,221 @@
+//! Makes one row of a person's several: their calls, attempts or periods.
+
+use itertools::Itertools;
+
+use super::{Context, Entry, Periods, respellings};
+use crate::error::{Error, Result, problem};
+use crate::import::is_missing;
+use crate::query::spec::{Aggregate, Combination, Constant, Expr, Query, Ranking, Test};
+use crate::store::{Column, Dataset, Repeats, Role};
+use crate::text::{dates, flag, listed, quoted};
+
+pub struct Score {
+    pub project: Column,
+    pub value: Expr,
+    pub is_lower_better: bool,
+}
+
+pub fn in_words(rule: Repeats) -> String {
+    let what = match rule {
+        Repeats::Sum => "sum",
+        Repeats::Average => "average",
+        Repeats::Best => "best",
+        Repeats::Last => "last in the file",
+        Repeats::Latest => "latest",
+    };
+    format!("the {what} of each one's repeated rows")
+}
+
+/// Applies the rule in force, if there is one and anyone has several rows. With periods, there must be.
+pub fn combine(
+    context: &mut Context,
+    entry: Entry,
+    ranking: &mut Ranking,
+    scores: &mut [Score],
+) -> Result<Option<Repeats>> {
+    let dataset = entry.dataset;
+    let rule = context.terms.repeats.or(dataset.repeats);
+    if rule.is_none() && dataset.column(Role::Period).is_none() {
+        return Ok(None);
+    }
+    let who = person(context, dataset)?;
+    let by_person = |person: &mut Combination| {
+        person.by("who", who.clone());
+        // Rows that name no one are not one person.
+        person.by("unknown", who.clone().present().then_else(Expr::whole(0), Expr::Position));
+        entry.group.iter().for_each(|group| _ = person.by("team", group.label.clone()));
+    };
+    let mut census = ranking.clone();
+    let rows = census.combine(|person| {
+        by_person(person);
+        person.add("repeats", Aggregate::Count(Test::ALWAYS))
+    });
+    let most = census.combine(|all| all.add("most", Aggregate::Most(rows)));
+    let most = context.ask(&Query::of(census, [most]))?;
+    let (most, rule) = match (most.rows().next().map(|row| most.columns[0].count(row)), rule) {
+        (None | Some(..=1), _) => return account_for_idle_rule(context, dataset).map(|()| None),
+        (Some(_), None) => return Err(several_periods(context, dataset)?),
+        (Some(most), Some(rule)) => (most, rule),
+    };
+    if let Some(settled) = dataset.kept_only.filter(|&settled| settled != rule) {
+        let fact = format!("{}, so the {rule} is of those alone.", kept_only(dataset, settled));
+        context.notes.warn_with_advice(&fact, &format!("To count all, import the file again with --repeats {rule}."));
+    }
+    let order = if rule == Repeats::Latest { by_time(context, dataset)? } else { Expr::Position };
+    ranking.combine(|person| {
+        by_person(person);
+        person.most_members = Some(most);
+        for Score { value, is_lower_better, .. } in scores {
+            let each = value.clone();
+            *value = person.add(
+                "combined",
+                match rule {
+                    Repeats::Sum => Aggregate::Sum(each),
+                    Repeats::Average => Aggregate::Mean(each),
+                    Repeats::Best if *is_lower_better => Aggregate::Least(each),
+                    Repeats::Best => Aggregate::Most(each),
+                    Repeats::Last | Repeats::Latest => Aggregate::Last { value: each, order: order.clone() },
+                },
+            );
+        }
+    });
+    Ok(Some(rule))
+}
+
+fn kept_only(dataset: &Dataset, settled: Repeats) -> String {
+    format!("{} holds only the {settled} of someone's repeated scores for a project", quoted(&dataset.name))
+}
+
+/// A report's own rule found nothing to combine. That is wrong if the import had combined the rows already.
+fn account_for_idle_rule(context: &mut Context, dataset: &Dataset) -> Result<()> {
+    let Some(rule) = context.terms.repeats.filter(|_| context.provenance.is_stored && dataset.repeats.is_none()) else {
+        return Ok(());
+    };
+    let again = format!("import the file again with --replace --repeats {rule}.");
+    match (dataset.kept_only, dataset.column(Role::Id).or(dataset.column(Role::Name))) {
+        (Some(settled), _) if settled != rule => {
+            let what = format!("{}, so --repeats {rule} has nothing to work on", kept_only(dataset, settled));
+            return Err(problem(what, format!("Leave it out, or {again}")));
+        }
+        // A database of format 1 has no record of how its files were read.
+        (None, Some(who)) if context.database().labels(dataset, who)?.len() == dataset.rows => {
+            context.notes.warn_privately(format!(
+                "{} has one row for each person, so --repeats {rule} changed nothing. If its import combined several, {again}",
+                quoted(&dataset.name)
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The ID, or else the name in any letter case and spacing.
+fn person(context: &Context, dataset: &Dataset) -> Result<Expr> {
+    match (dataset.column(Role::Id), dataset.column(Role::Name)) {
+        (Some(id), _) => Ok(Expr::stored(id)),
+        (_, Some(name)) => Ok(Expr::stored(name).replacing(respellings(&context.database().labels(dataset, name)?))),
+        _ => Err(problem(
+            format!("no column of {} says whose a row is", quoted(&dataset.name)),
+            "Read the file with --column name=HEADER or --column id=HEADER.",
+        )),
+    }
+}
+
+fn several_periods(context: &Context, dataset: &Dataset) -> Result<Error> {
+    let periods: Vec<&Column> = dataset.columns.iter().filter(|column| column.role == Role::Period).collect();
+    let mut one_period = Vec::new();
+    for period in &periods {
+        let latest = context.database().labels(dataset, period)?.pop().unwrap_or_default();
+        one_period.push(flag("--where", &format!("{}={latest}", period.header)));
+    }
+    let what = format!(
+        "{} has a row for each person and {}, so some people have several",
+        quoted(&dataset.name),
+        periods.iter().map(|period| quoted(&period.header)).join(" and ")
+    );
+    let per = if let [only] = periods[..] {
+        format!(", rank each with {}", flag("--per", &only.header))
+    } else {
+        String::new()
+    };
+    Ok(problem(
+        what,
+        format!(
+            "Choose one with {}{per}, or combine them with --repeats average (or sum, best, last, latest).",
+            one_period.join(" ")
+        ),
+    ))
+}
+
+/// A whole number that rises with a row's date, then with its period, and then with its position.
+fn by_time(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
+    let (day, columns) = (by_date(context, dataset)?, Periods::columns(dataset));
+    // A date of joining, say, is the same in all of someone's periods.
+    let needs_periods = match &day {
+        _ if columns.is_empty() => false,
+        None => true,
+        Some(day) => {
+            let mut pairs = Ranking::of(dataset);
+            let day = pairs.combine(|pair| {
+                columns.iter().for_each(|column| _ = pair.by("period", Expr::stored(column)));
+                pair.by("day", day.clone())
+            });
+            let pairs = context.ask(&Query::of(pairs, [day]))?;
+            !pairs.rows().map(|row| pairs.columns[0].count(row)).all_unique()
+        }
+    };
+    let periods = needs_periods.then(|| Periods::of(context, dataset, None)).transpose()?;
+    let time = match (day, periods.filter(|periods| periods.in_order.len() > 1)) {
+        (day, Some(Periods { grouping, in_order })) => {
+            let period = Periods::number(&in_order, grouping.label);
+            day.map_or(period.clone(), |day| day * Expr::number(in_order.len()) + period)
+        }
+        (Some(day), None) => day,
+        (None, None) => {
+            return Err(problem(
+                format!("--repeats latest needs a column of dates or periods, and {} has none", quoted(&dataset.name)),
+                "Use --repeats last for the last row in the file.",
+            ));
+        }
+    };
+    Ok(time * Expr::number(dataset.rows) + Expr::Position)
+}
+
+/// A whole number that rises with a row's date, if rows have dates.
+fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Option<Expr>> {
+    let mut dated = Vec::new();
+    let is_candidate = |column: &&Column| match dataset.column(Role::Date) {
+        Some(chosen) => chosen == *column,
+        None => matches!(column.role, Role::Attribute | Role::Period),
+    };
+    for column in dataset.columns.iter().filter(is_candidate) {
+        let all = context.database().labels(dataset, column)?;
+        let labels: Vec<&str> = all.iter().map(String::as_str).filter(|label| !is_missing(label, &[])).collect();
+        if column.role == Role::Date || labels.first().is_some_and(|first| dates::is_date(first)) {
+            dated.push((column, all));
+        }
+    }
+    let Some((column, all)) = dated.first() else { return Ok(None) };
+    let (header, (undated, labels)) = (
+        quoted(&column.header),
+        all.iter().map(String::as_str).partition::<Vec<&str>, _>(|label| is_missing(label, &[])),
+    );
+    if let [_, (other, _), ..] = dated.as_slice() {
+        let (others, choice) = (
+            listed(dated[1..].iter().map(|(other, _)| quoted(&other.header)), 5),
+            flag("--column", &format!("date={}", other.header)),
+        );
+        context.notes.warn_with_advice(
+            &format!("the latest row goes by {header}, not {others}."),
+            &format!("To choose, read the file with {choice}."),
+        );
+    }
+    if !undated.is_empty() {
+        context.notes.warn(format!("some rows have no {header}; they count as the earliest."));
+    }
+    let starts = dates::read_column(&column.header, &labels)?.into_iter().map(dates::Moment::start).collect_vec();
+    let rising = starts.iter().sorted().dedup().collect_vec();
+    let place = |start| Constant::Number((1 + rising.partition_point(|other| *other < start)).into());
+    let places = labels.iter().zip(&starts).map(|(label, start)| ((*label).to_owned(), place(start)));
+    Ok(Some(Expr::stored(column).looked_up(places, Expr::whole(0))))
+}

@@ -1,0 +1,58 @@
+//! `--show`: a column of the score sheet beside each person.
+
+use super::{Context, Employees};
+use crate::error::{Result, wrong_usage};
+use crate::query::spec::{Constant, Expr, Query};
+use crate::store::{Dataset, Repeats};
+use crate::table::Style;
+use crate::text::quoted;
+
+#[derive(Clone)]
+pub struct Shown {
+    pub header: String,
+    pub style: Style,
+    pub value: Expr,
+}
+
+impl Shown {
+    pub(super) fn all(context: &Context, dataset: &Dataset, repeats: Option<Repeats>) -> Result<Vec<Self>> {
+        let one = |name: &String| {
+            let column = context.column_to_print(dataset, name)?;
+            if column.holds_numbers() && repeats.is_some() {
+                let header = quoted(&column.header);
+                return Err(wrong_usage(format!(
+                    "--show cannot add {header}, a project whose repeated rows have several values"
+                )));
+            }
+            let style = if column.holds_numbers() { Style::Exact } else { Style::Text };
+            Ok(Self { header: column.header.clone(), style, value: Expr::stored(column) })
+        };
+        context.presentation.args.show.iter().map(one).collect()
+    }
+
+    /// For rows that come from several contests. Each of those has a label, and `row` is a row's label, ID and name.
+    pub fn across(context: &mut Context, contests: &[(&Employees, Expr)], row: [Expr; 3]) -> Result<Vec<Self>> {
+        let key = |[label, id, name]: [Expr; 3]| Expr::Joined(vec![label, Expr::text("|"), id, Expr::text("|"), name]);
+        let mut columns = contests.first().map(|(first, _)| first.shown.clone()).unwrap_or_default();
+        for (at, column) in columns.iter_mut().enumerate() {
+            let (mut cells, is_number) =
+                (Vec::new(), contests.iter().all(|(each, _)| each.shown[at].style == Style::Exact));
+            for (employees, label) in contests {
+                let Self { style, value, .. } = employees.shown[at].clone();
+                let value = if style == Style::Exact && !is_number { value.spelled() } else { value };
+                let values = [key([label.clone(), employees.id(), employees.name()]), value];
+                let found = context
+                    .engines
+                    .ask_first("A column that is shown", &Query::of(employees.ranking.clone(), values))?;
+                let cell = |row| match is_number {
+                    true => found.columns[1].number(row).map(Constant::Number),
+                    false => Some(Constant::Text(found.columns[1].text(row).into())),
+                };
+                cells.extend(found.rows().filter_map(|row| Some((found.columns[0].text(row).to_owned(), cell(row)?))));
+            }
+            let (style, none) = if is_number { (Style::Exact, Expr::Missing) } else { (Style::Text, Expr::text("")) };
+            (column.style, column.value) = (style, key(row.clone()).looked_up(cells, none));
+        }
+        Ok(columns)
+    }
+}

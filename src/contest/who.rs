@@ -1,0 +1,95 @@
+//! Finds the employee that a user means by an ID or a name.
+
+use itertools::Itertools;
+
+use super::{Context, Employees};
+use crate::error::{Error, Result, problem};
+use crate::publish::Named;
+use crate::query::spec::{Expr, Query, Test};
+use crate::store::Role;
+use crate::text::{fold, listed, quoted, suggestion};
+
+impl Employees {
+    /// A test for the rows of the one person who has this ID or, failing that, this name.
+    /// `None` if no one who competes does.
+    pub fn find(&self, context: &mut Context, who: &str) -> Result<Option<Test>> {
+        let mut spellings = Vec::new();
+        for column in [Role::Id, Role::Name].into_iter().filter_map(|role| self.dataset.column(role)) {
+            let labels = context.database().labels(&self.dataset, column)?;
+            spellings.push(
+                Expr::stored(column)
+                    .among(labels.into_iter().filter(|label| !label.is_empty() && fold(label) == fold(who))),
+            );
+        }
+        let has_ids = self.dataset.column(Role::Id).is_some();
+        spellings.extend((!has_ids).then(|| self.id().is(Expr::text(who.trim()))));
+        for test in spellings {
+            let mut ranking = self.ranking.clone();
+            ranking.keep(test.clone());
+            let found = context.ask(&Query::of(ranking, [self.id()]))?;
+            let ids = found.rows().map(|row| found.columns[0].text(row)).unique().collect_vec();
+            // With no IDs, the rows of one name are one person's only where rows are known to repeat.
+            let is_one_person = !has_ids && (self.repeats.is_some() || self.dataset.column(Role::Period).is_some());
+            match ids.len() {
+                0 => {}
+                2.. if !is_one_person => {
+                    let what = format!(
+                        "several of {} are called {}: those with the IDs {}",
+                        quoted(&self.dataset.name),
+                        quoted(who),
+                        listed(ids, 20)
+                    );
+                    return Err(problem(what, "Ask by ID."));
+                }
+                _ => return Ok(Some(test)),
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn find_highlighted(&self, context: &mut Context) -> Result<()> {
+        for who in context.presentation.args.highlight.clone() {
+            let rows = match self.find(context, &who)? {
+                None => Err(self.not_found(context, &who)),
+                Some(test) => {
+                    let mut ranking = self.ranking.clone();
+                    ranking.keep(test);
+                    let found = context.ask(&Query::of(ranking, [self.id(), self.name()]))?;
+                    let [ids, names] = found.fields();
+                    Ok(found
+                        .rows()
+                        .map(|row| Named { id: ids.text(row).into(), name: names.text(row).into() })
+                        .collect())
+                }
+            };
+            context.presentation.record_highlight(&who, rows);
+        }
+        Ok(())
+    }
+
+    /// The error for someone whom [`Self::find`] did not find. It offers only those who compete.
+    pub fn not_found(&self, context: &mut Context, who: &str) -> Error {
+        match self.hint(context, who) {
+            Ok(hint) => problem(format!("{} is not among the {}", quoted(who), self.words), hint),
+            Err(error) => error,
+        }
+    }
+
+    fn hint(&self, context: &mut Context, who: &str) -> Result<String> {
+        let (dataset, wanted) = (&self.dataset, fold(who));
+        let columns = [Role::Name, Role::Id].into_iter().filter_map(|role| dataset.column(role)).collect_vec();
+        let is_position = who.trim().parse().is_ok_and(|position: usize| (1..=dataset.rows).contains(&position));
+        let mut is_in_sheet = is_position && dataset.column(Role::Id).is_none() && self.repeats.is_none();
+        for column in &columns {
+            let labels = context.database().labels(dataset, column)?;
+            is_in_sheet |= labels.iter().any(|label| !label.is_empty() && fold(label) == wanted);
+        }
+        if is_in_sheet {
+            return Ok(format!("They are in {}, but a --where leaves them out.", quoted(&dataset.name)));
+        }
+        let label = columns.first().map_or(self.id(), |column| Expr::stored(column));
+        let found = context.ask(&Query::of(self.ranking.clone(), [label]))?;
+        let names = found.rows().map(|row| found.columns[0].text(row)).filter(|name| !name.is_empty());
+        Ok(suggestion(who, names.unique().take(10_000)))
+    }
+}

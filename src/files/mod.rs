@@ -1,0 +1,11 @@
+//! Files and paths: how they are named, read as text, and written whole or not at all.
+
+mod drafts;
+mod paths;
+mod text;
+mod writing;
+
+pub use drafts::Unfinished;
+pub use paths::{bare_name, behind_links, file_name, is_standard_input, unreadable};
+pub use text::read_text;
+pub use writing::{buffered, write_whole};

@@ -1,0 +1,25 @@
+//! Reads a short file that someone wrote by hand: a rule or a page.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Result, problem_at};
+use crate::files::{file_name, unreadable};
+use crate::sheet::decoded;
+
+const MOST_BYTES: u64 = 1 << 20;
+
+/// Every line ends in `\n`. `what` the file is goes into a refusal.
+pub fn read_text(path: &Path, what: &str) -> Result<String> {
+    let (file, mut text) = (file_name(path), String::new());
+    let length = File::open(path).and_then(|input| decoded(input, None).take(MOST_BYTES + 1).read_to_string(&mut text));
+    if length.map_err(|error| unreadable(&file, &error))? as u64 > MOST_BYTES {
+        return Err(problem_at(
+            file,
+            format!("{what} is longer than the limit of 1 MiB"),
+            "Check that this is the right file.",
+        ));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}

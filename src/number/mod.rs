@@ -1,0 +1,7 @@
+//! Numbers with every digit: decimals as they are stored, and fractions of any size.
+
+mod decimal;
+mod fraction;
+
+pub use decimal::{Decimal, DecimalMark, STORED_UNITS, Scale};
+pub use fraction::Fraction;

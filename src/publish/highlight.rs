@@ -1,0 +1,47 @@
+//! `--highlight`: which rows of a result are marked.
+
+use super::{Named, Person, Presentation, text};
+use crate::error::Result;
+use crate::notes::Notes;
+use crate::table::{Identity, Table};
+use crate::text::{fold, quoted};
+
+impl Presentation {
+    /// Takes in the rows that one dataset has for a `--highlight`. It need be in only one of several.
+    pub fn record_highlight(&mut self, who: &str, rows: Result<Vec<Named>>) {
+        match rows {
+            Ok(rows) => self.found.extend(rows.into_iter().map(|row| (who.to_owned(), row))),
+            Err(error) => _ = self.unfound.insert(who.to_owned(), error),
+        }
+    }
+
+    pub(super) fn highlights_of(&self, person: &Person) -> impl Iterator<Item = &String> {
+        self.found.iter().filter(move |(_, row)| self.person(row) == *person).map(|(who, _)| who)
+    }
+
+    pub(super) fn highlight(&mut self, table: &mut Table, notes: &mut Notes) -> Result<()> {
+        for who in self.args.highlight.clone() {
+            let rows = self.rows_of(table, &who);
+            if rows.as_ref().is_none_or(Vec::is_empty) && self.found.iter().all(|(found, _)| *found != who) {
+                self.unfound.remove(&who).map_or(Ok(()), Err)?;
+            }
+            if rows.as_ref().is_some_and(Vec::is_empty) {
+                notes.warn_privately(format!("--highlight marked nothing for {}, who has no row here.", quoted(&who)));
+            }
+            table.highlighted.extend(rows.into_iter().flatten());
+        }
+        table.highlighted.sort_unstable();
+        table.highlighted.dedup();
+        Ok(())
+    }
+
+    /// `None` if the rows are neither entrants nor teams.
+    fn rows_of(&self, table: &Table, who: &str) -> Option<Vec<usize>> {
+        if let Some(named) = Named::in_table(table) {
+            let is_meant = |&row: &usize| self.highlights_of(&self.person(&named(row))).any(|of| of == who);
+            return Some(table.rows().filter(is_meant).collect());
+        }
+        let teams = table.identifying(Identity::Group)?;
+        Some(table.rows().filter(|&row| fold(&text(teams, row)) == fold(who)).collect())
+    }
+}

@@ -1,0 +1,136 @@
+//! Who reads a result, and how it speaks of those in it: what it calls them, who it marks, and who it may name.
+
+mod anonymity;
+mod audience;
+mod highlight;
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result, wrong_usage};
+use crate::notes::Notes;
+use crate::store::{Dataset, Role};
+use crate::table::{Column, Identity, Table};
+use crate::text::{counted, fold, grouped};
+pub use audience::Audience;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Publishing")]
+pub struct PresentationArgs {
+    /// What the rows are, such as students or teams
+    #[arg(long, value_name = "WORD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub noun: Option<String>,
+    /// Add a column of the score sheet, such as a department. Repeatable
+    #[arg(long, value_name = "COLUMN")]
+    pub show: Vec<String>,
+    /// Mark a person or a country in the table and the chart. Repeatable
+    #[arg(long, value_name = "WHO")]
+    pub highlight: Vec<String>,
+    /// Write Person 1, Person 2 and so on, and no ID. Those highlighted keep their names
+    #[arg(long, alias = "anonymize", conflicts_with = "show_sql")]
+    pub anonymise: bool,
+}
+
+#[derive(Default)]
+pub struct Presentation {
+    pub args: PresentationArgs,
+    pub audience: Audience,
+    /// Whether the format draws a chart, which may need numbers of its own.
+    pub has_chart: bool,
+    /// Whether the report has added the columns of `--show`.
+    pub has_shown: bool,
+    sheets: Sheets,
+    /// Each `--highlight` that was found, with a row that it means.
+    found: Vec<(String, Named)>,
+    /// Why the others were not.
+    unfound: HashMap<String, Error>,
+    /// The number in each pseudonym given so far.
+    numbers: HashMap<Person, usize>,
+}
+
+/// What the score sheets of a report show about how to tell people apart.
+#[derive(Default)]
+struct Sheets {
+    count: usize,
+    rows_repeat: bool,
+    some_lack_ids: bool,
+}
+
+/// Someone as a row of a result gives them.
+pub struct Named {
+    pub id: String,
+    pub name: String,
+}
+
+/// What makes two rows of a result one person's.
+#[derive(PartialEq, Eq, Hash)]
+enum Person {
+    Id(String),
+    Name(String),
+}
+
+impl Presentation {
+    pub fn new(args: PresentationArgs, audience: Audience, has_chart: bool) -> Self {
+        Self { args, audience, has_chart, ..Self::default() }
+    }
+
+    /// `24 students`, or as many of `usual`.
+    pub fn counted(&self, count: usize, usual: &str) -> String {
+        let Some(noun) = self.args.noun.as_deref().map(str::trim) else { return counted(count, usual) };
+        let is_plural = !noun.is_ascii()
+            || ["s", "men"].iter().any(|end| noun.ends_with(end))
+            || ["people", "staff", "children", "crew"].contains(&noun);
+        match (is_plural, count) {
+            (false, _) => counted(count, noun),
+            (true, 1) => format!("1 of the {noun}"),
+            (true, _) => format!("{} {noun}", grouped(count)),
+        }
+    }
+
+    /// Takes note of a score sheet whose people the result may hold.
+    pub fn meet(&mut self, sheet: &Dataset, combines_rows: bool) {
+        self.sheets.count += 1;
+        self.sheets.rows_repeat |= combines_rows || sheet.repeats.is_some() || sheet.column(Role::Period).is_some();
+        self.sheets.some_lack_ids |= sheet.column(Role::Id).is_none();
+    }
+
+    fn person(&self, Named { id, name }: &Named) -> Person {
+        // With no IDs, `id` is a place in the file. It tells namesakes apart, unless a person has several rows.
+        let goes_by_name = self.sheets.some_lack_ids && (self.sheets.rows_repeat || self.sheets.count > 1);
+        if id.is_empty() || (goes_by_name && !name.is_empty()) {
+            Person::Name(fold(name))
+        } else {
+            Person::Id(id.clone())
+        }
+    }
+
+    /// Marks, and if asked renames, the rows of a finished result.
+    pub fn present(&mut self, table: &mut Table, notes: &mut Notes) -> Result<()> {
+        if self.args.anonymise && self.sheets.count == 0 {
+            return Err(wrong_usage("--anonymise is for people, not countries"));
+        }
+        if !self.args.show.is_empty() && !self.has_shown {
+            return Err(wrong_usage(
+                "--show adds a column to a report with a row for each person, and this one has none",
+            ));
+        }
+        table.noun.clone_from(&self.args.noun);
+        self.highlight(table, notes)?;
+        if self.args.anonymise {
+            self.anonymise(table);
+        }
+        Ok(())
+    }
+}
+
+impl Named {
+    /// Who each row of a table is, if its rows are people or countries.
+    fn in_table(table: &Table) -> Option<impl Fn(usize) -> Self> {
+        let ids = table.identifying(Identity::PersonsId);
+        let names = table.identifying(Identity::PersonsName).or(table.identifying(Identity::Country))?;
+        Some(move |row| Self { id: ids.map(|ids| text(ids, row)).unwrap_or_default(), name: text(names, row) })
+    }
+}
+
+fn text(column: &Column, row: usize) -> String {
+    column.plain(column.cell(row)).into_owned()
+}

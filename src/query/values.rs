@@ -1,0 +1,229 @@
+//! A column of numbers or of texts, held compactly.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use crate::number::Fraction;
+use crate::store::packed::MISSING;
+
+#[derive(Clone, Debug)]
+pub enum Values {
+    Numbers(Numbers),
+    Texts(Texts),
+}
+
+impl Values {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.chosen.len(),
+        }
+    }
+
+    /// The values of these rows, in this order.
+    pub fn take(&self, rows: &[u32]) -> Self {
+        fn pick<T: Clone>(all: &[T], rows: &[u32]) -> Vec<T> {
+            rows.iter().map(|&row| all[row as usize].clone()).collect()
+        }
+        match self {
+            Self::Numbers(Numbers::Units { units, per }) => {
+                Numbers::Units { units: pick(units, rows), per: *per }.into()
+            }
+            Self::Numbers(Numbers::Short { units, per }) => {
+                Numbers::Short { units: pick(units, rows), per: *per }.into()
+            }
+            Self::Numbers(Numbers::Fractions(fractions)) => Numbers::Fractions(pick(fractions, rows)).into(),
+            Self::Texts(texts) => Texts { pool: texts.pool.clone(), chosen: pick(&texts.chosen, rows) }.into(),
+        }
+    }
+
+    /// The same as [`Self::take`], in less room and quicker to read in order, but slower to calculate with.
+    pub fn finished(&self, rows: &[u32]) -> Self {
+        let short = |&units: &i64| match units {
+            MISSING => Some(i16::MAX),
+            _ => i16::try_from(units).ok().filter(|&units| units != i16::MAX),
+        };
+        match self {
+            Self::Numbers(Numbers::Units { units, per }) => match units.iter().map(short).collect() {
+                Some(units) => Self::from(Numbers::Short { units, per: *per }).take(rows),
+                None => self.take(rows),
+            },
+            Self::Texts(texts) if texts.chosen.iter().copied().eq(0..texts.pool.ends.len() as u32) => {
+                rows.iter().map(|&row| texts.get(row as usize)).collect::<Texts>().into()
+            }
+            _ => self.take(rows),
+        }
+    }
+
+    /// Empty text counts as missing.
+    #[inline]
+    pub fn is_present(&self, row: usize) -> bool {
+        match self {
+            Self::Numbers(numbers) => numbers.is_present(row),
+            Self::Texts(texts) => !texts.get(row).is_empty(),
+        }
+    }
+
+    #[inline]
+    pub fn number(&self, row: usize) -> Option<Fraction> {
+        if let Self::Numbers(numbers) = self { numbers.get(row) } else { None }
+    }
+
+    /// A count or a position; 0 where there is none.
+    pub fn count(&self, row: usize) -> usize {
+        self.number(row).and_then(|number| usize::try_from(number.as_whole()?).ok()).unwrap_or(0)
+    }
+
+    pub fn text(&self, row: usize) -> &str {
+        if let Self::Texts(texts) = self { texts.get(row) } else { "" }
+    }
+
+    /// Two rows that are both present, the lesser first.
+    #[inline(always)]
+    pub fn compare(&self, a: usize, b: usize) -> Ordering {
+        match self {
+            Self::Numbers(Numbers::Units { units, .. }) => units[a].cmp(&units[b]),
+            Self::Numbers(Numbers::Short { units, .. }) => units[a].cmp(&units[b]),
+            Self::Numbers(Numbers::Fractions(fractions)) => fractions[a].cmp(&fractions[b]),
+            Self::Texts(texts) => texts.get(a).cmp(texts.get(b)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Numbers {
+    /// Numerators over one positive denominator, with [`MISSING`] for a gap.
+    Units {
+        units: Vec<i64>,
+        per: i64,
+    },
+    /// The same in a quarter of the room, for a finished column, with `i16::MAX` for a gap.
+    Short {
+        units: Vec<i16>,
+        per: i64,
+    },
+    Fractions(Vec<Option<Fraction>>),
+}
+
+impl Numbers {
+    pub fn counts(counts: impl IntoIterator<Item = Option<usize>>) -> Self {
+        Self::Units { units: counts.into_iter().map(|count| count.map_or(MISSING, |n| n as i64)).collect(), per: 1 }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Units { units, .. } => units.len(),
+            Self::Short { units, .. } => units.len(),
+            Self::Fractions(fractions) => fractions.len(),
+        }
+    }
+
+    #[inline]
+    pub fn is_present(&self, row: usize) -> bool {
+        match self {
+            Self::Units { units, .. } => units[row] != MISSING,
+            Self::Short { units, .. } => units[row] != i16::MAX,
+            Self::Fractions(fractions) => fractions[row].is_some(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<Fraction> {
+        match self {
+            Self::Units { units, per } => {
+                (units[row] != MISSING).then(|| Fraction::new(units[row].into(), (*per).into()))
+            }
+            Self::Short { units, per } => {
+                (units[row] != i16::MAX).then(|| Fraction::new(units[row].into(), (*per).into()))
+            }
+            Self::Fractions(fractions) => fractions[row].clone(),
+        }
+    }
+
+    /// A quick way to most numbers: those of a column that has only whole ones.
+    #[inline]
+    pub fn plainly_whole(&self, row: usize) -> Option<i64> {
+        match self {
+            Self::Units { units, per: 1 } => Some(units[row]).filter(|&units| units != MISSING),
+            Self::Short { units, per: 1 } => Some(units[row]).filter(|&units| units != i16::MAX).map(i64::from),
+            _ => None,
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        match self {
+            Self::Units { units, .. } => !units.contains(&MISSING),
+            Self::Short { units, .. } => !units.contains(&i16::MAX),
+            Self::Fractions(fractions) => fractions.iter().all(Option::is_some),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Option<Fraction>> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+}
+
+impl FromIterator<Option<Fraction>> for Numbers {
+    fn from_iter<I: IntoIterator<Item = Option<Fraction>>>(numbers: I) -> Self {
+        Self::Fractions(numbers.into_iter().collect())
+    }
+}
+
+/// Each row chooses one text of a shared pool.
+#[derive(Clone, Debug)]
+pub struct Texts {
+    pool: Arc<Pool>,
+    chosen: Vec<u32>,
+}
+
+/// Texts end to end.
+#[derive(Debug, Default)]
+pub struct Pool {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Pool {
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.ends.push(self.text.len());
+    }
+}
+
+impl Texts {
+    pub fn repeated(text: &str, rows: usize) -> Self {
+        Self { chosen: vec![0; rows], ..[text].into_iter().collect() }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> &str {
+        let at = self.chosen[row] as usize;
+        &self.pool.text[at.checked_sub(1).map_or(0, |before| self.pool.ends[before])..self.pool.ends[at]]
+    }
+}
+
+impl From<Pool> for Texts {
+    fn from(pool: Pool) -> Self {
+        Self { chosen: (0..pool.ends.len() as u32).collect(), pool: Arc::new(pool) }
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Texts {
+    fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
+        let mut pool = Pool::default();
+        texts.into_iter().for_each(|text| pool.push(text.as_ref()));
+        pool.into()
+    }
+}
+
+impl From<Numbers> for Values {
+    fn from(numbers: Numbers) -> Self {
+        Self::Numbers(numbers)
+    }
+}
+
+impl From<Texts> for Values {
+    fn from(texts: Texts) -> Self {
+        Self::Texts(texts)
+    }
+}

@@ -1,0 +1,220 @@
+//! One dataset ranked, whether it holds scores or medals: what `compare` and `trend` line up.
+
+use clap::ValueEnum;
+use itertools::Itertools;
+
+use crate::contest::{Context, Countries, Employees, Entry, Method, MethodArgs, Size, respellings};
+use crate::country::Alias;
+use crate::error::{Result, problem, wrong_usage};
+use crate::query::spec::{Expr, Rank, Ranking};
+use crate::rule::{Measure, Rule, RuleArgs, Scoring};
+use crate::store::{Dataset, Kind, Role};
+use crate::text::{fold, quoted};
+
+#[derive(clap::Args, Debug)]
+pub struct ContestArgs {
+    /// A method of medal-table, or a measure of leaderboard (default: as in those)
+    #[arg(long, value_name = "METHOD", long_help = ways_to_rank())]
+    by: Option<String>,
+    #[command(flatten)]
+    pub method: MethodArgs,
+    #[command(flatten)]
+    pub rule: RuleArgs,
+}
+
+fn ways_to_rank() -> String {
+    format!(
+        "What to rank by (default: as in medal-table or leaderboard)\n\nFor medals: {}\n\nFor scores: {}",
+        Method::value_variants().iter().join(", "),
+        Measure::value_variants().iter().join(", ")
+    )
+}
+
+pub struct Contest {
+    pub ranking: Ranking,
+    /// Within each of the entry's groups, with no cut.
+    pub rank: Rank,
+    /// What is ranked on, or the first of several such.
+    pub value: Expr,
+    /// What makes a row the same entrant in another contest. An empty one matches no one.
+    pub key: Expr,
+    pub id: Expr,
+    pub name: Expr,
+    pub code: Option<Expr>,
+    pub words: String,
+    pub entrants: Entrants,
+}
+
+pub enum Entrants {
+    Employees(Box<Employees>),
+    Countries(Box<Countries>),
+}
+
+impl Contest {
+    pub fn employees(&self) -> Option<&Employees> {
+        if let Entrants::Employees(employees) = &self.entrants { Some(employees) } else { None }
+    }
+}
+
+impl ContestArgs {
+    /// A contest for each entry, and their rule in words. `projects` are the `PROJECT` arguments.
+    pub fn contests(
+        &self,
+        context: &mut Context,
+        entries: &[Entry],
+        projects: &[String],
+    ) -> Result<(Vec<Contest>, String)> {
+        match entries.iter().map(|entry| entry.dataset.kind).all_equal_value() {
+            Ok(Kind::Medals) => self.medals(context, entries, projects),
+            Ok(Kind::Scores) => self.scores(context, entries, projects),
+            _ => {
+                let what = entries
+                    .iter()
+                    .map(|Entry { dataset, .. }| format!("{} holds {}", quoted(&dataset.name), dataset.kind))
+                    .join(" and ");
+                Err(problem(what, "Give medal tables alone, or score sheets alone."))
+            }
+        }
+    }
+
+    fn by<T: ValueEnum + std::fmt::Display>(&self) -> Result<Option<T>> {
+        let unknown = |by: &str| {
+            wrong_usage(format!(
+                "--by {}: these datasets rank by {}",
+                quoted(by),
+                T::value_variants().iter().join(", ")
+            ))
+        };
+        self.by.as_deref().map(|by| T::from_str(by, true).map_err(|_| unknown(by))).transpose()
+    }
+
+    fn medals(&self, context: &mut Context, entries: &[Entry], projects: &[String]) -> Result<(Vec<Contest>, String)> {
+        if let Some(what) = self
+            .rule
+            .any_given()
+            .or(projects.first().map(|_| "a project"))
+            .or(context.terms.repeats.map(|_| "--repeats"))
+        {
+            return Err(wrong_usage(format!("{what} is for score sheets, not medal tables")));
+        }
+        let mut all: Vec<Countries> =
+            entries.iter().map(|&entry| Countries::of(context, entry, &self.method.countries)).try_collect()?;
+        let method: Method = self.by()?.unwrap_or(self.method.usual_method(all.iter().all(Countries::have_colours)));
+        let valuations: Vec<_> = all
+            .iter_mut()
+            .map(|countries| self.method.valuations(context, countries, &[method]).map(|mut one| one.swap_remove(0)))
+            .try_collect()?;
+        Alias::warn_if_idle(context.terms.aliases, all.iter().flat_map(Countries::labels), &mut context.notes);
+        let sizes = all.iter().filter_map(|countries| countries.size_source(method.size()?)).dedup().join(" and then ");
+        let sizes = if sizes.is_empty() { sizes } else { format!("; {sizes}") };
+        let rule = valuations.last().map(|valuation| valuation.words.clone()).unwrap_or_default() + &sizes;
+        let contest = |(countries, valuation): (Countries, crate::contest::Valuation)| Contest {
+            ranking: countries.ranking.clone(),
+            rank: valuation.rank,
+            value: valuation.value,
+            key: countries.entrant.clone(),
+            id: Expr::text(""),
+            name: countries.name.clone(),
+            code: countries.code.clone(),
+            words: countries.words.clone(),
+            entrants: Entrants::Countries(countries.into()),
+        };
+        Ok((all.into_iter().zip(valuations).map(contest).collect(), rule))
+    }
+
+    fn scores(&self, context: &mut Context, entries: &[Entry], projects: &[String]) -> Result<(Vec<Contest>, String)> {
+        let sizes_given =
+            Size::BOTH.iter().any(|&size| self.method.sizes.is_given(size)) || context.terms.year.is_some();
+        if self.method.weights.is_some()
+            || self.method.countries.any_given()
+            || sizes_given
+            || !context.terms.aliases.is_empty()
+        {
+            return Err(wrong_usage(
+                "--weights, --all-time, --bloc, --exclude, --codes, --alias, population and GDP are for medal tables, not score sheets",
+            ));
+        }
+        let datasets = entries.iter().map(|entry| entry.dataset).collect_vec();
+        let ((keys, matched_by), rules) =
+            (employee_keys(context, &datasets)?, self.rules(context, &datasets, projects)?);
+        let (mut contests, mut said) = (Vec::new(), Vec::new());
+        for ((&entry, rule), key) in entries.iter().zip(rules).zip(keys) {
+            let scoring = Scoring::of(context, entry, rule)?;
+            let Scoring { employees, rank, words, .. } = scoring;
+            let (within, value) =
+                (entry.group.iter().map(|group| group.label.clone()).collect(), rank.keys[0].value.clone());
+            let (ranking, id, name) = (employees.ranking.clone(), employees.id(), employees.name());
+            contests.push(Contest {
+                ranking,
+                rank: Rank { within, ..rank },
+                value,
+                key,
+                id,
+                name,
+                code: None,
+                words: employees.words.clone(),
+                entrants: Entrants::Employees(employees.into()),
+            });
+            said.push(words);
+        }
+        // Each sheet has its own ranges, and may have its own projects and weights.
+        let rule = said.iter().all_equal_value().cloned().unwrap_or_else(|_| {
+            let own = datasets.iter().zip(&said).map(|(dataset, rule)| format!("in {}, {rule}", quoted(&dataset.name)));
+            own.into_iter().join("; then ")
+        });
+        Ok((contests, format!("{rule}; matched by {matched_by}")))
+    }
+
+    /// A position or a priority order is the last sheet's, whatever the others' column order.
+    fn rules(&self, context: &mut Context, datasets: &[&Dataset], projects: &[String]) -> Result<Vec<Rule>> {
+        let Some((last, earlier)) = datasets.split_last() else { return Ok(Vec::new()) };
+        let by = self.by()?.or(self.rule.by_of_file);
+        let notes = &mut context.notes;
+        // Like is compared with like: each sheet's own result, or else the projects of all.
+        let rule_of =
+            if datasets.iter().all(|dataset| dataset.result.is_some()) { Rule::of } else { Rule::of_projects };
+        let latest = rule_of(last, projects, by, &self.rule, notes)?;
+        let is_chosen = !projects.is_empty() || !self.rule.project.is_empty() || by == Some(Measure::Priority);
+        let named = latest.score.inner().iter().filter(|_| is_chosen).map(|part| part.name.clone()).collect_vec();
+        let args = RuleArgs { project: Vec::new(), ..self.rule.clone() };
+        let mut rules: Vec<Rule> =
+            earlier.iter().map(|dataset| rule_of(dataset, &named, by, &args, notes)).try_collect()?;
+        rules.push(latest);
+        if rules.iter().all(|rule| rule.measure == Measure::OwnResult) {
+            return Ok(rules);
+        }
+        let weights = |rule: &Rule| {
+            rule.score.inner().iter().map(|part| (fold(&part.name), part.weight.clone())).sorted().collect_vec()
+        };
+        if !rules.iter().map(|rule| weights(rule).into_iter().map(|(header, _)| header).collect_vec()).all_equal() {
+            notes.warn_with_advice(
+                "the sheets have different projects, and each was ranked on its own.",
+                "Name projects to compare like with like.",
+            );
+        } else if !rules.iter().map(|rule| (rule.measure, weights(rule))).all_equal() {
+            notes.warn_with_advice(
+                "the sheets have different rules of their own, and each was ranked by its own.",
+                "--by average ranks them alike.",
+            );
+        }
+        Ok(rules)
+    }
+}
+
+/// IDs as typed if every sheet has them, and otherwise names in any letter case and spacing.
+fn employee_keys(context: &Context, datasets: &[&Dataset]) -> Result<(Vec<Expr>, &'static str)> {
+    let in_all = |role| datasets.iter().map(|dataset| dataset.column(role)).collect::<Option<Vec<_>>>();
+    if let Some(ids) = in_all(Role::Id) {
+        return Ok((ids.into_iter().map(Expr::stored).collect(), "ID"));
+    }
+    let names = in_all(Role::Name).ok_or_else(|| {
+        problem(
+            "the sheets share neither IDs nor names",
+            "Import them with --column id=HEADER or --column name=HEADER.",
+        )
+    })?;
+    let labels: Vec<Vec<String>> =
+        datasets.iter().zip(&names).map(|(dataset, names)| context.database().labels(dataset, names)).try_collect()?;
+    let respelled = respellings(&labels.concat());
+    Ok((names.into_iter().map(|names| Expr::stored(names).replacing(respelled.clone())).collect(), "name"))
+}

@@ -1,0 +1,27 @@
+//! Which of a table's columns are worth drawing, and how.
+
+use super::column::{Column, ColumnId};
+
+#[derive(Clone, Debug)]
+pub struct Chart {
+    pub title: String,
+    pub shape: Shape,
+    /// Who each row is.
+    pub label: ColumnId,
+    /// What is drawn; each shape says in which order.
+    pub series: Vec<ColumnId>,
+    /// Checked like the table's own, and printed nowhere.
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Several series are stacked. One is split into the chart's own columns, if it has any.
+    Bars,
+    /// The best, the actual and the worst rank.
+    Intervals,
+    /// The best rank, then the rank by each method, of which the earliest to give the best wins.
+    Methods,
+    /// The period and the rank. The chart's own column says which rows are the same entrant's.
+    Lines,
+}

@@ -1,0 +1,193 @@
+//! A column of a result. Values stay as compact as the engines left them, and become cells as they are written.
+
+use std::borrow::Cow;
+
+use crate::number::{Decimal, Fraction, Scale};
+use crate::query::values::Values;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell<'a> {
+    Empty,
+    Text(Cow<'a, str>),
+    Number(Fraction),
+    /// Only the user's own SQL yields these.
+    Float(f64),
+}
+
+impl Cell<'_> {
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(number.to_f64()),
+            Self::Float(number) => Some(*number),
+            Self::Empty | Self::Text(_) => None,
+        }
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(text.into()) }
+    }
+}
+
+impl From<&str> for Cell<'_> {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+macro_rules! number_cells {
+    ($($number:ty),+) => {$(
+        impl From<$number> for Cell<'_> {
+            fn from(number: $number) -> Self {
+                Self::Number(number.into())
+            }
+        }
+    )+};
+}
+number_cells!(Fraction, Decimal, usize, i64);
+
+impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// A row from values of mixed types.
+macro_rules! cells {
+    ($($value:expr),* $(,)?) => { vec![$(crate::table::Cell::from($value)),*] };
+}
+pub(crate) use cells;
+
+/// How formats for people show a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Text,
+    /// A count or a score, as it is.
+    Exact,
+    /// A population or a GDP, with its thousands grouped.
+    Large,
+    /// A quotient, rounded no further than keeps different values different.
+    Derived,
+    /// A value that is not exact, to 2 decimals.
+    Rounded,
+}
+
+impl Style {
+    /// The most that formats for programs give.
+    pub fn decimals(self) -> usize {
+        if matches!(self, Self::Derived | Self::Rounded) { Scale::DERIVED } else { Scale::FINEST }.decimals()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub style: Style,
+    /// Who its cells name, if anyone. `--highlight` and `--anonymise` go by this, whatever the column is called.
+    pub identifies: Option<Identity>,
+    pub cells: Cells,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Identity {
+    PersonsId,
+    PersonsName,
+    /// What makes several rows one person's or one country's: an ID or a name.
+    Entrant,
+    Country,
+    Group,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cells {
+    Values(Values),
+    /// For a table that is no report, and is filled a row at a time.
+    Mixed(Vec<Cell<'static>>),
+}
+
+impl Column {
+    /// Two quotients that are equal this far are shown alike.
+    const MOST_SHOWN_DECIMALS: usize = 30;
+
+    pub fn new(name: impl Into<String>, style: Style) -> Self {
+        Self { name: name.into(), style, identifies: None, cells: Cells::Mixed(Vec::new()) }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.cells {
+            Cells::Values(values) => values.len(),
+            Cells::Mixed(cells) => cells.len(),
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize) -> Cell<'_> {
+        match &self.cells {
+            Cells::Values(Values::Numbers(numbers)) => numbers.get(row).into(),
+            Cells::Values(Values::Texts(texts)) if texts.get(row).is_empty() => Cell::Empty,
+            Cells::Values(Values::Texts(texts)) => Cell::Text(texts.get(row).into()),
+            Cells::Mixed(cells) => cells[row].clone(),
+        }
+    }
+
+    #[inline]
+    pub fn plainly_whole(&self, row: usize) -> Option<i64> {
+        if let Cells::Values(Values::Numbers(numbers)) = &self.cells { numbers.plainly_whole(row) } else { None }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cell<'_>> {
+        (0..self.len()).map(|row| self.cell(row))
+    }
+
+    /// A cell as formats for programs give it, with nothing for an empty one.
+    #[inline]
+    pub fn plain<'c>(&self, cell: Cell<'c>) -> Cow<'c, str> {
+        match cell {
+            Cell::Empty => "".into(),
+            Cell::Text(text) => text,
+            Cell::Number(number) => number.trimmed(self.style.decimals()).into(),
+            Cell::Float(number) => number.to_string().into(),
+        }
+    }
+
+    /// The decimals that people are shown; `None` shows each value as it is.
+    pub fn shown_decimals(&self) -> Option<usize> {
+        self.decimals_for(0..self.len())
+    }
+
+    pub fn decimals_for(&self, rows: impl Iterator<Item = usize>) -> Option<usize> {
+        let numbers = rows
+            .map(|row| self.cell(row))
+            .filter_map(|cell| if let Cell::Number(number) = cell { Some(number) } else { None });
+        let holds = |values: &[Fraction], decimals| values.iter().all(|value| value.rounded(decimals) == *value);
+        match self.style {
+            Style::Text | Style::Exact => None,
+            Style::Rounded => Some(2),
+            Style::Large => {
+                let small: Vec<Fraction> = numbers.filter(|number| *number < Fraction::whole(1_000_000)).collect();
+                (0..self.style.decimals()).find(|&decimals| holds(&small, decimals)).or(Some(self.style.decimals()))
+            }
+            Style::Derived => {
+                let mut values: Vec<Fraction> = numbers.chain([Fraction::ZERO]).collect();
+                values.sort_unstable();
+                values.dedup();
+                let keeps_apart =
+                    |decimals| values.windows(2).all(|pair| pair[0].rounded(decimals) != pair[1].rounded(decimals));
+                let is_enough =
+                    |&decimals: &usize| if decimals < 2 { holds(&values, decimals) } else { keeps_apart(decimals) };
+                (0..Self::MOST_SHOWN_DECIMALS).find(is_enough).or(Some(Self::MOST_SHOWN_DECIMALS))
+            }
+        }
+    }
+}
+
+/// A column of the table that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColumnId(pub(super) usize);
+
+impl ColumnId {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}

@@ -1,0 +1,101 @@
+//! A result as typed columns, with what a reader needs to trust it. Every output format is written from this alone.
+
+mod chart;
+mod column;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::notes::Notes;
+use crate::text::made_distinct;
+pub use chart::{Chart, Shape};
+pub(crate) use column::cells;
+pub use column::{Cell, Cells, Column, ColumnId, Identity, Style};
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub title: String,
+    /// The user's own title, shown in place of `title`.
+    pub given_title: Option<String>,
+    /// The user's own words under the result.
+    pub caption: Option<String>,
+    /// What the user calls the rows, as typed: `students`.
+    pub noun: Option<String>,
+    /// The rows to mark, in ascending order.
+    pub highlighted: Vec<usize>,
+    pub columns: Vec<Column>,
+    /// Columns' names in words, for pages and charts. The others are shown as they are.
+    pub headings: HashMap<String, String>,
+    /// What to read before the table.
+    pub lead: Option<String>,
+    /// What was ranked and by which rule, in a sentence.
+    pub rule: Option<String>,
+    /// Whether the engines agreed, in a sentence.
+    pub check: Option<String>,
+    /// Where the data came from, as labels and values.
+    pub sources: Vec<(&'static str, String)>,
+    pub notes: Notes,
+    pub sql: Option<String>,
+    pub chart: Option<Chart>,
+}
+
+impl std::ops::Index<ColumnId> for Table {
+    type Output = Column;
+
+    fn index(&self, id: ColumnId) -> &Column {
+        &self.columns[id.0]
+    }
+}
+
+impl Table {
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    pub fn add(&mut self, name: impl Into<String>, style: Style) -> ColumnId {
+        self.columns.push(Column::new(name, style));
+        ColumnId(self.columns.len() - 1)
+    }
+
+    pub fn with<N: ToString>(mut self, style: Style, names: impl IntoIterator<Item = N>) -> Self {
+        names.into_iter().for_each(|name| _ = self.add(name.to_string(), style));
+        self
+    }
+
+    /// Adds a row, which may be short, to a table that has no values from an engine.
+    pub fn push(&mut self, row: Vec<Cell<'static>>) {
+        let row = row.into_iter().chain(std::iter::repeat(Cell::Empty));
+        for (column, cell) in self.columns.iter_mut().zip(row) {
+            if let Cells::Mixed(cells) = &mut column.cells {
+                cells.push(cell);
+            }
+        }
+    }
+
+    pub fn identifying(&self, identity: Identity) -> Option<&Column> {
+        self.columns.iter().find(|column| column.identifies == Some(identity))
+    }
+
+    pub fn rows(&self) -> Range<usize> {
+        0..self.columns.first().map_or(0, Column::len)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// The names, for formats in which two columns cannot share one.
+    pub fn distinct_names(&self) -> Vec<String> {
+        made_distinct(self.names())
+    }
+
+    /// The line under a table.
+    pub fn footer(&self) -> Option<String> {
+        let sentences: Vec<&str> = [&self.rule, &self.check].into_iter().flatten().map(String::as_str).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    pub fn is_highlighted(&self, row: usize) -> bool {
+        self.highlighted.binary_search(&row).is_ok()
+    }
+}
