@@ -7,7 +7,8 @@ use crate::text::{fold, quoted, suggestion};
 
 /// A column by its header or, failing that, by its role: `name`, `country`, `year`.
 pub fn find<'a>(dataset: &'a Dataset, name: &str) -> Result<&'a Column> {
-    let (columns, wanted) = (&dataset.columns, fold(name));
+    let columns = &dataset.columns;
+    let wanted = fold(name);
     let by_role =
         |column: &&Column| !matches!(column.role, Role::Project | Role::Attribute) && column.role.to_string() == wanted;
     let by_header = columns

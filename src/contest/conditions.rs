@@ -83,7 +83,8 @@ pub struct Selection {
 
 impl Selection {
     pub fn of(context: &mut Context, dataset: &Dataset, conditions: &[Condition]) -> Result<Self> {
-        let (mut alternatives, mut tests) = (Vec::<(&Column, Vec<String>)>::new(), Vec::new());
+        let mut alternatives = Vec::<(&Column, Vec<String>)>::new();
+        let mut tests = Vec::new();
         for condition in conditions {
             let Parts { column, sign, sign_in_words, value } = condition.parts(dataset)?;
             let test = match sign {
@@ -142,7 +143,9 @@ fn matching_labels(
     value: &str,
 ) -> Result<Result<Vec<String>, (String, String)>> {
     let number = |text: &str| ordered::typed_number(text).filter(|_| column.holds_numbers());
-    let (labels, wanted, wanted_number) = (context.database().labels(dataset, column)?, fold(value), number(value));
+    let labels = context.database().labels(dataset, column)?;
+    let wanted = fold(value);
+    let wanted_number = number(value);
     let is_wanted =
         |label: &&String| fold(label) == wanted || (wanted_number.is_some() && number(label) == wanted_number);
     let matching: Vec<String> = labels.iter().filter(is_wanted).cloned().collect();

@@ -68,7 +68,8 @@ pub struct Employees {
 impl Employees {
     /// `columns` are all that will be read.
     pub fn of(context: &mut Context, entry: Entry, columns: Vec<Read>, missing: Missing) -> Result<Self> {
-        let (dataset, mut selection) = (entry.dataset, Selection::of(context, entry.dataset, entry.conditions)?);
+        let dataset = entry.dataset;
+        let mut selection = Selection::of(context, entry.dataset, entry.conditions)?;
         let mut scores = Vec::new();
         for Read { column: project, is_lower_better } in
             columns.into_iter().unique_by(|read| read.column.header.clone())

@@ -51,7 +51,8 @@ impl Grouping {
     pub fn by(context: &mut Context, dataset: &Dataset, name: &str) -> Result<Self> {
         let column = context.column_to_print(dataset, name)?.clone();
         let labels = context.database().labels(dataset, &column)?;
-        let (respelled, notes) = (respellings(&labels), &mut context.notes);
+        let respelled = respellings(&labels);
+        let notes = &mut context.notes;
         if !respelled.is_empty() {
             let merged = respelled.iter().map(|(typed, usual)| format!("{} as {}", quoted(typed), quoted(usual)));
             notes.info(format!("In {}, read {}.", quoted(&column.header), listed(merged, 12)));
@@ -79,7 +80,8 @@ pub fn respellings(labels: &[String]) -> Vec<(String, String)> {
 
 /// "Sales." or "Zoe" may be a slip or another group, so they are kept apart, and named.
 fn look_alikes(labels: &[String]) -> impl Iterator<Item = String> {
-    let (mut plain, mut folded) = (HashMap::new(), HashSet::new());
+    let mut plain = HashMap::new();
+    let mut folded = HashSet::new();
     let groups = labels.iter().filter(move |label| label.contains(char::is_alphabetic) && folded.insert(fold(label)));
     groups.filter_map(move |label| {
         Some(format!("{} and {}", quoted(plain.insert(plain_words(label), label)?), quoted(label)))

@@ -149,7 +149,8 @@ fn several_periods(context: &Context, dataset: &Dataset) -> Result<Error> {
 
 /// A whole number that rises with a row's date, then with its period, and then with its position.
 fn by_time(context: &mut Context, dataset: &Dataset) -> Result<Expr> {
-    let (day, columns) = (by_date(context, dataset)?, Periods::columns(dataset));
+    let day = by_date(context, dataset)?;
+    let columns = Periods::columns(dataset);
     // A date of joining, say, is the same in all of someone's periods.
     let needs_periods = match &day {
         _ if columns.is_empty() => false,
@@ -201,10 +202,8 @@ fn by_date(context: &mut Context, dataset: &Dataset) -> Result<Option<Expr>> {
         all.iter().map(String::as_str).partition::<Vec<&str>, _>(|label| is_missing(label, &[])),
     );
     if let [_, (other, _), ..] = dated.as_slice() {
-        let (others, choice) = (
-            listed(dated[1..].iter().map(|(other, _)| quoted(&other.header)), 5),
-            flag("--column", &format!("date={}", other.header)),
-        );
+        let others = listed(dated[1..].iter().map(|(other, _)| quoted(&other.header)), 5);
+        let choice = flag("--column", &format!("date={}", other.header));
         context.notes.warn_with_advice(
             &format!("the latest row goes by {header}, not {others}."),
             &format!("To choose, read the file with {choice}."),

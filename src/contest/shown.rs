@@ -35,8 +35,8 @@ impl Shown {
         let key = |[label, id, name]: [Expr; 3]| Expr::Joined(vec![label, Expr::text("|"), id, Expr::text("|"), name]);
         let mut columns = contests.first().map(|(first, _)| first.shown.clone()).unwrap_or_default();
         for (at, column) in columns.iter_mut().enumerate() {
-            let (mut cells, is_number) =
-                (Vec::new(), contests.iter().all(|(each, _)| each.shown[at].style == Style::Exact));
+            let mut cells = Vec::new();
+            let is_number = contests.iter().all(|(each, _)| each.shown[at].style == Style::Exact);
             for (employees, label) in contests {
                 let Self { style, value, .. } = employees.shown[at].clone();
                 let value = if style == Style::Exact && !is_number { value.spelled() } else { value };

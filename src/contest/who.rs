@@ -76,7 +76,8 @@ impl Employees {
     }
 
     fn hint(&self, context: &mut Context, who: &str) -> Result<String> {
-        let (dataset, wanted) = (&self.dataset, fold(who));
+        let dataset = &self.dataset;
+        let wanted = fold(who);
         let columns = [Role::Name, Role::Id].into_iter().filter_map(|role| dataset.column(role)).collect_vec();
         let is_position = who.trim().parse().is_ok_and(|position: usize| (1..=dataset.rows).contains(&position));
         let mut is_in_sheet = is_position && dataset.column(Role::Id).is_none() && self.repeats.is_none();

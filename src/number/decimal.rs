@@ -98,7 +98,8 @@ impl Decimal {
     /// `numerator / denominator` for display, rounded half away from zero. `None` over zero.
     pub fn quotient(numerator: Self, denominator: Self, scale: Scale) -> Option<Self> {
         let common = numerator.scale.max(denominator.scale);
-        let (numerator, denominator) = (numerator.units_at(common), denominator.units_at(common));
+        let numerator = numerator.units_at(common);
+        let denominator = denominator.units_at(common);
         let whole = numerator.checked_div(denominator)?;
         let one = i128::from(scale.one());
         let fraction = divide_rounding((numerator % denominator).checked_mul(one)?, denominator);
@@ -178,7 +179,8 @@ impl fmt::Display for Decimal {
             return write!(out, "{units}");
         }
         let sign = if units < 0 { "-" } else { "" };
-        let (size, one) = (units.abs(), i128::from(scale.one()));
+        let size = units.abs();
+        let one = i128::from(scale.one());
         let width = scale.decimals();
         write!(out, "{sign}{}.{:0width$}", size / one, size % one)
     }

@@ -35,7 +35,8 @@ impl Fraction {
         let small = |top: i128, bottom: i128| Some(Self(Form::Small(top.try_into().ok()?, bottom.try_into().ok()?)));
         small(numerator, denominator).unwrap_or_else(|| {
             let shared = numerator.gcd(&denominator);
-            let (numerator, denominator) = (numerator / shared, denominator / shared);
+            let numerator = numerator / shared;
+            let denominator = denominator / shared;
             small(numerator, denominator).unwrap_or_else(|| Self::of_big(numerator.into(), denominator.into()))
         })
     }
@@ -95,7 +96,8 @@ impl Fraction {
 
     /// The largest fraction of which both are whole multiples.
     pub fn common_unit(&self, other: &Self) -> Self {
-        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        let (a, b) = self.parts();
+        let (c, d) = other.parts();
         Self::of_big(a.gcd(&c), b.lcm(&d))
     }
 
@@ -159,7 +161,8 @@ impl Fraction {
         };
         let (sign, digits) = units.split_at(usize::from(units.starts_with('-')));
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
-        let (point, zeros) = (if decimals > 0 { "." } else { "" }, "0".repeat(decimals - fraction.len()));
+        let point = if decimals > 0 { "." } else { "" };
+        let zeros = "0".repeat(decimals - fraction.len());
         [sign, if whole.is_empty() { "0" } else { whole }, point, &zeros, fraction].concat()
     }
 
@@ -229,7 +232,8 @@ impl Mul for &Fraction {
         if let (&Form::Small(a, b), &Form::Small(c, d)) = (&self.0, &other.0) {
             return Fraction::new(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
         }
-        let ((a, b), (c, d)) = (self.big().into_raw(), other.big().into_raw());
+        let (a, b) = self.big().into_raw();
+        let (c, d) = other.big().into_raw();
         Fraction::of_big(a * c, b * d)
     }
 }
@@ -259,7 +263,8 @@ impl Ord for Fraction {
             }
             (Form::Big(a), Form::Big(b)) if a.denom() == b.denom() => a.numer().cmp(b.numer()),
             _ => {
-                let ((a, b), (c, d)) = (self.big().into_raw(), other.big().into_raw());
+                let (a, b) = self.big().into_raw();
+                let (c, d) = other.big().into_raw();
                 (a * d).cmp(&(c * b))
             }
         }

@@ -21,10 +21,12 @@ pub fn answer_in_two(database: &Database, query: &Query) -> Result<Option<Answer
         }
         None => (checked(database, &standing, standing_sql), checked(database, &own, own_sql)),
     });
-    let (standing, own) = (standing?, own?);
+    let standing = standing?;
+    let own = own?;
     // The first column is the position.
     let rows: Vec<u32> = standing.rows().map(|row| standing.columns[0].count(row) as u32 - 1).collect();
-    let (mut in_order, mut as_in_file) = (standing.columns.into_iter().skip(1), own.columns.into_iter());
+    let mut in_order = standing.columns.into_iter().skip(1);
+    let mut as_in_file = own.columns.into_iter();
     let columns = query.outputs.iter().filter_map(|output| match is_own(&output.value) {
         true => Some(as_in_file.next()?.finished(&rows)),
         false => in_order.next(),

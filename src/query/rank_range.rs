@@ -165,7 +165,8 @@ impl<N: Exact> Search<'_, N> {
         let Some(project) = self.widest(open, steps).filter(|_| settled < self.fewest) else { return Some(()) };
         let forms = if self.group.halves.is_empty() { 1 } else { 5 };
         self.budget = self.budget.checked_sub((3 * open.len() as u64 + 10) * steps.len() as u64 * forms * N::COST)?;
-        let (whole @ (low, high), middle) = (steps[project], centre[project].0);
+        let whole @ (low, high) = steps[project];
+        let middle = centre[project].0;
         let mut halves = [(low, middle), (middle + 1, high)].map(|half| {
             steps[project] = half;
             (half, self.settle(open, steps))
@@ -199,7 +200,8 @@ impl<N: Exact> Search<'_, N> {
 
     /// How many of these rivals spoil the end throughout a box, and those who do in only part of it, or may.
     fn settle(&self, rivals: &[u32], steps: &Steps) -> (usize, Vec<u32>) {
-        let (mut spoilers, mut open) = (0, Vec::with_capacity(rivals.len()));
+        let mut spoilers = 0;
+        let mut open = Vec::with_capacity(rivals.len());
         let bands = (!self.group.halves.is_empty()).then(|| Bands::around(self.mine, &self.group.halves, steps));
         for &rival in rivals {
             let (least, most) = extremes(self.lead(rival).iter().cloned(), steps);
@@ -221,7 +223,8 @@ impl<N: Exact> Search<'_, N> {
 /// The least and the greatest value of a linear form over a box.
 #[inline]
 fn extremes<N: Exact>(form: impl Iterator<Item = N>, steps: &Steps) -> (N, N) {
-    let (mut least, mut most) = (N::zero(), N::zero());
+    let mut least = N::zero();
+    let mut most = N::zero();
     for (factor, &(low, high)) in form.zip(steps) {
         let (down, up) = if factor.is_negative() { (high, low) } else { (low, high) };
         least += factor.times(down);
@@ -245,7 +248,8 @@ impl<'a, N: Exact> Bands<'a, N> {
     fn around(mine: &'a [N], halves: &'a [N], steps: &'a Steps) -> Self {
         let at_corner =
             |form: &[N]| form.iter().zip(steps).fold(N::zero(), |sum, (factor, step)| sum + factor.times(step.0));
-        let (points, half) = (at_corner(mine), at_corner(halves));
+        let points = at_corner(mine);
+        let half = at_corner(halves);
         let middle = (points.abs() + half.clone()) / half.times(2) * points.signum() * N::from(2);
         let mut bands =
             Self { mine, halves, steps, edges: [middle.clone() - N::one(), middle + N::one()], stays: [false; 2] };

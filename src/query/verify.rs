@@ -81,7 +81,8 @@ pub(super) fn checked(database: &Database, query: &Query, mut script: Script) ->
         let mut rows = select.query([])?;
         let mut from_sql = rows.next()?;
         let columns = rust.map_or_else(|| reference::solve(database, query), finished)?;
-        let (mut differences, from_rust) = (Vec::new(), columns.first().map_or(0, Values::len));
+        let mut differences = Vec::new();
+        let from_rust = columns.first().map_or(0, Values::len);
         let mut number = 0;
         while differences.len() < 5 && (from_sql.is_some() || number < from_rust) {
             let agrees = |row: &rusqlite::Row| {
@@ -177,7 +178,8 @@ fn sql_alone(database: &Database, query: &Query, mut script: Script, notes: &mut
     }
     script.prepare(database)?;
     let mut select = database.connection.prepare(&script.select)?;
-    let (mut rows, mut pools) = (select.query([])?, Vec::from_iter(query.outputs.iter().map(|_| Pool::default())));
+    let mut rows = select.query([])?;
+    let mut pools = Vec::from_iter(query.outputs.iter().map(|_| Pool::default()));
     while let Some(row) = rows.next()? {
         for (at, pool) in pools.iter_mut().enumerate() {
             pool.push(&spelled(row.get_ref(at)?));

@@ -79,9 +79,11 @@ fn walk([start, end]: &[Triple; 2], leads: &[Triple], best: &mut (usize, Triple)
             *best = (*best).min((ahead, reduced([a + b + c, b + c, c])));
         }
     };
-    let (mut ahead, mut changes) = (0, Vec::new());
+    let mut ahead = 0;
+    let mut changes = Vec::new();
     for lead in leads {
-        let (at_start, at_end) = (dot(lead, start), dot(lead, end));
+        let at_start = dot(lead, start);
+        let at_end = dot(lead, end);
         ahead += usize::from(at_start > 0);
         if (at_start > 0) != (at_end > 0) {
             changes.push((

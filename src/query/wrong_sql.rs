@@ -34,9 +34,10 @@ fn catches(question: impl Fn(&Dataset, Vec<Expr>) -> Query, faults: &[(&str, &st
 }
 
 fn ranked(dataset: &Dataset, scores: Vec<Expr>) -> Query {
-    let (mut ranking, behind) = (Ranking::of(dataset), Name::new("behind"));
-    let (by_first, cut) =
-        (Rank::by(vec![Key::highest(scores[0].clone())], Test::ALWAYS), Cut { dense: false, top: Some(Top::Rank(4)) });
+    let mut ranking = Ranking::of(dataset);
+    let behind = Name::new("behind");
+    let by_first = Rank::by(vec![Key::highest(scores[0].clone())], Test::ALWAYS);
+    let cut = Cut { dense: false, top: Some(Top::Rank(4)) };
     let rank = ranking.rank(Rank { cut, behind: Some(behind), ..by_first });
     let values =
         [Expr::Position, rank.clone(), behind.into(), Expr::Sum(scores.clone()), scores[1].clone() / scores[0].clone()];
@@ -149,8 +150,8 @@ fn a_wrong_elimination_is_caught() {
         let question = |dataset: &Dataset, scores: Vec<Expr>| {
             let queries = Arc::new(vec![vec![0, 1, 2], vec![0, 1]]);
             let search = Elimination::new(scores.into_iter().map(Key::lowest).collect(), queries, None, detail);
-            let (names, mut ranking) =
-                ([search.query, search.step, search.key, search.remaining], Ranking::of(dataset));
+            let names = [search.query, search.step, search.key, search.remaining];
+            let mut ranking = Ranking::of(dataset);
             ranking.steps.push(Step::Eliminate(search));
             let order = names[..2].iter().map(|&name| Key::lowest(name.into())).collect();
             Query { order, ..Query::of(ranking, names.map(Expr::Named).into_iter().chain([Expr::Position])) }
@@ -162,9 +163,12 @@ fn a_wrong_elimination_is_caught() {
 #[test]
 fn a_wrong_count_of_orderings_is_caught() {
     let question = |dataset: &Dataset, scores: Vec<Expr>| {
-        let (orderings, example, mut ranking) = (Name::new("orderings"), Name::new("example"), Ranking::of(dataset));
+        let orderings = Name::new("orderings");
+        let example = Name::new("example");
+        let mut ranking = Ranking::of(dataset);
         let tied = Name::new("tied");
-        let (keys, labels) = (scores.into_iter().map(Key::lowest).collect(), ["A", "B", "C"].map(String::from).into());
+        let keys = scores.into_iter().map(Key::lowest).collect();
+        let labels = ["A", "B", "C"].map(String::from).into();
         ranking.steps.push(Step::TryOrderings(Sensitivity { keys, labels, orderings, example, tied }));
         Query::of(ranking, [Expr::Position, orderings.into(), example.into(), tied.into()])
     };
@@ -211,7 +215,7 @@ fn a_wrong_tally_or_place_among_values_is_caught() {
     };
     let faults = [
         ("- its_count", ""),
-        ("/ 2 + 1", "/ 2"),
+        ("/ 2 + 1", "/ 2 - 1"),
         ("its_merit >=", "its_merit >"),
         ("item_place = 2", "item_place = 1"),
     ];

@@ -86,7 +86,8 @@ impl Report for BestRank {
             |method: Method| method.to_string()
         };
         let spelled = methods.iter().copied().map(spell).collect_vec();
-        let (dense, tried) = (if self.cut.dense { " dense" } else { "" }, spelled.join(", "));
+        let dense = if self.cut.dense { " dense" } else { "" };
+        let tried = spelled.join(", ");
         let rule = format!(
             "{}: each one's best{dense} rank by {tried}{sizes}; the earlier method wins a tie{}.",
             countries.words,

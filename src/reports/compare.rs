@@ -59,7 +59,8 @@ impl Compare {
             "Comparison",
             format!("From {} to {}: {rule}; a positive change is up.", sides[0].words, sides[1].words),
         );
-        let (has_codes, pairs) = (sides[0].code.is_some(), Pairs::of(&sides, self.dense));
+        let has_codes = sides[0].code.is_some();
+        let pairs = Pairs::of(&sides, self.dense);
         pairs.check(context, &datasets)?;
 
         let is_new = pairs.rows[1].clone().exceeds(Expr::whole(0));
@@ -68,7 +69,8 @@ impl Compare {
         let sheets = sides.iter().filter_map(Contest::employees).zip(labels.clone()).collect_vec();
         layout.show(Shown::across(context, &sheets, [labels, pairs.ids.clone(), pairs.names.clone()].map(latest))?);
         layout.add_entrant(datasets[0].kind, latest(pairs.ids), latest(pairs.names));
-        let ([old_rank, new_rank], [old_value, new_value]) = (pairs.ranks.clone(), pairs.values);
+        let [old_rank, new_rank] = pairs.ranks.clone();
+        let [old_value, new_value] = pairs.values;
         layout.add("old_rank", Style::Exact, old_rank.clone());
         layout.add("new_rank", Style::Exact, new_rank.clone());
         layout.add("change", Style::Exact, old_rank - new_rank);
@@ -110,10 +112,8 @@ impl Pairs {
                         .add(words[side], Aggregate::Most(on[side].clone().then_else(value.clone(), otherwise.clone())))
                 })
             };
-            let (ids, names) = (
-                pair(["old_id", "new_id"], &id, Expr::text("")),
-                pair(["old_name", "new_name"], &name, Expr::text("")),
-            );
+            let ids = pair(["old_id", "new_id"], &id, Expr::text(""));
+            let names = pair(["old_name", "new_name"], &name, Expr::text(""));
             let ranks = pair(["old_rank", "new_rank"], &rank, Expr::Missing);
             let rows =
                 [0, 1].map(|side| entrant.add(["old_rows", "new_rows"][side], Aggregate::Count(on[side].clone())));
@@ -131,7 +131,9 @@ impl Pairs {
         matched.keep(Expr::Sum(self.rows.to_vec()).exceeds(Expr::whole(1)));
         let values = self.rows.iter().chain(&self.names).chain([&self.ids[1]]).cloned();
         let matched = context.ask(&Query::of(matched, values))?;
-        let (rows, names, ids) = (&matched.columns[..2], &matched.columns[2..4], &matched.columns[4]);
+        let rows = &matched.columns[..2];
+        let names = &matched.columns[2..4];
+        let ids = &matched.columns[4];
         if let Some((side, row)) =
             (0..2).cartesian_product(matched.rows()).find(|&(side, row)| rows[side].count(row) > 1)
         {

@@ -52,10 +52,12 @@ impl Report for Impact {
             ));
         }
         let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
-        let (across, per) = (Grouping::by(context, dataset, &self.across)?, self.per.of(context, dataset)?);
+        let across = Grouping::by(context, dataset, &self.across)?;
+        let per = self.per.of(context, dataset)?;
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
-        let (mut ranking, size, within) =
-            (scoring.employees.ranking.clone(), Name::new("size"), Vec::from_iter(per.label()));
+        let mut ranking = scoring.employees.ranking.clone();
+        let size = Name::new("size");
+        let within = Vec::from_iter(per.label());
         let rank = ranking.rank(Rank {
             within,
             cut: Cut { dense: self.cut.dense, top: None },
@@ -78,10 +80,8 @@ impl Report for Impact {
                 Aggregate::Last { value: is_best.clone().then(value.clone()), order: Expr::Position },
             )
         };
-        let (own, best) = (
-            favoured.clone() * of_best("best_members", &members),
-            of_best("best_favoured", &favoured) * members.clone(),
-        );
+        let own = favoured.clone() * of_best("best_members", &members);
+        let best = of_best("best_favoured", &favoured) * members.clone();
 
         let favourable = if self.rule.lowest { "Not being selected" } else { "Being selected" };
         let rule = format!(

@@ -14,7 +14,8 @@ use crate::store::{Dataset, Position};
 pub fn team(context: &mut Context, dataset: &Dataset, queries: Vec<Vec<usize>>) -> Result<String> {
     let keys = dataset.projects().map(|project| Key::lowest(Expr::stored(project))).collect();
     let search = Elimination::new(keys, Arc::new(queries), None, Detail::FirstInFile);
-    let (order, mut ranking) = (vec![Key::lowest(search.query.into())], Ranking::of(dataset));
+    let order = vec![Key::lowest(search.query.into())];
+    let mut ranking = Ranking::of(dataset);
     ranking.steps.push(Step::Eliminate(search));
     let answer = context.ask(&Query { order, ..Query::of(ranking, [Expr::Position]) })?;
     Ok(answer.rows().map(|row| format!("{}\n", answer.columns[0].count(row))).collect())

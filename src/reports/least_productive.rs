@@ -141,7 +141,8 @@ impl Report for LeastProductive {
 /// would grow with the square of its length, though most eliminations end within a few steps.
 fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Result<Expr> {
     const MOST_NAMED: usize = 10;
-    let (mut steps, mut ranking) = (employees.ranking.clone(), employees.ranking.clone());
+    let mut steps = employees.ranking.clone();
+    let mut ranking = employees.ranking.clone();
     steps.steps.push(Step::Eliminate(whole.clone()));
     let values = [whole.query, whole.step].map(Expr::from);
     let steps = context.ask(&Query { order: values.clone().map(Key::lowest).into(), ..Query::of(steps, values) })?;
@@ -169,7 +170,8 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
         .into_iter()
         .sorted_by_key(|&([beginning, group, _], _)| (steps[beginning - 1].0, group, beginning))
         .map(|([beginning, group, remaining], rows)| {
-            let ((query, step), names) = (steps[beginning - 1], rows.iter().map(&mut called).join("; "));
+            let (query, step) = steps[beginning - 1];
+            let names = rows.iter().map(&mut called).join("; ");
             let more = if remaining > rows.len() {
                 format!(" and {} more", grouped(remaining - rows.len()))
             } else {

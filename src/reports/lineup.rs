@@ -135,15 +135,18 @@ impl ContestArgs {
             ));
         }
         let datasets = entries.iter().map(|entry| entry.dataset).collect_vec();
-        let ((keys, matched_by), rules) =
-            (employee_keys(context, &datasets)?, self.rules(context, &datasets, projects)?);
-        let (mut contests, mut said) = (Vec::new(), Vec::new());
+        let (keys, matched_by) = employee_keys(context, &datasets)?;
+        let rules = self.rules(context, &datasets, projects)?;
+        let mut contests = Vec::new();
+        let mut said = Vec::new();
         for ((&entry, rule), key) in entries.iter().zip(rules).zip(keys) {
             let scoring = Scoring::of(context, entry, rule)?;
             let Scoring { employees, rank, words, .. } = scoring;
-            let (within, value) =
-                (entry.group.iter().map(|group| group.label.clone()).collect(), rank.keys[0].value.clone());
-            let (ranking, id, name) = (employees.ranking.clone(), employees.id(), employees.name());
+            let within = entry.group.iter().map(|group| group.label.clone()).collect();
+            let value = rank.keys[0].value.clone();
+            let ranking = employees.ranking.clone();
+            let id = employees.id();
+            let name = employees.name();
             contests.push(Contest {
                 ranking,
                 rank: Rank { within, ..rank },

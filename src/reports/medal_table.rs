@@ -38,7 +38,8 @@ impl Report for MedalTable {
         countries.warn_of_idle_aliases(context);
         let sizes = method.size().map(|size| countries.size_words(size)).unwrap_or_default();
         let rule = format!("{}{per}: {}{sizes}; {}", countries.words, valuation.words, self.cut.words());
-        let (mut layout, mut ranking) = (Layout::new("Medal table", rule), countries.ranking.clone());
+        let mut layout = Layout::new("Medal table", rule);
+        let mut ranking = countries.ranking.clone();
         let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..valuation.rank });
         layout.add("rank", Style::Exact, rank.clone());

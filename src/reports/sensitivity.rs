@@ -39,8 +39,9 @@ impl Report for Sensitivity {
         let entry = Entry { dataset, conditions: context.terms.conditions, group: None };
         let WorstFirst { employees, keys, turned } =
             WorstFirst::of(context, entry, &projects, &self.direction, self.missing.rule())?;
-        let (orderings, example, mut ranking) =
-            (Name::new("orderings"), Name::new("example"), employees.ranking.clone());
+        let orderings = Name::new("orderings");
+        let example = Name::new("example");
+        let mut ranking = employees.ranking.clone();
         let tied = Name::new("by_file_order");
         ranking.steps.push(Step::TryOrderings(spec::Sensitivity {
             keys,

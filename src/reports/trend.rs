@@ -77,13 +77,15 @@ impl Report for Trend {
         let sheets = contests.iter().filter_map(Contest::employees).zip(labels.iter().map(period_of)).collect_vec();
 
         let parts = contests.iter().zip(is_asked).zip(&labels).map(|((contest, is_asked), label)| {
-            let (mut ranking, size) = (contest.ranking.clone(), Name::new("size"));
+            let mut ranking = contest.ranking.clone();
+            let size = Name::new("size");
             let rank = ranking.rank(Rank {
                 cut: Cut { dense: self.cut.dense, top: None },
                 size: Some(size),
                 ..contest.rank.clone()
             });
-            let (period, is_asked) = (period_of(label), is_asked.then_else(Expr::whole(1), Expr::whole(0)));
+            let period = period_of(label);
+            let is_asked = is_asked.then_else(Expr::whole(1), Expr::whole(0));
             (
                 ranking,
                 [
@@ -142,7 +144,8 @@ impl Trend {
     fn asked(&self, context: &mut Context, contests: &[Contest]) -> Result<Vec<Test>> {
         let mut tests = vec![Vec::new(); contests.len()];
         for who in &self.who {
-            let (mut refusal, mut is_found) = (None, false);
+            let mut refusal = None;
+            let mut is_found = false;
             for (Contest { entrants, key, .. }, tests) in contests.iter().zip(&mut tests) {
                 let found = match entrants {
                     Entrants::Countries(countries) => {

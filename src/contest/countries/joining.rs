@@ -73,8 +73,11 @@ impl Countries {
             Some(_) => {}
         }
         let sources = tables.iter().map(|table| by_identity(table, context.terms.aliases)).collect_vec();
-        let (roll, this_year, mut account) = (&self.roll, context.database().this_year()?, Account::default());
-        let (mut single, mut sums) = (Vec::new(), Vec::new());
+        let roll = &self.roll;
+        let this_year = context.database().this_year()?;
+        let mut account = Account::default();
+        let mut single = Vec::new();
+        let mut sums = Vec::new();
         let key = self
             .group
             .clone()
@@ -149,7 +152,8 @@ impl Countries {
     }
 
     pub fn warn_of_unranked(&self, context: &mut Context, size: Size, ranks_zero: bool) -> Result<()> {
-        let (roll, is_joined) = (&self.roll, self.joined.contains_key(&size));
+        let roll = &self.roll;
+        let is_joined = self.joined.contains_key(&size);
         let own = roll.rows.iter().filter_map(|row| {
             Some(((roll.label(row), &row.group), roll.stored[row.position.index()].figures.of(size.role())?))
         });

@@ -206,12 +206,14 @@ impl MethodArgs {
             within: within.clone(),
             ..Rank::by(values.into_iter().map(Key::highest).collect(), eligible)
         };
-        let ((count, size), weights) = (method.definition(), self.weights.clone().unwrap_or_default().0);
-        let (mut shown, mut ending) = (Vec::new(), String::new());
+        let (count, size) = method.definition();
+        let weights = self.weights.clone().unwrap_or_default().0;
+        let mut shown = Vec::new();
+        let mut ending = String::new();
         let (value, noun) = match count {
             Count::EachColour => {
-                let (rank, words) =
-                    (by(countries.colours.to_vec(), Test::ALWAYS), "by gold, then silver, then bronze".into());
+                let rank = by(countries.colours.to_vec(), Test::ALWAYS);
+                let words = "by gold, then silver, then bronze".into();
                 return Valuation { rank, value: countries.colours[0].clone(), shown, heading: "Medals".into(), words };
             }
             Count::Improbability => return probability(countries),
@@ -228,7 +230,8 @@ impl MethodArgs {
         let (rank, heading) = match size {
             None => (by(vec![value.clone()], Test::ALWAYS), noun.to_owned()),
             Some(size) => {
-                let (of_country, (name, base, unit)) = (countries.size(size), size.rate());
+                let of_country = countries.size(size);
+                let (name, base, unit) = size.rate();
                 let rate = value.clone() * Expr::whole(base) / of_country.clone();
                 shown.extend([
                     (size.role().name(), Style::Large, of_country.clone()),
@@ -253,9 +256,10 @@ impl MethodArgs {
 }
 
 fn probability(countries: &mut Countries) -> Valuation {
-    let (people, within): (_, Vec<Expr>) =
-        (countries.size(Size::Population), countries.group.iter().cloned().collect());
-    let (has_people, ranking) = (people.clone().exceeds(Expr::whole(0)), &mut countries.ranking);
+    let people = countries.size(Size::Population);
+    let within: Vec<Expr> = countries.group.iter().cloned().collect();
+    let has_people = people.clone().exceeds(Expr::whole(0));
+    let ranking = &mut countries.ranking;
     let trials =
         ranking.across("all_medals", &within, Aggregate::Sum(has_people.clone().then(countries.total.clone())));
     let everyone = ranking.across("all_people", &within, Aggregate::Sum(people.clone()));

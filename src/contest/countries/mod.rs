@@ -46,7 +46,8 @@ pub struct Countries {
 
 impl Countries {
     pub fn of(context: &mut Context, entry: Entry, args: &CountryArgs) -> Result<Self> {
-        let (dataset, mut selection) = (entry.dataset, Selection::of(context, entry.dataset, entry.conditions)?);
+        let dataset = entry.dataset;
+        let mut selection = Selection::of(context, entry.dataset, entry.conditions)?;
         let roll = Roll::of(context, entry, args, &mut selection)?;
         context.provenance.used.push(("Dataset", dataset.clone()));
 
@@ -55,7 +56,8 @@ impl Countries {
         let mut counts = [Role::Gold, Role::Silver, Role::Bronze, Role::Total].map(|role| (role.name(), figure(role)));
         let mut sizes: Vec<(Size, Expr)> =
             Size::BOTH.into_iter().filter(has_own).map(|size| (size, figure(size.role()))).collect();
-        let (mut ranking, group) = (selection.ranking, entry.group.map(|group| group.label.clone()));
+        let mut ranking = selection.ranking;
+        let group = entry.group.map(|group| group.label.clone());
         let games = dataset.columns.iter().filter(|column| column.role == Role::Year).map(Expr::stored);
         // Merged countries' people add up, and so do a bloc's; one country's at several Games do not.
         let is_needed = [roll.has_merged() && !sizes.is_empty(), roll.has_repeats(), roll.has_blocs()];

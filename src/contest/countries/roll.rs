@@ -54,7 +54,8 @@ pub fn alias_of<'a>(aliases: &'a [Alias], label: &Label) -> Option<&'a Alias> {
 
 impl Roll {
     pub fn of(context: &mut Context, entry: Entry, args: &CountryArgs, selection: &mut Selection) -> Result<Self> {
-        let (dataset, stored) = (entry.dataset, countries::read(context.database(), entry.dataset)?);
+        let dataset = entry.dataset;
+        let stored = countries::read(context.database(), entry.dataset)?;
         let target = |country: &Country| alias_of(context.terms.aliases, &country.label).map(Alias::target);
         let moved = stored.iter().filter_map(|country| {
             Some((
@@ -209,7 +210,8 @@ impl Roll {
                 .map(|(group, (_, name))| (group.clone(), name))
                 .unzip();
             if !names.is_empty() {
-                let (names, at) = (listed(names, 30), listed(&groups, 12));
+                let names = listed(names, 30);
+                let at = listed(&groups, 12);
                 let at = if at.is_empty() { at } else { format!(" in {at}") };
                 notes.info(format!("The table has no {size} for {names}{at}, so it gives {} none.", bloc.name));
                 let is_bloc = self.entrant.clone().is(Expr::text(&bloc.key));

@@ -48,7 +48,8 @@ pub fn earliest_first<'a>(
     let are_all = |units: &[Unit]| parts.iter().all(|reading| units.contains(&reading.unit));
     if are_all(&[Unit::Halves, Unit::Quarters, Unit::Months]) || are_all(&[Unit::Numbers]) {
         // Of two columns of numbers, the first is taken for the longer unit.
-        let (ties, is_by_column) = (order.ties(), parts.len() > 1 && are_all(&[Unit::Numbers]));
+        let ties = order.ties();
+        let is_by_column = parts.len() > 1 && are_all(&[Unit::Numbers]);
         parts.into_iter().for_each(|reading| order.refine_within_years(reading, has_years));
         if is_by_column && !ties.iter().all(|tied| tied.is_sorted_by_key(|&at| &order.keys[at])) {
             order.guess = order.guess.or(Some(Guess::Numbered));

@@ -68,7 +68,8 @@ fn apply_to_units(left: &Numbers, operator: Operator, right: &Numbers) -> Option
         Operator::Plus | Operator::Minus => {
             let per = (left_per / left_per.gcd(right_per)).checked_mul(*right_per)?;
             let sign = if operator == Operator::Minus { -1 } else { 1 };
-            let (of_left, of_right) = (per / left_per, sign * (per / right_per));
+            let of_left = per / left_per;
+            let of_right = sign * (per / right_per);
             pairs(left, right, per, |a, b| a.checked_mul(of_left)?.checked_add(b.checked_mul(of_right)?))
         }
         Operator::Times => pairs(left, right, left_per.checked_mul(*right_per)?, i64::checked_mul),
@@ -86,10 +87,12 @@ pub fn scaled(numbers: Numbers, [worst, best]: &[Fraction; 2]) -> Numbers {
     let slope = Fraction::whole(100).over(&(best - worst)).unwrap_or(Fraction::ZERO);
     let in_units = || {
         let Numbers::Units { units, per } = &numbers else { return None };
-        let ((a, b), (c, d)) =
-            ((&slope * &Fraction::new(1, (*per).into())).small_parts()?, (&slope * worst).small_parts()?);
+        let (a, b) = (&slope * &Fraction::new(1, (*per).into())).small_parts()?;
+        let (c, d) = (&slope * worst).small_parts()?;
         let per = (b / b.gcd(&d)).checked_mul(d)?;
-        let (times, less, mut scaled) = (a.checked_mul(per / b)?, c.checked_mul(per / d)?, units.clone());
+        let times = a.checked_mul(per / b)?;
+        let less = c.checked_mul(per / d)?;
+        let mut scaled = units.clone();
         for units in scaled.iter_mut().filter(|units| **units != MISSING) {
             *units = units.checked_mul(times)?.checked_sub(less).filter(|&units| units != MISSING)?;
         }
@@ -123,8 +126,8 @@ impl Sum {
             (Self::Narrow { units: sums, per: sum_per, largest }, Numbers::Units { units, per }) => {
                 let (times, over) = unit(*per);
                 let common = over.lcm(&(*sum_per).into());
-                let (of_sum, of_term) =
-                    (i64::try_from(&common / *sum_per).ok()?, i64::try_from(times * &common / over).ok()?);
+                let of_sum = i64::try_from(&common / *sum_per).ok()?;
+                let of_term = i64::try_from(times * &common / over).ok()?;
                 // A bound on the terms' size, within a factor of two, that needs no comparisons.
                 let bits = units.iter().fold(0, |bits, &n| bits | if n == MISSING { 0 } else { n.unsigned_abs() });
                 let reach = |size: u64, times: i64| u128::from(size) * u128::from(times.unsigned_abs());
@@ -144,7 +147,8 @@ impl Sum {
             (Self::Wide { units: sums, per: sum_per }, Numbers::Units { units, per }) => {
                 let (times, over) = unit(*per);
                 let common = over.lcm(sum_per);
-                let (of_sum, of_term) = (&common / &*sum_per, times * &common / over);
+                let of_sum = &common / &*sum_per;
+                let of_term = times * &common / over;
                 *sum_per = common;
                 for (sum, &term) in sums.iter_mut().zip(units) {
                     sum.iter_mut().for_each(|sum| *sum *= &of_sum);

@@ -6,7 +6,8 @@ pub fn log_odds_of_fewer(hits: usize, trials: usize, chance: f64, against: f64) 
         return None;
     }
     // Each count's probability over that of no hit at all, from the ratio of one to the next.
-    let (log_odds, mut log) = (chance.ln() - against.ln(), 0.0);
+    let log_odds = chance.ln() - against.ln();
+    let mut log = 0.0;
     let mut logs = vec![0.0];
     logs.extend((0..trials).map(|count| {
         log += ((trials - count) as f64 / (count + 1) as f64).ln();

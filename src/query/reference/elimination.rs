@@ -59,10 +59,13 @@ impl Lowest {
 
 impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<()> {
-        let (keys, groups) = (SearchKeys::of(self, &spec.keys)?, self.groups(&spec.group)?);
+        let keys = SearchKeys::of(self, &spec.keys)?;
+        let groups = self.groups(&spec.group)?;
         let mut standing = vec![vec![Lowest::default(); groups.count]; spec.queries.len()];
         let most_listed = if let Detail::AllTied(most) = spec.detail { most.unwrap_or(usize::MAX) } else { 1 };
-        let (mut rows, mut scores, mut first_members) = (Vec::new(), Vec::new(), vec![None; groups.count]);
+        let mut rows = Vec::new();
+        let mut scores = Vec::new();
+        let mut first_members = vec![None; groups.count];
         for block in keys.blocks() {
             keys.fill(block.clone(), &mut scores);
             let group_of = |offset: &u32| groups.of_row[block.start + *offset as usize] as usize;

@@ -54,7 +54,8 @@ impl Rows<'_> {
             Expr::When(cases, otherwise) => self.when(cases, otherwise)?,
             Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
             Expr::Lookup(key, table, otherwise) => {
-                let (keys, given): (_, Vec<&String>) = (self.values(key)?, table.keys().collect());
+                let keys = self.values(key)?;
+                let given: Vec<&String> = table.keys().collect();
                 let found = |row| given.binary_search_by(|given| given.as_str().cmp(keys.text(row)));
                 let origins = rows.map(|row| found(row).map_or((1, row), |at| (0, at)));
                 gathered(&[Cow::Owned(constants(table.values())), self.values(otherwise)?], origins)
@@ -68,8 +69,8 @@ impl Rows<'_> {
                 rows.map(|row| parts.iter().map(|part| part.text(row)).join("")).collect::<Texts>().into()
             }
             Expr::Listed { list, lists, items, separator } => {
-                let (list, items): (_, Vec<_>) =
-                    (self.values(list)?, items.iter().map(|item| self.values(item)).try_collect()?);
+                let list = self.values(list)?;
+                let items: Vec<_> = items.iter().map(|item| self.values(item)).try_collect()?;
                 let listed = |row| lists[list.count(row) - 1].iter().map(|&item| items[item].text(row)).join(separator);
                 rows.map(listed).collect::<Texts>().into()
             }
@@ -88,8 +89,10 @@ impl Rows<'_> {
     }
 
     fn log_odds_of_fewer(&self, question: &Binomial) -> Result<Numbers> {
-        let (hits, trials) = (self.values(&question.hits)?, self.values(&question.trials)?);
-        let (chance, against) = (self.numbers(&question.chances[0])?, self.numbers(&question.chances[1])?);
+        let hits = self.values(&question.hits)?;
+        let trials = self.values(&question.trials)?;
+        let chance = self.numbers(&question.chances[0])?;
+        let against = self.numbers(&question.chances[1])?;
         let odds = |row| {
             binomial::log_odds_of_fewer(
                 hits.count(row),
@@ -114,7 +117,8 @@ impl Rows<'_> {
     }
 
     fn when(&self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Values> {
-        let (mut options, mut chosen) = (vec![self.values(otherwise)?], vec![0; self.len()]);
+        let mut options = vec![self.values(otherwise)?];
+        let mut chosen = vec![0; self.len()];
         for (test, value) in cases.iter().rev() {
             let passes = self.test(test)?;
             if passes.contains(&true) {
@@ -127,7 +131,8 @@ impl Rows<'_> {
 
     /// Each option is worked out only for the rows that choose it, as there may be thousands.
     fn chosen(&self, number: &Expr, options: &[Expr], otherwise: &Expr) -> Result<Values> {
-        let (numbers, mut choosers) = (self.values(number)?, vec![Vec::new(); options.len() + 1]);
+        let numbers = self.values(number)?;
+        let mut choosers = vec![Vec::new(); options.len() + 1];
         let origins: Vec<(usize, usize)> = (0..self.len())
             .map(|row| {
                 let option = Some(numbers.count(row)).filter(|&number| number <= options.len()).unwrap_or(0);
@@ -151,7 +156,8 @@ impl Rows<'_> {
                 rows.map(|row| values.is_present(row)).collect()
             }
             Test::Compare(left, comparison, right) => {
-                let (left, right) = (self.values(left)?, self.values(right)?);
+                let left = self.values(left)?;
+                let right = self.values(right)?;
                 let order = |row| match *left {
                     Values::Texts(_) => Some(left.text(row).cmp(right.text(row))),
                     Values::Numbers(_) => Some(left.number(row)?.cmp(&right.number(row)?)),
@@ -164,8 +170,8 @@ impl Rows<'_> {
                 rows.map(|row| order(row).is_some_and(wanted)).collect()
             }
             Test::Among(text, wanted) => {
-                let (texts, wanted): (_, std::collections::HashSet<&str>) =
-                    (self.values(text)?, wanted.iter().map(String::as_str).collect());
+                let texts = self.values(text)?;
+                let wanted: std::collections::HashSet<&str> = wanted.iter().map(String::as_str).collect();
                 rows.map(|row| wanted.contains(texts.text(row))).collect()
             }
             Test::OneOf(number, wanted) => {
@@ -208,7 +214,8 @@ pub fn gathered(columns: &[impl Borrow<Values>], origins: impl Iterator<Item = (
 }
 
 pub fn constants<'c>(constants: impl Iterator<Item = &'c Constant>) -> Values {
-    let (mut numbers, mut texts) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut texts = Vec::new();
     for constant in constants {
         match constant {
             Constant::Number(number) => numbers.push(Some(number.clone())),

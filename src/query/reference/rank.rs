@@ -46,7 +46,8 @@ impl<'r> Order<'r> {
     /// The row that comes first is the lesser.
     #[inline(always)]
     pub fn compare(&self, a: u32, b: u32) -> Ordering {
-        let (a, b) = (a as usize, b as usize);
+        let a = a as usize;
+        let b = b as usize;
         let by_key =
             self.0.iter().map(|(values, direction)| match (values.is_present(a), values.is_present(b), direction) {
                 (true, true, Direction::LowestFirst) => values.compare(a, b),
@@ -68,7 +69,8 @@ struct Place {
 
 impl Rows<'_> {
     pub fn rank(&mut self, rank: &Rank) -> Result<()> {
-        let (eligible, order) = (self.test(&rank.eligible)?, Order::of(self, &rank.keys)?);
+        let eligible = self.test(&rank.eligible)?;
+        let order = Order::of(self, &rank.keys)?;
         let mut places = Vec::new();
         for mut members in self.groups(&rank.within)?.members() {
             members.retain(|&row| eligible[row as usize]);
@@ -111,7 +113,8 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
     order.sort(&mut rivals);
     let mut ahead = 0;
     for (equals, dense_rank) in rivals.chunk_by(|&a, &b| order.compare(a, b).is_eq()).zip(1..) {
-        let (rank, through) = (if cut.dense { dense_rank } else { ahead + 1 }, ahead + equals.len() as u32);
+        let rank = if cut.dense { dense_rank } else { ahead + 1 };
+        let through = ahead + equals.len() as u32;
         if rank > top {
             break;
         }

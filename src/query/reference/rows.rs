@@ -41,7 +41,9 @@ impl<'a> Rows<'a> {
     }
 
     fn stacked(database: &'a Database, names: &[Name], parts: &'a [(Ranking, Vec<Expr>)]) -> Result<Self> {
-        let (mut indices, mut origins, mut columns) = (Vec::new(), Vec::new(), vec![Vec::new(); names.len()]);
+        let mut indices = Vec::new();
+        let mut origins = Vec::new();
+        let mut columns = vec![Vec::new(); names.len()];
         let mut offset = 0;
         for (number, (part, values)) in parts.iter().enumerate() {
             let rows = Self::of(database, part)?;
@@ -122,7 +124,8 @@ impl<'a> Rows<'a> {
         }
         let mut groups = Groups { of_row: vec![0; self.len()], count: self.len().min(1) };
         for value in by {
-            let (values, mut numbers) = (self.values(value)?, HashMap::new());
+            let values = self.values(value)?;
+            let mut numbers = HashMap::new();
             for (row, group) in groups.of_row.iter_mut().enumerate() {
                 let label = match &*values {
                     Values::Texts(texts) => Label::Text(texts.get(row)),

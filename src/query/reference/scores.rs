@@ -11,8 +11,9 @@ use crate::query::values::Numbers;
 
 impl Rows<'_> {
     pub fn weighted(&self, terms: &[Term]) -> Result<Numbers> {
-        let (mut sum, mut shares, mut everyones_share) =
-            (Sum::of_rows(self.len()), Sum::of_rows(self.len()), Fraction::ZERO);
+        let mut sum = Sum::of_rows(self.len());
+        let mut shares = Sum::of_rows(self.len());
+        let mut everyones_share = Fraction::ZERO;
         for Term { value, weight, share } in terms {
             let values = self.numbers(value)?;
             sum.add(weight, &values);

@@ -37,8 +37,8 @@ impl<'r> SearchKeys<'r> {
                     direction: key.direction,
                 });
             }
-            let (order, mut sorted) =
-                (Order::of(rows, std::slice::from_ref(key))?, Vec::from_iter(0..rows.len() as u32));
+            let order = Order::of(rows, std::slice::from_ref(key))?;
+            let mut sorted = Vec::from_iter(0..rows.len() as u32);
             order.sort(&mut sorted);
             let mut places = vec![0; rows.len()];
             for (equals, place) in sorted.chunk_by(|&a, &b| order.compare(a, b).is_eq()).zip(0..) {

@@ -72,7 +72,8 @@ impl<'a> Stored<'a> {
         let mut select =
             self.database.connection.prepare(&format!("SELECT position, {field} FROM {rows} ORDER BY position"))?;
         for run in indices.chunk_by(|a, b| (b - a) as usize <= LOOKUP_COST) {
-            let (mut rows, mut wanted) = (select.query([run[0] + 1])?, run.iter().peekable());
+            let mut rows = select.query([run[0] + 1])?;
+            let mut wanted = run.iter().peekable();
             for index in run[0]..=run[run.len() - 1] {
                 let row = rows.next()?.filter(|row| row.get(0) == Ok(index + 1)).ok_or_else(damaged)?;
                 while wanted.next_if_eq(&&index).is_some() {
@@ -104,7 +105,9 @@ fn is_run(indices: &[u32], first: u32) -> bool {
 }
 
 fn is_as_recorded(scores: &[i64], recorded: &Spread) -> bool {
-    let (mut least, mut most, mut missing) = (MISSING, i64::MIN, 0);
+    let mut least = MISSING;
+    let mut most = i64::MIN;
+    let mut missing = 0;
     for &score in scores {
         (least, most) = (least.min(score), most.max(if score == MISSING { i64::MIN } else { score }));
         missing += usize::from(score == MISSING);
@@ -127,7 +130,8 @@ impl Packed {
         let mut unpacked = Vec::new();
         while let Some(first) = indices.first() {
             let at = self.ends.partition_point(|end| end <= first);
-            let (block, end) = (&self.blocks[at], self.ends[at]);
+            let block = &self.blocks[at];
+            let end = self.ends[at];
             let (inside, later) = indices.split_at(indices.partition_point(|&index| index < end));
             let start = end - block.rows() as u32;
             block.unpack(self.project.scale, &mut unpacked);

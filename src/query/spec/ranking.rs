@@ -158,7 +158,9 @@ pub struct Rank {
 impl Rank {
     /// Among everyone, with no cut.
     pub fn by(keys: Vec<Key>, eligible: Test) -> Self {
-        let (within, cut, rank) = (Vec::new(), Cut::default(), Name::new("rank"));
+        let within = Vec::new();
+        let cut = Cut::default();
+        let rank = Name::new("rank");
         Self { within, eligible, keys, cut, rank, ahead: None, behind: None, size: None }
     }
 }
@@ -219,14 +221,16 @@ impl Ranking {
 
     /// Returns the turn, and the values of its row of constants.
     pub fn repeat<const N: usize>(&mut self, words: [&'static str; N], rows: Vec<[Constant; N]>) -> (Expr, [Expr; N]) {
-        let (turn, names) = (Name::new("turn"), words.map(Name::new));
+        let turn = Name::new("turn");
+        let names = words.map(Name::new);
         self.steps.push(Step::Repeat { turn, names: names.into(), rows: rows.into_iter().map(Vec::from).collect() });
         (turn.into(), names.map(Expr::Named))
     }
 
     /// The same, for `width` values of one kind.
     pub fn repeat_each(&mut self, word: &'static str, width: usize, rows: Vec<Vec<Constant>>) -> (Expr, Vec<Expr>) {
-        let (turn, names) = (Name::new("turn"), (0..width).map(|_| Name::new(word)).collect::<Vec<_>>());
+        let turn = Name::new("turn");
+        let names = (0..width).map(|_| Name::new(word)).collect::<Vec<_>>();
         self.steps.push(Step::Repeat { turn, names: names.clone(), rows });
         (turn.into(), names.into_iter().map(Expr::Named).collect())
     }

@@ -22,7 +22,8 @@ impl Rows<'_> {
             values.push((*name, self.aggregate(aggregate, "")?));
         }
         self.most_rows = all_rows;
-        let (from, mut select) = (self.settled()?, vec!["MIN(position) AS position".to_owned()]);
+        let from = self.settled()?;
+        let mut select = vec!["MIN(position) AS position".to_owned()];
         self.named.clear();
         values.iter().for_each(|(name, value)| self.select_as(*name, value, &mut select));
         let grouping = match by.len() {
@@ -103,7 +104,8 @@ impl Rows<'_> {
             Aggregate::Most(value) => extreme("MAX", value),
             Aggregate::Last { value, order } => {
                 // Behind its order, at a fixed width, the last value is the greatest text. NULL stays NULL.
-                let (value, order) = (self.number(value)?, self.text(order)?);
+                let value = self.number(value)?;
+                let order = self.text(order)?;
                 let last = |text: Sql, kind| {
                     closed!("CAST(substr(MAX(printf('%019d', {order}) || {text}){window}, 20) AS {kind})")
                 };
@@ -146,7 +148,8 @@ impl Rows<'_> {
             Some(Number::in_units(top.times(&rows)?.with_sql(closed!("SUM({}){window}", top.sql)), unit.clone()))
         });
         exact.unwrap_or_else(|| {
-            let (Rough { sql, most, error }, rows) = (number.rough(), self.most_rows as f64);
+            let Rough { sql, most, error } = number.rough();
+            let rows = self.most_rows as f64;
             Number::Rough(Rough {
                 sql: closed!("SUM({sql}){window}"),
                 most: rows * most,

@@ -20,8 +20,10 @@ impl Rows<'_> {
             self.number(value)
                 .map(|number| self.shortened(word, &Number::Rough(number.rough())).rough().sql.to_string())
         };
-        let (hits, trials) = (float("hits", hits)?, float("trials", trials)?);
-        let (chance, against) = (float("chance", &chances[0])?, float("against", &chances[1])?);
+        let hits = float("hits", hits)?;
+        let trials = float("trials", trials)?;
+        let chance = float("chance", &chances[0])?;
+        let against = float("against", &chances[1])?;
         let tail = |start: String, step: &str, factor: String, goes_on: String| {
             formatdoc! {"
                 (WITH RECURSIVE tail (k, term, terms) AS (
@@ -32,9 +34,8 @@ impl Rows<'_> {
                    FROM tail WHERE {goes_on} AND term > terms - 40
                  ) SELECT MAX(terms) FROM tail)"}
         };
-        let (up, down) = (format!("ln(({trials} - k) / (k + 1) * ({chance}) / ({against}))"), |k: &str| {
-            format!("ln(({k}) / ({trials} - ({k}) + 1) * ({against}) / ({chance}))")
-        });
+        let up = format!("ln(({trials} - k) / (k + 1) * ({chance}) / ({against}))");
+        let down = |k: &str| format!("ln(({k}) / ({trials} - ({k}) + 1) * ({against}) / ({chance}))");
         let at_least = tail(format!("{hits}, 0.0, 0.0"), "+ 1", up, format!("k < {trials} - 0.5"));
         let fewer = tail(format!("{hits} - 1, {0}, {0}", down(&hits)), "- 1", down("k"), "k > 0.5".into());
         let can_miss = Truth::Sql(open!("{hits} > 0 AND {chance} > 0 AND {against} > 0"));

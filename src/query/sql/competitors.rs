@@ -46,14 +46,16 @@ impl Competitors {
 
 impl Rows<'_> {
     pub fn competitors(&mut self, keys: &[Key], group: Option<&Expr>) -> Result<Competitors, Declined> {
-        let (dataset, carried) = (self.dataset()?, self.carried());
+        let dataset = self.dataset()?;
+        let carried = self.carried();
         let mut lowest_first = Vec::new();
         for key in keys {
             let number = self.number(&key.value)?;
             if number.exact().is_some_and(|exact| exact.bottom.is_none()) {
                 lowest_first.push(key.clone());
             } else {
-                let (cut, rank) = (Cut { dense: true, top: None }, Name::new("place"));
+                let cut = Cut { dense: true, top: None };
+                let rank = Name::new("place");
                 self.rank(&Rank { cut, rank, ..Rank::by(vec![key.clone()], Test::ALWAYS) })?;
                 lowest_first.push(Key::lowest(rank.into()));
             }

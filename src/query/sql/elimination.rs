@@ -17,7 +17,8 @@ impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<(), Declined> {
         let competitors = self.competitors(&spec.keys, spec.group.as_ref())?;
         let (plans, plan_of_query) = plans(spec, &competitors);
-        let (verdict, script) = (Verdict { competitors: &competitors, detail: spec.detail }, &mut *self.script);
+        let verdict = Verdict { competitors: &competitors, detail: spec.detail };
+        let script = &mut *self.script;
         let (mut from, query) = if spec.queries.len() == 1 {
             let narrowing =
                 Narrowing::statements(&competitors, spec.detail, Start::Everyone, &plans, |plan, stages| {
@@ -33,7 +34,8 @@ impl Rows<'_> {
                 script.setup.extend(shortcuts.setup());
                 script.is_mostly_setup = shortcuts.leave_little(&plans);
                 script.parts = parts.iter().map(|plans| shortcuts.attempts(plans, &verdict)).collect();
-                let (competitors, detail) = (competitors.clone(), spec.detail);
+                let competitors = competitors.clone();
+                let detail = spec.detail;
                 script.rest_of_part = Some(Box::new(move |part, settled| {
                     let open = parts[part].iter().filter(|plan| !settled.contains(&plan.number)).cloned();
                     Verdict { competitors: &competitors, detail }.inserts(Start::Everyone, &open.collect_vec())

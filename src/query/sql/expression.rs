@@ -37,7 +37,8 @@ impl Rows<'_> {
             Expr::Missing => Number::from(Whole::null()).into(),
             Expr::OrZero(number) => self.number(number)?.or_zero().into(),
             Expr::Arithmetic(left, operator, right) => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
+                let left = self.number(left)?;
+                let right = self.number(right)?;
                 Value::Number(match operator {
                     Operator::Plus => left.plus(&right),
                     Operator::Minus => left.plus(&right.negated()),
@@ -95,7 +96,8 @@ impl Rows<'_> {
         }
         let times = Some(column.scale.one()).filter(|&one| one > 1).map(|one| format!(", times {one}"));
         if dataset.kind == Kind::Scores || times.is_some() {
-            let (header, table) = (quoted(&column.header), dataset.table());
+            let header = quoted(&column.header);
+            let table = dataset.table();
             self.script.explain(format!("  {table}.{field} is {header}{}", times.unwrap_or_default()));
         }
         let [low, high] = [column.spread.minimum, column.spread.maximum].map(|end| end.unwrap_or(0).into());
@@ -135,7 +137,8 @@ impl Rows<'_> {
         if open.is_empty() {
             return Ok(Number::constant(&sure.into()));
         }
-        let (low, high) = (sure as i128, (sure + open.len()) as i128);
+        let low = sure as i128;
+        let high = (sure + open.len()) as i128;
         let sql = match self.all_projects(values.iter()) {
             Some(_) => Sql::column("scored"),
             None => chain((sure > 0).then(|| Sql::Literal(sure as i64)).into_iter().chain(open), " + "),
@@ -144,7 +147,9 @@ impl Rows<'_> {
     }
 
     fn when(&mut self, cases: &[(Test, Expr)], otherwise: &Expr) -> Result<Value, Declined> {
-        let (mut tests, mut options, mut last) = (Vec::new(), Vec::new(), otherwise);
+        let mut tests = Vec::new();
+        let mut options = Vec::new();
+        let mut last = otherwise;
         for (test, value) in cases {
             match self.test(test)? {
                 Truth::Known(false) => {}

@@ -154,7 +154,8 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
 
     /// Selects who holds the minimum on `key`, with their scores on the `later` ones.
     fn survivors(&self, key: &'a SearchKey, later: &BTreeSet<usize>, expected_rows: usize) -> String {
-        let (score, label) = (&key.column.sql, self.competitors.have_groups.then_some("label"));
+        let score = &key.column.sql;
+        let label = self.competitors.have_groups.then_some("label");
         let later = later.iter().map(|&key| self.competitors.keys[key].column.sql.to_string());
         let kept = ["position"].into_iter().chain(label).map(str::to_owned).chain(later).join(", ");
         let from = self.stages.last().map_or(&self.competitors.table, |stage| &stage.name);

@@ -194,7 +194,8 @@ impl Number {
     pub fn plus(&self, other: &Self) -> Self {
         let exact = Exact::aligned(&[self.clone(), other.clone()]).and_then(|both| both[0].plus(&both[1]));
         exact.map(Self::Exact).unwrap_or_else(|| {
-            let (a, b) = (self.rough(), other.rough());
+            let a = self.rough();
+            let b = other.rough();
             let most = a.most + b.most;
             Self::Rough(Rough { sql: a.sql.plus(&b.sql), most, error: a.error + b.error + ROUNDING * most })
         })
@@ -202,8 +203,10 @@ impl Number {
 
     pub fn times(&self, other: &Self) -> Self {
         self.exact().zip(other.exact()).and_then(|(a, b)| a.times(b)).map(Self::Exact).unwrap_or_else(|| {
-            let (a, b) = (self.rough(), other.rough());
-            let (most, error) = (a.most * b.most, a.most * b.error + b.most * a.error + a.error * b.error);
+            let a = self.rough();
+            let b = other.rough();
+            let most = a.most * b.most;
+            let error = a.most * b.error + b.most * a.error + a.error * b.error;
             Self::Rough(Rough { sql: a.sql.times(&b.sql), most, error: error + ROUNDING * most })
         })
     }

@@ -66,7 +66,8 @@ impl Rows<'_> {
             return (places.sql, Precision::Exact);
         }
         let short = self.shortened(word, &places.clone().into()).whole().unwrap_or(places);
-        let (units, one) = (short.sql.operand(), 10_i64.pow(decimals as u32));
+        let units = short.sql.operand();
+        let one = 10_i64.pow(decimals as u32);
         if short.magnitude() < 10_i128.pow(FLOAT_DIGITS) {
             (closed!("IIF({units} % {one} = 0, {units} / {one}, {units} / {one}.0)"), Precision::Exact)
         } else {
@@ -89,7 +90,8 @@ pub fn digits(places: &Whole, decimals: usize) -> Sql {
     if decimals == 0 {
         return closed!("CAST({} AS TEXT)", places.sql);
     }
-    let (units, one) = (places.sql.operand(), 10_i64.pow(decimals as u32));
+    let units = places.sql.operand();
+    let one = 10_i64.pow(decimals as u32);
     let (sign, size) = match places.low {
         0.. => (String::new(), units),
         _ => (format!("IIF({units} < 0, '-', '') || "), closed!("abs({units})")),

@@ -104,12 +104,13 @@ impl Rows<'_> {
     /// Sorting is slow, so this first finds the worst leading term that can make the top. One scan
     /// makes a shortlist; a second is needed only if a tie at the cut runs past its end.
     fn contenders(&mut self, from: &str, leading: &Term, top: u32, dense: bool) -> String {
-        let (shortlist, cutoff) = (self.script.fresh("shortlist"), self.script.fresh("cutoff"));
-        let (key, order, length) = (leading.sql.operand(), leading.order(), 2 * u64::from(top) + 100);
-        let (worst, as_good) = (
-            format!("(SELECT worst FROM {cutoff})"),
-            if leading.direction == Direction::HighestFirst { ">=" } else { "<=" },
-        );
+        let shortlist = self.script.fresh("shortlist");
+        let cutoff = self.script.fresh("cutoff");
+        let key = leading.sql.operand();
+        let order = leading.order();
+        let length = 2 * u64::from(top) + 100;
+        let worst = format!("(SELECT worst FROM {cutoff})");
+        let as_good = if leading.direction == Direction::HighestFirst { ">=" } else { "<=" };
         let can_make_it = format!("{key} {as_good} {worst} OR {worst} IS NULL");
         if dense || self.turn.is_some() {
             self.script.steps.add(

@@ -101,7 +101,9 @@ impl<'a> Rows<'a> {
     }
 
     fn stack(&mut self, names: &[Name], parts: &[(Ranking, Vec<Expr>)]) -> Result<(), Declined> {
-        let (mut selects, mut columns, mut offset) = (Vec::new(), vec![Vec::new(); names.len()], 0);
+        let mut selects = Vec::new();
+        let mut columns = vec![Vec::new(); names.len()];
+        let mut offset = 0;
         self.most_rows = 0;
         for (ranking, values) in parts {
             let mut part = Rows::of(self.script, ranking)?;
@@ -167,7 +169,8 @@ impl<'a> Rows<'a> {
             })?;
             self.named.push((*name, value));
         }
-        let (from, turns) = (self.settled()?, self.script.fresh("turns"));
+        let from = self.settled()?;
+        let turns = self.script.fresh("turns");
         self.script.steps.add_values(&turns, &columns.join(", "), rows);
         self.add_view("repeated", format!("SELECT *\nFROM {from}\nCROSS JOIN {turns}"));
         (self.most_rows, self.turn) = (self.most_rows.saturating_mul(table.len() as u64), Some(turn));

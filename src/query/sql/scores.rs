@@ -19,7 +19,9 @@ impl Rows<'_> {
     }
 
     pub fn weighted(&mut self, terms: &[Term]) -> Result<Number, Declined> {
-        let (mut products, mut shares, mut fixed) = (Vec::new(), Vec::new(), Fraction::ZERO);
+        let mut products = Vec::new();
+        let mut shares = Vec::new();
+        let mut fixed = Fraction::ZERO;
         for Term { value, weight, share } in terms {
             let value = self.number(value)?;
             match value.presence() {

@@ -176,7 +176,8 @@ impl Script {
     }
 
     fn run(&self, database: &Database, rests: &[OnceLock<Vec<String>>]) -> Result<()> {
-        let (first, next) = (self.first_statements(), AtomicUsize::new(0));
+        let first = self.first_statements();
+        let next = AtomicUsize::new(0);
         if self.uses_maths {
             database.add_maths()?;
         }

@@ -21,7 +21,8 @@ const BENCHMARKS: usize = 16;
 
 impl Rows<'_> {
     pub fn try_orderings(&mut self, spec: &Sensitivity) -> Result<(), Declined> {
-        let (competitors, count) = (self.competitors(&spec.keys, None)?, spec.keys.len());
+        let competitors = self.competitors(&spec.keys, None)?;
+        let count = spec.keys.len();
         let steps = &mut self.script.steps;
         add_contenders(steps, &competitors);
         steps.add_values("projects", "number, bit", (0..count).map(|at| format!("{}, {}", at + 1, 1 << at)));

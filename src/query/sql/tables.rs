@@ -24,7 +24,8 @@ impl Rows<'_> {
         table: &BTreeMap<String, Constant>,
         otherwise: &Expr,
     ) -> Result<Value, Declined> {
-        let (key, otherwise) = (self.text(key)?, self.value(otherwise)?);
+        let key = self.text(key)?;
+        let otherwise = self.value(otherwise)?;
         let options = table.values().map(Value::constant).chain([otherwise]).collect();
         Value::one_of(options, |mut options, part| {
             let otherwise = options.pop().unwrap_or(Sql::Null);
@@ -48,8 +49,8 @@ impl Rows<'_> {
         items: &[Expr],
         separator: &str,
     ) -> Result<Sql, Declined> {
-        let (items, separator): (Vec<Sql>, _) =
-            (items.iter().map(|item| self.text(item)).try_collect()?, literal(separator));
+        let items: Vec<Sql> = items.iter().map(|item| self.text(item)).try_collect()?;
+        let separator = literal(separator);
         if let [only] = lists {
             return Ok(chain(only.iter().map(|&item| items[item].clone()), &format!(" || {separator} || ")));
         }
@@ -62,7 +63,8 @@ impl Rows<'_> {
             "list INTEGER, given INTEGER, item, PRIMARY KEY (list, given)",
             rows,
         ));
-        let (item, list) = (choice(&Sql::column("item"), items), self.text(list)?);
+        let item = choice(&Sql::column("item"), items);
+        let list = self.text(list)?;
         Ok(closed!("(SELECT group_concat({item}, {separator}) FROM {name} WHERE list = {list})"))
     }
 }

@@ -29,7 +29,8 @@ impl Verdict<'_> {
 
     /// Steps that end in `verdict (label, position, step, remaining)`.
     pub fn steps(&self, plan: &Plan, stages: &[Stage]) -> Steps {
-        let (mut steps, later) = (Steps::default(), &plan.steps[stages.len()..]);
+        let mut steps = Steps::default();
+        let later = &plan.steps[stages.len()..];
         let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
         self.add_profiles(&mut steps, stages, later);
         self.add_lowest(&mut steps, later);
@@ -95,7 +96,8 @@ impl Verdict<'_> {
     /// Adds `profiles`, the different rows of scores.
     fn add_profiles(&self, steps: &mut Steps, stages: &[Stage], later: &[PlanStep]) {
         let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
-        let (scores, label) = (self.scores(later), self.competitors.have_groups.then_some("label"));
+        let scores = self.scores(later);
+        let label = self.competitors.have_groups.then_some("label");
         let grouping = label.into_iter().chain(scores.iter().map(String::as_str)).join(", ");
         let mut select = formatdoc! {"
             SELECT {}, MIN(position) AS position, COUNT(*) AS employees{}
@@ -121,7 +123,8 @@ impl Verdict<'_> {
 
     /// Adds `lowest`, each group's first profile.
     fn add_lowest(&self, steps: &mut Steps, later: &[PlanStep]) {
-        let (order, label) = (lowest_first(&self.scores(later)), self.competitors.have_groups.then_some("label"));
+        let order = lowest_first(&self.scores(later));
+        let label = self.competitors.have_groups.then_some("label");
         let window =
             [label.map(|_| "PARTITION BY label".to_owned()), (!order.is_empty()).then(|| format!("ORDER BY {order}"))];
         steps.add(

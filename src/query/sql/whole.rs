@@ -127,7 +127,8 @@ impl Whole {
     /// SQL that gives one of the options.
     pub fn one_of(sql: Sql, options: &[Self]) -> Self {
         let values = || options.iter().filter(|option| option.sql != Sql::Null);
-        let (low, high) = (values().map(|option| option.low).min(), values().map(|option| option.high).max());
+        let low = values().map(|option| option.low).min();
+        let high = values().map(|option| option.high).max();
         let may_be_null = options.iter().any(|option| option.may_be_null);
         Self { sql, low: low.unwrap_or(0), high: high.unwrap_or(0), may_be_null }
     }
@@ -139,7 +140,8 @@ impl Whole {
         }
         let two = Self::literal(2);
         let half = if self.low < 0 { self.sign().times(divisor)? } else { divisor.clone() };
-        let (top, bottom) = (self.times(&two)?.plus(&half)?, divisor.times(&two)?);
+        let top = self.times(&two)?.plus(&half)?;
+        let bottom = divisor.times(&two)?;
         let sql = top.sql.over(&bottom.sql);
         Self::new(sql, top.low.min(0) / bottom.low, top.high.max(0) / bottom.low, top.may_be_null)
     }
@@ -150,7 +152,9 @@ impl Whole {
         let largest = Self::new(Sql::Null, 0, divisor.high.max(2) * 10, false)?.high / 10;
         let enough = 10_i128.pow((largest * largest).ilog10() + 1);
         let base = enough.min(10_i128.pow((i128::from(i64::MAX) / largest).ilog10()));
-        let (mut rest, divisor, mut reached) = (self.sql.term(), divisor.sql.operand(), 1_i128);
+        let mut rest = self.sql.term();
+        let divisor = divisor.sql.operand();
+        let mut reached = 1_i128;
         let mut digits = vec![rest.over(&divisor)];
         while reached < enough {
             rest = open!("{rest} % {divisor} * {base}");

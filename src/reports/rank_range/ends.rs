@@ -26,9 +26,10 @@ pub struct Asked {
 /// Each one's best and worst, found on every core.
 pub fn search(context: &Context, groups: &[Group], asked: &[Asked]) -> Vec<[Found; 2]> {
     let groups: Vec<Box<dyn Searchable>> = groups.iter().map(Group::prepared).collect();
-    let (ends, next) = (2 * asked.len(), AtomicUsize::new(0));
-    let (budget, progress) =
-        ((BUDGET / ends.max(1) as u64).clamp(BUDGET_OF_AN_END[0], BUDGET_OF_AN_END[1]), context.inputs.progress(ends));
+    let ends = 2 * asked.len();
+    let next = AtomicUsize::new(0);
+    let budget = (BUDGET / ends.max(1) as u64).clamp(BUDGET_OF_AN_END[0], BUDGET_OF_AN_END[1]);
+    let progress = context.inputs.progress(ends);
     let work = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&turn| turn < ends);
         let one = |turn: usize| {

@@ -90,7 +90,8 @@ impl Report for RankRange {
         }
         let per = self.per.of(context, dataset)?;
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
-        let (employees, terms) = (&scoring.employees, scoring.as_weighted_mean()?);
+        let employees = &scoring.employees;
+        let terms = scoring.as_weighted_mean()?;
         let within = Vec::from_iter(per.label());
         let is_asked: Vec<Test> = self
             .who
@@ -109,7 +110,8 @@ impl Report for RankRange {
         );
         let mut layout =
             Layout::new("Range of ranks", format!("{}{per}: {}; with {varied}.", employees.words, scoring.words));
-        let (mut ranking, size) = (employees.ranking.clone(), Name::new("size"));
+        let mut ranking = employees.ranking.clone();
+        let size = Name::new("size");
         let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { within, size: Some(size), ..scoring.rank.clone() });
         ranking.keep(Test::All(vec![is_asked, rank.clone().present()]));
@@ -200,7 +202,9 @@ impl RankRange {
         }
         let sign = Fraction::whole(if scoring.rule.direction() == Direction::LowestFirst { -1 } else { 1 });
         let weights = terms.iter().map(|term| term.weight.clone()).collect_vec();
-        let (mut groups, mut asked, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut groups = Vec::new();
+        let mut asked = Vec::new();
+        let mut numbers = HashMap::new();
         for row in answer.rows() {
             let group = *numbers.entry(labels.text(row)).or_insert(groups.len());
             if group == groups.len() {
