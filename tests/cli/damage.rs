@@ -1,7 +1,7 @@
 //! Seeded damage to workbooks, and seeded nonsense for the parsers.
 
 use proptest::collection::vec;
-use proptest::prelude::any;
+use proptest::prelude::{Strategy, any, prop_oneof};
 use proptest::sample::{Index, select};
 
 use crate::file_kinds::zipped;
@@ -109,19 +109,69 @@ const PIECES: [&str; 32] = [
 ];
 
 #[test]
-fn nonsense_in_cells_and_flags_never_panics() {
+fn nonsense_in_cells_never_panics() {
     let folder = Folder::new();
     let text = || vec(select(&PIECES[..]), 1..5);
-    let flags = ["--where", "--weights", "--out-of", "--by", "--skip-row", "--column", "--top"];
-    for_cases(60, (text(), text(), text(), select(flags.to_vec())), |(cell, day, value, flag)| {
-        let (cell, day, value) = (cell.concat(), day.concat(), value.concat().replace('\0', ""));
+    for_cases(60, (text(), text()), |(cell, day)| {
+        let (cell, day) = (cell.concat(), day.concat());
         let scores = format!("Name,Date,A\nAnn,2024-01-05,3\nAnn,{day},{cell}\nBob,2024-02-01,4\n");
         ends_in_an_answer_or_a_message(&folder.feed(&format!("{READ} --repeats latest"), scores));
         let medals = format!("Country,Gold,Total,Population\nPeru,1,2,{cell}\nChad{day},0,1,9\n");
         ends_in_an_answer_or_a_message(&folder.feed("report medal-table --from -", medals));
-        let flag = shlex::try_quote(&format!("{flag}=A={value}")).unwrap().into_owned();
-        ends_in_an_answer_or_a_message(&folder.feed(&format!("{READ} {flag}"), "Name,A\nAnn,1\nBob,2\n"));
     });
+}
+
+/// Each flag in its own shape. Every `#` is a number that is odd in some way, or nonsense.
+const FLAGS: [&str; 16] = [
+    "leaderboard --where=A>=#",
+    "leaderboard --where=Date<2024-#-#",
+    "leaderboard --weight=A=# --weight=B=#",
+    "leaderboard --out-of=A=# --out-of=B=#",
+    "leaderboard --range=A=#..#",
+    "leaderboard --by=score --best=#",
+    "leaderboard --top=#%",
+    "leaderboard --round=#",
+    "leaderboard --skip-row=#-#",
+    "leaderboard --cells=A#:D#",
+    "leaderboard --column=project=#",
+    "leaderboard --levels=low=#,high=#",
+    "explain Ann --target=#",
+    "rank-range --vary=#",
+    "medal-table --by=points --weights=#,#,#",
+    "medal-table --top=#",
+];
+
+#[test]
+fn odd_values_of_each_flags_own_shape_never_panic() {
+    let folder = Folder::new();
+    let numbers =
+        ["0", "1", "2", "3", "4", "9", "0.000000001", "999999999.999999999", "4294967295", "-1", "1e9", "50%"];
+    let value = || prop_oneof![5 => select(numbers.to_vec()).prop_map(str::to_owned), 1 => vec(select(&PIECES[..31]), 1..4).prop_map(|pieces| pieces.concat())];
+    for shape in FLAGS {
+        let sheet = match shape.starts_with("medal") {
+            true => "Country,Gold,Silver,Bronze\nPeru,1,2,0\nChad,0,1,9\n",
+            false => "Name,Date,A,B\nAnn,2024-01-05,1,5\nBob,2024-02-01,2,3\nCy,2024-03-01,7,1\n",
+        };
+        let run = |values: &mut dyn Iterator<Item = String>| {
+            let filled = |word: &str| {
+                word.chars().map(|c| if c == '#' { values.next().unwrap() } else { c.into() }).collect::<String>()
+            };
+            let words: Vec<String> = shape.split(' ').map(filled).collect();
+            folder
+                .feed(&format!("report {} --from -", shlex::try_join(words.iter().map(String::as_str)).unwrap()), sheet)
+        };
+        // With sound values it is answered, so the odd ones do reach our own parsers.
+        let sound = if shape.contains("--cells") {
+            ["1", "4", ""]
+        } else if shape.contains("Date") {
+            ["02", "03", ""]
+        } else {
+            ["3", "4", "2"]
+        };
+        let answered = run(&mut sound.into_iter().map(str::to_owned));
+        assert_eq!(answered.status, Some(0), "{shape}: {}", answered.err);
+        for_cases(5, vec(value(), 3), |values| ends_in_an_answer_or_a_message(&run(&mut values.into_iter())));
+    }
 }
 
 #[test]

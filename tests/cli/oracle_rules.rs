@@ -257,3 +257,51 @@ impl Rule {
         self.standings(self.teams(sheet).into_iter().map(entrant).collect())
     }
 }
+
+/// One project's line in an explanation.
+pub struct Explained {
+    pub median: Option<BigRational>,
+    pub project_rank: Option<usize>,
+    /// Someone's score, if this project had this value and all scales stayed as they are.
+    pub score_with: Box<dyn Fn(&BigRational) -> Option<BigRational>>,
+}
+
+impl Rule {
+    /// For a rule whose scales are fixed.
+    pub fn explained(&self, sheet: &[Person], who: usize, project: usize) -> Explained {
+        let group = self.groups(sheet).into_iter().find(|rows| rows.contains(&who)).unwrap();
+        let sign = if self.lowest { -1 } else { 1 };
+        let own = self.turned(&sheet[who], project);
+        let turned = group.iter().filter_map(|&row| self.turned(&sheet[row], project));
+        let mut rising: Vec<i64> = group.iter().filter_map(|&row| self.read(&sheet[row], project)).collect();
+        rising.sort();
+        let (rule, person) = (self.clone(), sheet[who].clone());
+        let score_at = move |tenths: i64| {
+            let mut person = person.clone();
+            person.scores[project] = Some(tenths);
+            let rule = Rule { min_scores: None, ..rule.clone() };
+            rule.sums(&[], &person).map(|sums| rule.value(sums))
+        };
+        // Between two neighbouring tenths a score runs straight, as the other values are whole tenths too.
+        let score_with = move |value: &BigRational| {
+            let tenths = value * ratio(10, 1);
+            let below = tenths.floor().to_integer().try_into().unwrap();
+            Some(score_at(below)? + (score_at(below + 1)? - score_at(below)?) * (&tenths - tenths.floor()))
+        };
+        Explained {
+            median: (!rising.is_empty()).then(|| ratio(rising[rising.len() / 2] + rising[(rising.len() - 1) / 2], 20)),
+            project_rank: own.map(|own| 1 + turned.filter(|other| sign * other > sign * own).count()),
+            score_with: Box::new(score_with),
+        }
+    }
+
+    /// Each team's number, its ranked members, and how many of those make the cut.
+    pub fn impact(&self, sheet: &[Person]) -> Vec<(i64, usize, usize)> {
+        let everyone = Rule { top: None, ..self.clone() }.leaderboard(sheet);
+        let count = |standings: &[Standing], team| {
+            standings.iter().filter(|standing| standing.rank.is_some() && sheet[standing.who].team == team).count()
+        };
+        let teams = (0..3).map(|team| (team, count(&everyone, team), count(&self.leaderboard(sheet), team)));
+        teams.filter(|team| team.1 > 0).collect()
+    }
+}

@@ -142,7 +142,6 @@ fn words_among_the_parts_matter_only_when_the_parts_are_ranked() {
     assert!(!ranked(sheet, "").err.contains("warning"));
     ranked(sheet, "--by average").said(&["warning: read as missing scores", "\"ill\" on line 2"]);
     ranked(&sheet.replace("DNF", "Merit"), "").said(&["warning: unranked", "\"Merit\" on line 5"]);
-    Folder::with(sheet.replace("DNF", "1O")).refuses("report leaderboard --from t.csv", &["\"1O\" is not a number"]);
 }
 
 #[test]

@@ -206,3 +206,80 @@ fn the_least_productive_has_the_most_of_what_is_better_lower() {
         assert_eq!(folder.checked(&format!("sensitivity {}", arguments(&rule))).rows("employee,orderings"), expected);
     });
 }
+
+#[test]
+fn an_explanation_follows_the_rule() {
+    let measures = [Measure::Score, Measure::Points, Measure::Total, Measure::Average];
+    let features = any_features_but(&[Feature::Scale, Feature::Top, Feature::LowerBetter]);
+    for_cases(40, (cases(sheets(), &measures, features), any::<prop::sample::Index>()), |((sheet, rule), who)| {
+        let who = *who.get(&rule.competitors(&sheet));
+        let line = format!("explain E{who} {}", rule.arguments());
+        let outcome = stored(&sheet).checked(&line);
+        let group = rule.groups(&sheet).into_iter().find(|rows| rows.contains(&who)).unwrap();
+        let board: Vec<Standing> =
+            rule.leaderboard(&sheet).into_iter().filter(|other| group.contains(&other.who)).collect();
+        let own = board.iter().position(|standing| standing.who == who).unwrap();
+        let score = board[own].value.as_ref();
+        let goal = board[..own]
+            .iter()
+            .rev()
+            .filter_map(|other| other.value.as_ref())
+            .find(|&other| score.is_some_and(|score| other != score));
+        for (at, &project) in rule.projects.iter().enumerate() {
+            let expected = rule.explained(&sheet, who, project);
+            let cells =
+                [shown(board[own].rank), shown(score.map(printed)), shown(expected.median.as_ref().map(printed))];
+            let cells = format!("{}|{}", cells.join("|"), shown(expected.project_rank));
+            assert_eq!(outcome.rows("rank,score,median,project_rank")[at], cells, "{line}");
+            let to_rise = outcome.rows("to_rise")[at].parse().ok().and_then(BigRational::from_float::<f64>);
+            let is_weighed = rule.weights.is_none_or(|weights| weights[project] > 0);
+            assert!(rule.keep.is_some() || to_rise.is_some() == (goal.is_some() && is_weighed), "{line}");
+            if let Some(reached) = to_rise.and_then(|value| (expected.score_with)(&value)) {
+                assert!((reached - goal.unwrap()).to_f64().unwrap().abs() < 1e-3, "project {project} in {line}");
+            }
+        }
+    });
+}
+
+#[test]
+fn the_impact_of_a_cut_follows_the_rule() {
+    let features = any_features_but(&[Feature::Top]).prop_map(|features| [features, vec![Feature::Top]].concat());
+    for_cases(25, cases(sheets(), &MEASURES, features), |(sheet, rule)| {
+        let teams = rule.impact(&sheet);
+        let line = format!("impact --across team {}", rule.arguments());
+        if teams.is_empty() {
+            return stored(&sheet).refuses(&format!("report {line}"), &["nobody is ranked"]);
+        }
+        let rate = |&(_, members, selected): &(i64, usize, usize)| {
+            BigRational::new((if rule.lowest { members - selected } else { selected }).into(), members.into())
+        };
+        let best = teams.iter().map(rate).max().unwrap();
+        let expected = teams.iter().map(|team| {
+            let ratio = (best > BigRational::default()).then(|| rate(team) / &best);
+            let is_below = ratio.as_ref().is_some_and(|ratio| *ratio < BigRational::new(4.into(), 5.into()));
+            format!(
+                "T{}|{}|{}|{}|{}",
+                team.0,
+                team.1,
+                team.2,
+                shown(ratio.as_ref().map(printed)),
+                if is_below { "yes" } else { "no" }
+            )
+        });
+        let mut found = stored(&sheet).checked(&line).rows("group,members,selected,ratio,below_four_fifths");
+        found.sort();
+        assert_eq!(found, expected.collect::<Vec<_>>(), "{line}");
+    });
+}
+
+#[test]
+fn rows_that_rust_alone_settled_are_counted_for_programs_too() {
+    let folder = Folder::with("Name,A,B,C,D\nAnn,0,0,0,0\nBob,1000003,999983,1000033,999979\nCy,7,7,7,7\nDi,7,7,7,7\n");
+    let line = "leaderboard A B C D --scale range --from t.csv";
+    folder.checked(line).said(&["Rust alone settled 2 rows"]);
+    let for_people = folder.ok(&format!("report {line}"));
+    assert!(for_people.out.contains("Rust alone settled 2 rows") && !for_people.err.contains("settled"));
+    // The line between kept and dropped is a comparison of such numbers.
+    let explained = folder.checked("explain Cy A B C D --scale range --best 2 --from t.csv");
+    assert_eq!(explained.rows("weight"), ["0", "50", "0", "50"]);
+}

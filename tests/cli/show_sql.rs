@@ -42,6 +42,7 @@ fn snapshot(name: &str, report: &str) {
 fn generated_sql_is_as_reviewed() {
     snapshot("least_productive", "least-productive Atlas Beacon --data team");
     snapshot("least_productive_narrowed", "least-productive A B --data large");
+    snapshot("weighted", "leaderboard --weight A=3 --weight D=1 --scale range --lower-better D --round 1 --data large");
     snapshot("leaderboard", "leaderboard A D --top 3 --data large");
     snapshot("sensitivity", "sensitivity Atlas Beacon --data team");
     snapshot("best_rank", "best-rank --data games");
