@@ -6,3 +6,12 @@ CREATE TABLE _results (
     position INTEGER NOT NULL,
     wins     TEXT NOT NULL
 );
+
+-- The rows whose cell in a column of scores was excused, as a JSON list of rising positions.
+-- Those cells are NULL, as missing ones are. A rule that is stored with a dataset is the fact `rule`.
+CREATE TABLE _excused (
+    dataset   INTEGER NOT NULL,
+    slot      INTEGER NOT NULL,
+    positions TEXT NOT NULL,
+    PRIMARY KEY (dataset, slot)
+);

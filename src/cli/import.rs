@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::reading::Reading;
-use super::{print_notes, progress};
+use super::{print_notes, progress, rule_file};
 use crate::country::Alias;
 use crate::error::{Result, wrong_usage};
 use crate::files::is_standard_input;
 use crate::import::Sources;
 use crate::notes::Notes;
+use crate::rule::Rule;
 use crate::store::{Database, Intent, Kind, NewDataset, countries};
 use crate::text::quoted;
 
@@ -20,7 +21,14 @@ pub enum Import {
     ///   standings import scores sample_data/team.csv --as spring
     ///   standings import scores sample_data/team.csv --replace --column attribute=Ember
     #[command(verbatim_doc_comment)]
-    Scores(File),
+    #[group(skip)]
+    Scores {
+        #[command(flatten)]
+        file: File,
+        /// Store a rule with it, which its reports then use unasked
+        #[arg(long, value_name = "FILE.toml", help_heading = "How a score is made")]
+        rule: Option<PathBuf>,
+    },
     /// A medal table, or a list with a row per medal or medallist
     ///
     /// Examples:
@@ -63,8 +71,20 @@ fn only_one(files: clap::Arg) -> clap::Arg {
 
 impl Import {
     pub fn run(self, db: &Path) -> Result<()> {
+        let mut rule = match &self {
+            Self::Scores { rule: Some(path), .. } if rule_file::is_toml(path) => {
+                rule_file::read(std::slice::from_ref(path))?
+            }
+            Self::Scores { rule: Some(_), .. } => {
+                return Err(wrong_usage(
+                    "only a .toml rule can be stored\n  `standings rule --rule FILE -o FILE.toml` makes one of any other.",
+                ));
+            }
+            _ => rule_file::Options::default(),
+        };
+        rule.stated.rule.by_of_file = rule.stated.by;
         let (kind, File { files, name, replace, reading }) = match self {
-            Self::Scores(file) => (Kind::Scores, file),
+            Self::Scores { file, .. } => (Kind::Scores, file),
             Self::Medals(file) => (Kind::Medals, file),
             Self::Population(file) => (Kind::Population, file),
             Self::Gdp(file) => (Kind::Gdp, file),
@@ -82,10 +102,16 @@ impl Import {
         }
         let intent = if replace { Intent::Replace } else { Intent::Add };
         let new = NewDataset { name: name.unwrap_or(stem).trim().to_owned(), source, more_sources, intent };
-        let (options, mut notes) = (reading.options(), Notes::default());
+        let args = rule.stated.rule;
+        let options = rule.reading.implied_by(args.file.as_deref()).overridden_by(reading).options();
+        let mut notes = Notes::default();
         let store = |sources: Sources| {
             Database::write(db, |database| {
                 let dataset = sources.store(database, new, &mut notes)?;
+                if let Some(file) = &args.file {
+                    Rule::of(&dataset, &[], None, &args, &mut notes)?;
+                    database.record_rule(&dataset, &file.text)?;
+                }
                 if !options.aliases.is_empty() {
                     let countries = countries::read(database, &dataset)?;
                     Alias::warn_if_idle(&options.aliases, countries.iter().map(|country| &country.label), &mut notes);

@@ -17,9 +17,10 @@ use crate::notes::Notes;
 use crate::publish::{Audience, Presentation, PresentationArgs};
 use crate::query::{Engine, Engines};
 use crate::rule::Slots;
-use crate::store::{Database, Kind, Role};
-use crate::table::Table;
-use crate::text::listed;
+use crate::rule::file::Setting;
+use crate::store::{Database, Dataset, Kind, Role};
+use crate::table::{Line, Table};
+use crate::text::{listed, quoted};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Every report")]
@@ -34,7 +35,7 @@ pub struct Common {
     #[arg(long)]
     show_sql: bool,
     #[command(flatten)]
-    output: Output,
+    pub output: Output,
     #[command(flatten)]
     labels: Labels,
     #[command(flatten)]
@@ -48,15 +49,39 @@ impl Common {
         self.show_sql || self.output.is_given()
     }
 
-    /// Puts what `--rule` states under what was typed. Returns its files.
-    pub fn follow_rule(&mut self, slots: Slots) -> Result<Vec<PathBuf>> {
-        let files = slots.rule.rule.clone();
-        let stated = rule_file::read(&files)?;
+    /// Puts what a rule states under what was typed. `stored` is the dataset, if it is not still to be read.
+    pub fn follow(&mut self, mut rule: rule_file::Options, slots: Slots, stored: Option<&Dataset>) -> Result<()> {
         let mut notes = Notes::default();
-        stated.fill(slots, &mut notes)?;
-        self.conditions.splice(..0, stated.conditions);
+        rule.stated.fill(slots, &mut notes)?;
+        self.conditions.splice(..0, rule.stated.conditions);
+        let lacks_excused = |dataset: &&Dataset| {
+            dataset.excused.is_empty()
+                && dataset.rule.is_none()
+                && dataset.scores().any(|column| column.spread.missing > 0)
+        };
+        if let Some(dataset) = stored.filter(lacks_excused).filter(|_| rule.reading.has_excused_marks()) {
+            notes.warn(format!(
+                "no cell of {} was stored as excused. If some are, import its file again with this --rule.",
+                quoted(&dataset.name)
+            ));
+        }
+        rule.reading = if stored.is_some() {
+            rule.reading.once_stored()
+        } else {
+            rule.reading.implied_by(rule.stated.rule.file.as_deref())
+        };
+        self.reading = rule.reading.overridden_by(std::mem::take(&mut self.reading));
+        self.presentation.noun = self.presentation.noun.take().or(rule.noun);
+        self.labels.title = self.labels.title.take().or(rule.title);
         print_notes(&notes);
-        Ok(files)
+        Ok(())
+    }
+
+    /// The options here that a rule file can state.
+    pub fn settings(&self) -> Vec<Setting> {
+        let words = [("title", &self.labels.title), ("noun", &self.presentation.noun)];
+        let words = words.into_iter().filter_map(|(key, text)| Some(Setting::text(key, text.as_ref()?)));
+        words.chain(self.reading.settings()).collect()
     }
 
     /// Writes the result that `make` gives, or its SQL.
@@ -154,8 +179,11 @@ impl<'a> Job<'a> {
         context.notes.append_privately(reading);
         let mut table =
             report(&mut context).map_err(|error| tabs.iter().fold(error, |error, tabs| with_remark(error, tabs)))?;
-        let Context { engines, mut notes, mut presentation, provenance: Provenance { used, unused, .. }, .. } = context;
+        let Context {
+            engines, mut notes, mut presentation, provenance: Provenance { used, unused, outlines, .. }, ..
+        } = context;
         presentation.present(&mut table, &mut notes)?;
+        table.outline = one_outline(outlines);
         table.check = Some(engines.verdict());
         notes.append(engines.into_notes(audience != Audience::Programs));
         unused.iter().try_for_each(|dataset| self.destination.spare_sources(dataset))?;
@@ -184,4 +212,16 @@ impl<'a> Job<'a> {
         print_notes(&notes);
         Ok(labels.put_on(table))
     }
+}
+
+/// Each sheet has its own ranges, and may have its own projects and weights.
+fn one_outline(outlines: Vec<(String, Vec<Line>)>) -> Vec<Line> {
+    if let Ok(shared) = outlines.iter().map(|(_, lines)| lines).all_equal_value() {
+        return shared.clone();
+    }
+    let under_its_name = |(name, lines): (String, Vec<Line>)| {
+        let inner = lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line });
+        [Line { depth: 0, text: format!("in {}", quoted(&name)) }].into_iter().chain(inner)
+    };
+    outlines.into_iter().flat_map(under_its_name).collect()
 }

@@ -7,7 +7,7 @@ use crate::table::Table;
 pub struct Labels {
     /// A title above the result, in formats for people
     #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
+    pub title: Option<String>,
     /// A line below the result, such as its source
     #[arg(long, value_name = "TEXT")]
     caption: Option<String>,

@@ -15,6 +15,7 @@ mod progress;
 mod reading;
 mod render;
 mod report;
+mod rule;
 mod rule_file;
 mod shell;
 mod show;
@@ -82,6 +83,13 @@ enum Command {
     ///   standings report medal-table --from sample_data/games.csv -o medals.xlsx
     #[command(subcommand, verbatim_doc_comment)]
     Report(Box<report::Reports>),
+    /// Print the rule in force, as a rule file to edit
+    ///
+    /// Examples:
+    ///   standings rule --from sample_data/team.csv -o team.toml
+    ///   standings rule --from sample_data/kpis.csv --rule sample_data/review.rule
+    #[command(verbatim_doc_comment)]
+    Rule(Box<rule::Rule>),
     /// Make one document from a Markdown page of reports
     ///
     /// Examples:
@@ -143,6 +151,7 @@ pub fn run() -> Result<()> {
         Command::Import(import) => import.run(&db).map_err(with_command),
         Command::Look(look) => look.run(&db),
         Command::Report(report) => report.run(&db).map_err(with_command),
+        Command::Rule(rule) => rule.run(&db).map_err(with_command),
         Command::Render(render) => render.run(&db),
         Command::List(list) => list.run(&db),
         Command::Show(show) => show.run(&db),

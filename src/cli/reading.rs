@@ -6,11 +6,12 @@ use encoding_rs::Encoding;
 use crate::country::Alias;
 use crate::import::{ColumnRole, Header, Layout, Levels, Lines, Options, Unit};
 use crate::number::DecimalMark;
+use crate::rule::file::{RuleFile, Setting};
 use crate::sheet::{Area, Dialect};
-use crate::store::Repeats;
-use crate::text::Delimiter;
+use crate::store::{Repeats, Role};
+use crate::text::{Delimiter, fold};
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading a file")]
 pub struct Reading {
     /// The character between cells, or comma, semicolon, tab or bar (default: found from the file)
@@ -46,9 +47,12 @@ pub struct Reading {
     /// The decimal mark (default: found from the file)
     #[arg(long, value_enum, value_name = "MARK")]
     decimal: Option<DecimalMark>,
-    /// One more mark for a missing value, such as EX. Repeatable
+    /// One more mark for a missing value, such as absent. Repeatable
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     na: Vec<String>,
+    /// A mark for work that is excused, such as EX: left out even where a missing score is 0. Repeatable
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    excused: Vec<String>,
     /// Give a column, by header or number, a role: id, name, project, score, result, period, date, country, code,
     /// gold, silver, bronze, total, medal, year, population, gdp or attribute. Repeatable
     #[arg(long, value_name = "ROLE=HEADER")]
@@ -86,6 +90,76 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 impl Reading {
+    /// Lists add up, and any other option of `later` replaces this one's.
+    pub fn overridden_by(self, later: Self) -> Self {
+        let is_named_again =
+            |earlier: &ColumnRole| later.column.iter().any(|choice| fold(&choice.header) == fold(&earlier.header));
+        let mut column: Vec<ColumnRole> = self.column.into_iter().filter(|earlier| !is_named_again(earlier)).collect();
+        column.extend(later.column);
+        Self {
+            delimiter: later.delimiter.or(self.delimiter),
+            encoding: later.encoding.or(self.encoding),
+            sheet: later.sheet.or(self.sheet),
+            cells: later.cells.or(self.cells),
+            transpose: self.transpose || later.transpose,
+            visible: self.visible || later.visible,
+            header_row: later.header_row.or(self.header_row),
+            no_header: later.no_header || (self.no_header && later.header_row.is_none()),
+            skip_row: [self.skip_row, later.skip_row].concat(),
+            keep_row: [self.keep_row, later.keep_row].concat(),
+            decimal: later.decimal.or(self.decimal),
+            na: [self.na, later.na].concat(),
+            excused: [self.excused, later.excused].concat(),
+            column,
+            levels: later.levels.or(self.levels),
+            repeats: later.repeats.or(self.repeats),
+            year: later.year.or(self.year),
+            population_unit: later.population_unit.or(self.population_unit),
+            gdp_unit: later.gdp_unit.or(self.gdp_unit),
+            alias: [self.alias, later.alias].concat(),
+        }
+    }
+
+    /// With what a rule's own sections say about a file: that a person has several rows, and what tells them apart.
+    pub fn implied_by(self, file: Option<&RuleFile>) -> Self {
+        let across =
+            file.and_then(RuleFile::across).map(|header| ColumnRole { role: Role::Period, header: header.into() });
+        let repeats = file.and_then(RuleFile::first_repeats).filter(|_| across.is_none());
+        Self { column: across.into_iter().collect(), repeats, ..Self::default() }.overridden_by(self)
+    }
+
+    /// What still applies once a file is stored.
+    pub fn once_stored(self) -> Self {
+        Self { repeats: self.repeats, ..Self::default() }
+    }
+
+    pub fn has_excused_marks(&self) -> bool {
+        !self.excused.is_empty()
+    }
+
+    /// As the top of a rule file would state them, but for `repeats`.
+    pub fn settings(&self) -> Vec<Setting> {
+        let text = |key, value: Option<String>| value.map(|value| Setting::text(key, value));
+        let settings = [
+            text("delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
+            text("encoding", self.encoding.map(|encoding| encoding.name().to_owned())),
+            text("sheet", self.sheet.clone()),
+            text("cells", self.cells.as_ref().map(Area::to_string)),
+            Setting::flag("transpose", self.transpose),
+            Setting::flag("visible", self.visible),
+            text("header-row", self.header_row.map(|row| row.to_string())),
+            Setting::flag("no-header", self.no_header),
+            Setting::list("skip-row", &self.skip_row),
+            Setting::list("keep-row", &self.keep_row),
+            text("decimal", self.decimal.map(|mark| mark.to_string())),
+            Setting::list("na", &self.na),
+            Setting::list("excused", &self.excused),
+            Setting::list("column", self.column.iter().map(|choice| format!("{}={}", choice.role, choice.header))),
+            Setting::list("levels", self.levels.iter().flat_map(Levels::pairs)),
+        ];
+        settings.into_iter().flatten().collect()
+    }
+
     pub fn options(&self) -> Options {
         let header = self.header_row.map_or(Header::Find, |line| Header::OnLine(line as usize));
         Options {
@@ -102,7 +176,8 @@ impl Reading {
                 skipped: self.skip_row.clone(),
                 kept: self.keep_row.clone(),
                 decimal: self.decimal,
-                missing_marks: self.na.clone(),
+                missing_marks: [&self.na[..], &self.excused].concat(),
+                excused_marks: self.excused.clone(),
                 levels: self.levels.clone(),
             },
             columns: self.column.clone(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::destination::Destination;
 use super::job::{Common, Job};
-use super::{progress, stored};
+use super::{print_notes, progress, rule_file, stored};
 use crate::contest::choose;
 use crate::error::{Result, problem};
 use crate::import::Sources;
@@ -21,9 +21,10 @@ use crate::reports::medal_table::MedalTable;
 use crate::reports::rank_range::RankRange;
 use crate::reports::sensitivity::Sensitivity;
 use crate::reports::trend::Trend;
+use crate::rule::Slots;
 use crate::store::{Database, Dataset, NewDataset};
 use crate::table::Table;
-use crate::text::joined;
+use crate::text::{joined, quoted};
 
 #[derive(clap::Subcommand)]
 pub enum Reports {
@@ -117,7 +118,7 @@ pub struct OnData<R: clap::Args> {
     #[arg(long, value_name = "FILE", conflicts_with = "data", help_heading = "Data")]
     from: Vec<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    pub common: Common,
 }
 
 impl Reports {
@@ -154,34 +155,61 @@ impl Reports {
             Self::Impact(report) => report.table(db, destination),
             Self::Trend(report) => report.table(db, destination),
             Self::Compare { compare, common } => {
-                let rule_files = common.follow_rule(compare.slots())?;
+                let rule_files = compare.contest.rule.rule.clone();
+                let rule = rule_file::read(&rule_files)?;
+                Job::new(common, db, destination, &[], Some(&compare.contest.method.sizes), &rule_files)?;
+                let database = stored(db)?;
+                let latest = database.dataset(&compare.new)?;
+                follow_for_stored(common, rule, compare.slots(), &latest)?;
                 let job = Job::new(common, db, destination, &[], Some(&compare.contest.method.sizes), &rule_files)?;
-                job.finish(stored(db)?, Notes::default(), |context| compare.run(context))
+                job.finish(database, Notes::default(), |context| compare.run(context))
             }
         }
     }
 }
 
-impl<R: Report> OnData<R> {
-    fn table(&mut self, db: &Path, destination: &Destination) -> Result<Table> {
-        let mut other_files =
-            self.report.slots().map(|slots| self.common.follow_rule(slots)).transpose()?.unwrap_or_default();
-        other_files.extend(self.report.queries_file().map(Path::to_owned));
-        let job = Job::new(&self.common, db, destination, &self.from, self.report.size_args(), &other_files)?;
+/// With no `--rule`, the one that was stored with the dataset holds.
+fn follow_for_stored(common: &mut Common, mut rule: rule_file::Options, slots: Slots, dataset: &Dataset) -> Result<()> {
+    if let Some(text) = dataset.rule.clone().filter(|_| slots.rule.rule.is_empty()) {
         let mut notes = Notes::default();
-        job.refuse_idle_options(R::KINDS)?;
-        let (database, datasets) = if let [first, others @ ..] = self.from.as_slice() {
+        notes.info(format!("By the rule that is stored with {}.", quoted(&dataset.name)));
+        print_notes(&notes);
+        rule = rule_file::of_toml(format!("the rule of {}", quoted(&dataset.name)), text)?;
+    }
+    common.follow(rule, slots, Some(dataset))
+}
+
+impl<R: Report> OnData<R> {
+    pub fn table(&mut self, db: &Path, destination: &Destination) -> Result<Table> {
+        let mut other_files = self.report.slots().map(|slots| slots.rule.rule.clone()).unwrap_or_default();
+        let rule = rule_file::read(&other_files)?;
+        other_files.extend(self.report.queries_file().map(Path::to_owned));
+        let mut notes = Notes::default();
+        let (database, datasets) = if let [first, others @ ..] = self.from.clone().as_slice() {
+            self.report.slots().map(|slots| self.common.follow(rule, slots, None)).transpose()?;
+            let options = self.job(db, destination, &other_files)?.data_options;
             let database = Database::in_memory()?;
-            let dataset = Sources::open(R::KINDS, &self.from, &job.data_options, progress::of_reading)
+            let dataset = Sources::open(R::KINDS, &self.from, &options, progress::of_reading)
                 .and_then(|sources| sources.store(&database, NewDataset::scratch_of(first, others), &mut notes))
-                .map_err(|error| Sources::mended(error, R::KINDS, &self.from, &job.data_options))?;
+                .map_err(|error| Sources::mended(error, R::KINDS, &self.from, &options))?;
             (database, vec![dataset])
         } else {
+            // Wrong usage is said before a database is missed.
+            self.job(db, destination, &other_files)?;
             let database = stored(db)?;
             let datasets = self.chosen(&database, db)?;
+            let slots = self.report.slots().zip(datasets.last());
+            slots.map(|(slots, latest)| follow_for_stored(&mut self.common, rule, slots, latest)).transpose()?;
             (database, datasets)
         };
-        job.finish(database, notes, |context| self.report.run_on(context, &datasets))
+        self.job(db, destination, &other_files)?
+            .finish(database, notes, |context| self.report.run_on(context, &datasets))
+    }
+
+    fn job<'a>(&'a self, db: &'a Path, destination: &'a Destination, other_files: &[PathBuf]) -> Result<Job<'a>> {
+        let job = Job::new(&self.common, db, destination, &self.from, self.report.size_args(), other_files)?;
+        job.refuse_idle_options(R::KINDS)?;
+        Ok(job)
     }
 
     fn chosen(&self, database: &Database, db: &Path) -> Result<Vec<Dataset>> {

@@ -28,13 +28,46 @@ impl FromStr for Condition {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
     Is,
     IsNot,
     /// On this side of the value, or at it too.
     Beyond(Ordering),
     AtOrBeyond(Ordering),
+}
+
+impl Sign {
+    /// Of two numbers that are present.
+    pub fn test(self, value: Expr, bound: Expr) -> Test {
+        match self {
+            Self::Is => value.is(bound),
+            Self::IsNot => !value.is(bound),
+            Self::Beyond(Ordering::Less) => bound.exceeds(value),
+            Self::Beyond(_) => value.exceeds(bound),
+            Self::AtOrBeyond(Ordering::Less) => bound.reaches(value),
+            Self::AtOrBeyond(_) => value.reaches(bound),
+        }
+    }
+
+    /// Whether a value that meets it still does when it rises.
+    pub fn is_a_floor(self) -> bool {
+        matches!(self, Self::Beyond(Ordering::Greater) | Self::AtOrBeyond(Ordering::Greater))
+    }
+}
+
+impl std::fmt::Display for Condition {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// One way to part a condition.
+pub struct Reading<'a> {
+    pub name: &'a str,
+    pub sign: Sign,
+    sign_in_words: &'static str,
+    pub value: &'a str,
 }
 
 /// The longer first.
@@ -55,17 +88,24 @@ struct Parts<'a> {
 }
 
 impl Condition {
+    /// The shortest name first.
+    pub fn readings(&self) -> impl Iterator<Item = Reading<'_>> {
+        self.0.char_indices().filter_map(|(at, _)| {
+            let (name, rest) = self.0.split_at(at);
+            let &(typed, sign, sign_in_words) = SIGNS.iter().find(|(typed, ..)| rest.starts_with(typed))?;
+            Some(Reading { name, sign, sign_in_words, value: &rest[typed.len()..] })
+        })
+    }
+
+    /// Of a stored row.
+    pub fn test(&self, context: &mut Context, dataset: &Dataset) -> Result<Test> {
+        Ok(Selection::of(context, dataset, std::slice::from_ref(self))?.test)
+    }
+
     /// Parted after the longest header that it starts with.
     fn parts<'a>(&'a self, dataset: &'a Dataset) -> Result<Parts<'a>> {
-        let splits = self.0.char_indices().filter_map(|(at, _)| {
-            let (header, rest) = self.0.split_at(at);
-            let &(typed, sign, sign_in_words) = SIGNS.iter().find(|(typed, ..)| rest.starts_with(typed))?;
-            Some(columns::find(dataset, header).map(|column| Parts {
-                column,
-                sign,
-                sign_in_words,
-                value: &rest[typed.len()..],
-            }))
+        let splits = self.readings().map(|Reading { name, sign, sign_in_words, value }| {
+            columns::find(dataset, name).map(|column| Parts { column, sign, sign_in_words, value })
         });
         let best = splits.reduce(|earlier, later| later.or(earlier));
         best.unwrap_or_else(|| {
@@ -77,6 +117,7 @@ impl Condition {
 /// The rows of a dataset that meet some conditions.
 pub struct Selection {
     pub ranking: Ranking,
+    test: Test,
     /// `"team"`, or `"team" where Site is Lyon or Oslo`.
     pub words: String,
 }
@@ -121,10 +162,11 @@ impl Selection {
         };
         let (tests, said): (Vec<Test>, Vec<String>) = equalities.chain(tests).map(in_words).collect::<Result<_>>()?;
         let mut ranking = Ranking::of(dataset);
-        ranking.keep(Test::All(tests));
+        let test = Test::All(tests);
+        ranking.keep(test.clone());
         let words =
             [quoted(&dataset.name)].into_iter().chain((!said.is_empty()).then(|| said.join(" and "))).join(" where ");
-        Ok(Self { ranking, words })
+        Ok(Self { ranking, test, words })
     }
 
     pub fn nobody_competes(&self) -> Error {

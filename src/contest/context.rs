@@ -10,6 +10,7 @@ use crate::publish::Presentation;
 use crate::query::spec::Query;
 use crate::query::{Answer, Engines};
 use crate::store::{Column, Database, Dataset, Repeats};
+use crate::table::Line;
 use crate::text::quoted;
 
 /// Gives the slots of the projects that a line's cells name.
@@ -47,6 +48,8 @@ pub struct Provenance {
     pub used: Vec<(&'static str, Dataset)>,
     /// Those that were read and gave nothing. An export does not name them, but must spare their files.
     pub unused: Vec<Dataset>,
+    /// The rule of each score sheet, by the sheet's name.
+    pub outlines: Vec<(String, Vec<Line>)>,
 }
 
 pub struct Context<'a> {

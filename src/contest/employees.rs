@@ -49,6 +49,25 @@ pub struct Entry<'a> {
 pub struct Read {
     pub column: Column,
     pub is_lower_better: bool,
+    pub missing: Missing,
+    /// Its own way of combining one person's rows.
+    pub repeats: Option<Repeats>,
+}
+
+/// What becomes of one person's several rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OwnRows {
+    /// Each column is combined on its own, by `--repeats`.
+    Combined,
+    /// A rule scores each row, and then combines them.
+    Kept,
+}
+
+/// How many scores are missing, and not excused.
+#[derive(Default)]
+struct Gaps {
+    left_out: usize,
+    read_as_zero: usize,
 }
 
 pub struct Employees {
@@ -60,80 +79,103 @@ pub struct Employees {
     pub shown: Vec<Shown>,
     /// Whether a result has a name, or a pseudonym, for each.
     pub have_names: bool,
+    /// What is equal in all of one person's rows, where those are kept.
+    pub person: Vec<Expr>,
     scores: Vec<Score>,
-    missing: Missing,
-    gaps: usize,
+    gaps: Gaps,
 }
 
 impl Employees {
     /// `columns` are all that will be read.
-    pub fn of(context: &mut Context, entry: Entry, columns: Vec<Read>, missing: Missing) -> Result<Self> {
+    pub fn of(context: &mut Context, entry: Entry, columns: Vec<Read>, own_rows: OwnRows) -> Result<Self> {
         let dataset = entry.dataset;
-        let mut selection = Selection::of(context, entry.dataset, entry.conditions)?;
-        let mut scores = Vec::new();
-        for Read { column: project, is_lower_better } in
-            columns.into_iter().unique_by(|read| read.column.header.clone())
-        {
-            let value = match project.holds_numbers() {
-                true => Expr::stored(&project),
-                false => selection.ranking.define("set_aside", as_numbers(context, dataset, &project)?),
-            };
-            scores.push(Score { project, value, is_lower_better });
-        }
-        let repeats = repeats::combine(context, entry, &mut selection.ranking, &mut scores)?;
-        let (employees, gaps) = match selection.ranking.steps.is_empty() {
-            true => (dataset.rows, scores.iter().map(|score| score.project.spread.missing).sum()),
-            false => headcount(context, &selection, &scores)?,
-        };
+        let mut selection = Selection::of(context, dataset, entry.conditions)?;
+        let columns = columns.into_iter().unique_by(|read| read.column.header.clone());
+        let mut scores: Vec<Score> =
+            columns.map(|read| score(context, dataset, read, &mut selection.ranking)).try_collect()?;
+        let keeps_rows = own_rows == OwnRows::Kept;
+        let person = if keeps_rows { repeats::person(context, entry)? } else { Vec::new() };
+        let repeats =
+            if keeps_rows { None } else { repeats::combine(context, entry, &mut selection.ranking, &mut scores)? };
+        let (employees, gaps) = headcount(context, dataset, &selection, &scores, &person)?;
         context.provenance.used.push(("Dataset", dataset.clone()));
-        context.presentation.meet(dataset, context.terms.repeats.is_some());
-        let combined = repeats.map(|rule| format!(", with {}", repeats::in_words(rule))).unwrap_or_default();
-        let words = format!("{} of {}{combined}", context.presentation.counted(employees, "employee"), selection.words);
-        let shown = Shown::all(context, dataset, repeats)?;
-        let have_names = context.presentation.args.anonymise || dataset.column(Role::Name).is_some();
+        context.presentation.meet(dataset, context.terms.repeats.is_some() || keeps_rows);
+        let combined = repeats.map(|rule| format!(", with {}", repeats::in_words(rule, &scores))).unwrap_or_default();
         let employees = Self {
             dataset: dataset.clone(),
+            words: format!("{} of {}{combined}", context.presentation.counted(employees, "employee"), selection.words),
             ranking: selection.ranking,
-            words,
             repeats,
-            shown,
-            have_names,
+            shown: Shown::all(context, dataset, repeats.is_some() || keeps_rows)?,
+            have_names: context.presentation.args.anonymise || dataset.column(Role::Name).is_some(),
+            person,
             scores,
-            missing,
             gaps,
         };
         employees.find_highlighted(context)?;
         Ok(employees)
     }
 
-    /// Says how many scores are missing, and what that does to the measure.
+    /// Says how many scores are missing, and the `effect` of that.
     pub fn account_for_gaps(&self, effect: &str, notes: &mut Notes) {
-        let scores = format!("{} in {}", counted(self.gaps, "missing score"), quoted(&self.dataset.name));
-        match (self.gaps, self.missing) {
-            (0, _) => {}
-            (_, Missing::Zero) => notes.info(format!("Read {scores} as 0.")),
-            (_, Missing::Last) => {
-                notes.warn_with_advice(&format!("{scores}; {effect}."), "--missing zero reads it as 0.")
-            }
+        let scores = |count| format!("{} in {}", counted(count, "missing score"), quoted(&self.dataset.name));
+        if self.gaps.read_as_zero > 0 {
+            notes.info(format!("Read {} as 0.", scores(self.gaps.read_as_zero)));
+        }
+        if self.has_gaps() {
+            notes.warn_with_advice(
+                &format!("{}; {effect}.", scores(self.gaps.left_out)),
+                "--missing zero reads it as 0.",
+            );
         }
     }
 
-    pub fn has_gaps(&self) -> bool {
-        self.gaps > 0 && self.missing == Missing::Last
+    fn has_gaps(&self) -> bool {
+        self.gaps.left_out > 0
     }
 
-    pub fn typed(&self, project: &Column) -> Expr {
-        self.scores.iter().find(|score| score.project == *project).map_or(Expr::Missing, |score| score.value.clone())
+    pub fn may_lack_scores(&self) -> bool {
+        self.has_gaps() || self.scores.iter().any(|score| score.is_excused.is_some())
     }
 
-    /// Under the rule for missing scores.
-    pub fn score(&self, project: &Column) -> Expr {
-        if self.missing == Missing::Zero { self.typed(project).or_zero() } else { self.typed(project) }
+    fn read(&self, column: &Column) -> Option<&Score> {
+        self.scores.iter().find(|score| score.read.column == *column)
+    }
+
+    pub fn typed(&self, column: &Column) -> Expr {
+        self.read(column).map_or(Expr::Missing, |score| score.value.clone())
+    }
+
+    pub fn is_excused(&self, column: &Column) -> Test {
+        self.read(column).and_then(|score| score.is_excused.clone()).unwrap_or(!Test::ALWAYS)
+    }
+
+    /// Under its own rule for missing scores.
+    pub fn score(&self, column: &Column) -> Expr {
+        self.score_if(column, self.read(column).map_or(Missing::Last, |score| score.read.missing))
+    }
+
+    pub fn score_if(&self, column: &Column, missing: Missing) -> Expr {
+        match (missing, self.read(column).and_then(|score| score.is_excused.clone())) {
+            (Missing::Last, _) => self.typed(column),
+            (Missing::Zero, None) => self.typed(column).or_zero(),
+            (Missing::Zero, Some(is_excused)) => (!is_excused).then(self.typed(column).or_zero()),
+        }
+    }
+
+    /// For a rule that has combined each one's rows: what stands for each column from then on.
+    pub fn replace_scores(&mut self, mut combined: impl FnMut(Expr) -> Expr) {
+        for score in &mut self.scores {
+            score.value = combined(score.value.clone());
+            score.is_excused = None;
+        }
     }
 
     /// How to show a score, or a sum of them.
     pub fn style(&self, audience: Audience) -> Style {
-        if self.repeats == Some(Repeats::Average) && audience != Audience::Programs {
+        let is_averaged =
+            |score: &Score| self.repeats.is_some_and(|usual| score.read.repeats.unwrap_or(usual) == Repeats::Average);
+        if (self.scores.iter().any(is_averaged) || !self.person.is_empty()) && audience != Audience::Programs {
             Style::Derived
         } else {
             Style::Exact
@@ -150,6 +192,16 @@ impl Employees {
     }
 }
 
+fn score(context: &Context, dataset: &Dataset, read: Read, ranking: &mut Ranking) -> Result<Score> {
+    let column = &read.column;
+    let value = match column.holds_numbers() {
+        true => Expr::stored(column),
+        false => ranking.define("set_aside", as_numbers(context, dataset, column)?),
+    };
+    let is_excused = dataset.excused(column).map(|positions| Test::OneOf(Expr::Position, positions.clone()));
+    Ok(Score { read, value, is_excused })
+}
+
 /// A column that was set aside, and so is stored as text.
 fn as_numbers(context: &Context, dataset: &Dataset, column: &Column) -> Result<Expr> {
     let labels = context.database().labels(dataset, column)?;
@@ -164,14 +216,43 @@ fn as_numbers(context: &Context, dataset: &Dataset, column: &Column) -> Result<E
 }
 
 /// How many compete, and how many scores they lack.
-fn headcount(context: &mut Context, selection: &Selection, scores: &[Score]) -> Result<(usize, usize)> {
+fn headcount(
+    context: &mut Context,
+    dataset: &Dataset,
+    selection: &Selection,
+    scores: &[Score],
+    person: &[Expr],
+) -> Result<(usize, Gaps)> {
+    let under = |missing| scores.iter().filter(move |score| score.read.missing == missing);
+    if selection.ranking.steps.is_empty() && person.is_empty() {
+        let excused = |column| dataset.excused(column).map_or(0, |positions| positions.len());
+        let gaps = |missing| {
+            under(missing)
+                .map(|score| score.read.column.spread.missing.saturating_sub(excused(&score.read.column)))
+                .sum()
+        };
+        return Ok((dataset.rows, Gaps { left_out: gaps(Missing::Last), read_as_zero: gaps(Missing::Zero) }));
+    }
     let mut ranking = selection.ranking.clone();
-    let gaps = Expr::number(scores.len()) - Expr::Present(scores.iter().map(|score| score.value.clone()).collect());
-    let counts = ranking
-        .combine(|all| [all.add("employees", Aggregate::Count(Test::ALWAYS)), all.add("gaps", Aggregate::Sum(gaps))]);
+    let mut gaps = [Missing::Last, Missing::Zero].map(|missing| {
+        let excused = under(missing)
+            .flat_map(|score| &score.is_excused)
+            .map(|is_excused| is_excused.clone().then(Expr::whole(1)));
+        Expr::number(under(missing).count())
+            - Expr::Present(under(missing).map(|score| score.value.clone()).chain(excused).collect())
+    });
+    if !person.is_empty() {
+        gaps = ranking.combine(|own| {
+            person.iter().for_each(|label| _ = own.by("who", label.clone()));
+            gaps.map(|gaps| own.add("gaps", Aggregate::Sum(gaps)))
+        });
+    }
+    let aggregates = [Aggregate::Count(Test::ALWAYS)].into_iter().chain(gaps.map(Aggregate::Sum));
+    let counts: Vec<Expr> = ranking.combine(|all| aggregates.map(|aggregate| all.add("number", aggregate)).collect());
     let answer = context.ask(&Query::of(ranking, counts))?;
     if answer.rows().is_empty() {
         return Err(selection.nobody_competes());
     }
-    Ok((answer.columns[0].count(0), answer.columns[1].count(0)))
+    let [employees, left_out, read_as_zero] = answer.fields().map(|counts| counts.count(0));
+    Ok((employees, Gaps { left_out, read_as_zero }))
 }

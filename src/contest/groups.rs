@@ -5,15 +5,16 @@ use std::fmt;
 
 use super::{Context, columns};
 use crate::error::Result;
+use crate::notes::Notes;
 use crate::query::spec::Expr;
-use crate::store::Dataset;
+use crate::store::{Column, Dataset};
 use crate::text::{fold, listed, plain_words, quoted};
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Clone, Debug, Default)]
 pub struct PerArg {
     /// Rank within each value of a column, such as a department
     #[arg(long, value_name = "COLUMN")]
-    per: Option<String>,
+    pub per: Option<String>,
 }
 
 impl PerArg {
@@ -49,10 +50,17 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn by(context: &mut Context, dataset: &Dataset, name: &str) -> Result<Self> {
-        let column = context.column_to_print(dataset, name)?.clone();
-        let labels = context.database().labels(dataset, &column)?;
+        Self::within(context, dataset, context.column_to_print(dataset, name)?)
+    }
+
+    /// For groups whose names are not printed.
+    pub fn within(context: &mut Context, dataset: &Dataset, column: &Column) -> Result<Self> {
+        let labels = context.database().labels(dataset, column)?;
         let respelled = respellings(&labels);
-        let notes = &mut context.notes;
+        // What names people stays out of an anonymous export.
+        let mut private = Notes::default();
+        let is_private = context.presentation.must_hide(context.database(), dataset, column)?;
+        let notes = if is_private { &mut private } else { &mut context.notes };
         if !respelled.is_empty() {
             let merged = respelled.iter().map(|(typed, usual)| format!("{} as {}", quoted(typed), quoted(usual)));
             notes.info(format!("In {}, read {}.", quoted(&column.header), listed(merged, 12)));
@@ -64,7 +72,8 @@ impl Grouping {
         if !alike.is_empty() {
             notes.warn(format!("these look alike, but were ranked as different groups: {alike}."));
         }
-        Ok(Self { label: columns::as_text(&column).replacing(respelled), header: column.header })
+        context.notes.append_privately(private);
+        Ok(Self { label: columns::as_text(column).replacing(respelled), header: column.header.clone() })
     }
 }
 

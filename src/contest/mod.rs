@@ -15,14 +15,14 @@ mod repeats;
 mod shown;
 mod who;
 
-pub use conditions::Condition;
+pub use conditions::{Condition, Sign};
 pub use context::{Context, FindProjects, Inputs, Provenance, Terms};
 pub use countries::{
     Countries, CountryArgs, Method, MethodArgs, Size, SizeArgs, SizeSource, SizeTable, Valuation, ZeroPopulation,
 };
 pub use cut::{CutArgs, parse_top};
 pub use datasets::choose;
-pub use employees::{Employees, Entry, Missing, MissingArg, Read};
+pub use employees::{Employees, Entry, Missing, MissingArg, OwnRows, Read};
 pub use groups::{Grouping, Per, PerArg, respellings};
 pub use periods::Periods;
 pub use projects::{Projects, in_words};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Context, Entry, Periods, respellings};
+use super::{Context, Entry, Periods, Read, respellings};
 use crate::error::{Error, Result, problem};
 use crate::import::is_missing;
 use crate::query::spec::{Aggregate, Combination, Constant, Expr, Query, Ranking, Test};
@@ -10,12 +10,16 @@ use crate::store::{Column, Dataset, Repeats, Role};
 use crate::text::{dates, flag, listed, quoted};
 
 pub struct Score {
-    pub project: Column,
+    pub read: Read,
     pub value: Expr,
-    pub is_lower_better: bool,
+    /// `None` if nobody is.
+    pub is_excused: Option<Test>,
 }
 
-pub fn in_words(rule: Repeats) -> String {
+pub fn in_words(usual: Repeats, scores: &[Score]) -> String {
+    let Ok(rule) = scores.iter().map(|score| score.read.repeats.unwrap_or(usual)).all_equal_value() else {
+        return "each one's repeated rows combined".into();
+    };
     let what = match rule {
         Repeats::Sum => "sum",
         Repeats::Average => "average",
@@ -34,17 +38,16 @@ pub fn combine(
     scores: &mut [Score],
 ) -> Result<Option<Repeats>> {
     let dataset = entry.dataset;
-    let rule = context.terms.repeats.or(dataset.repeats);
-    if rule.is_none() && dataset.column(Role::Period).is_none() {
+    let has_periods = dataset.column(Role::Period).is_some();
+    // Where each column has its own rule, none is needed for the rest.
+    let own = scores.iter().find_map(|score| score.read.repeats);
+    let own = own.filter(|_| !has_periods || scores.iter().all(|score| score.read.repeats.is_some()));
+    let rule = context.terms.repeats.or(dataset.repeats).or(own);
+    if rule.is_none() && !has_periods {
         return Ok(None);
     }
-    let who = person(context, dataset)?;
-    let by_person = |person: &mut Combination| {
-        person.by("who", who.clone());
-        // Rows that name no one are not one person.
-        person.by("unknown", who.clone().present().then_else(Expr::whole(0), Expr::Position));
-        entry.group.iter().for_each(|group| _ = person.by("team", group.label.clone()));
-    };
+    let labels = person(context, entry)?;
+    let by_person = |person: &mut Combination| labels.iter().for_each(|label| _ = person.by("who", label.clone()));
     let mut census = ranking.clone();
     let rows = census.combine(|person| {
         by_person(person);
@@ -61,22 +64,25 @@ pub fn combine(
         let fact = format!("{}, so the {rule} is of those alone.", kept_only(dataset, settled));
         context.notes.warn_with_advice(&fact, &format!("To count all, import the file again with --repeats {rule}."));
     }
-    let order = if rule == Repeats::Latest { by_time(context, dataset)? } else { Expr::Position };
+    let needs_time = scores.iter().any(|score| score.read.repeats.unwrap_or(rule) == Repeats::Latest);
+    let time = if needs_time { by_time(context, dataset)? } else { Expr::Position };
     ranking.combine(|person| {
         by_person(person);
         person.most_members = Some(most);
-        for Score { value, is_lower_better, .. } in scores {
+        for Score { read, value, is_excused } in scores {
             let each = value.clone();
-            *value = person.add(
-                "combined",
-                match rule {
-                    Repeats::Sum => Aggregate::Sum(each),
-                    Repeats::Average => Aggregate::Mean(each),
-                    Repeats::Best if *is_lower_better => Aggregate::Least(each),
-                    Repeats::Best => Aggregate::Most(each),
-                    Repeats::Last | Repeats::Latest => Aggregate::Last { value: each, order: order.clone() },
-                },
-            );
+            let aggregate = match read.repeats.unwrap_or(rule) {
+                Repeats::Sum => Aggregate::Sum(each),
+                Repeats::Average => Aggregate::Mean(each),
+                Repeats::Best if read.is_lower_better => Aggregate::Least(each),
+                Repeats::Best => Aggregate::Most(each),
+                Repeats::Last => Aggregate::Last { value: each, order: Expr::Position },
+                Repeats::Latest => Aggregate::Last { value: each, order: time.clone() },
+            };
+            *value = person.add("combined", aggregate);
+            *is_excused = is_excused.take().map(|in_a_row| {
+                person.add("excused", Aggregate::Count(in_a_row)).exceeds(Expr::whole(0)).and(!value.clone().present())
+            });
         }
     });
     Ok(Some(rule))
@@ -109,8 +115,16 @@ fn account_for_idle_rule(context: &mut Context, dataset: &Dataset) -> Result<()>
     Ok(())
 }
 
+/// What is equal in all of one person's rows. Someone who is in several of the entry's groups competes in each.
+pub fn person(context: &Context, entry: Entry) -> Result<Vec<Expr>> {
+    let who = who(context, entry.dataset)?;
+    // Rows that name no one are not one person.
+    let unknown = who.clone().present().then_else(Expr::whole(0), Expr::Position);
+    Ok([who, unknown].into_iter().chain(entry.group.map(|group| group.label.clone())).collect())
+}
+
 /// The ID, or else the name in any letter case and spacing.
-fn person(context: &Context, dataset: &Dataset) -> Result<Expr> {
+fn who(context: &Context, dataset: &Dataset) -> Result<Expr> {
     match (dataset.column(Role::Id), dataset.column(Role::Name)) {
         (Some(id), _) => Ok(Expr::stored(id)),
         (_, Some(name)) => Ok(Expr::stored(name).replacing(respellings(&context.database().labels(dataset, name)?))),

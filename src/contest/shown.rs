@@ -3,7 +3,7 @@
 use super::{Context, Employees};
 use crate::error::{Result, wrong_usage};
 use crate::query::spec::{Constant, Expr, Query};
-use crate::store::{Dataset, Repeats};
+use crate::store::Dataset;
 use crate::table::Style;
 use crate::text::quoted;
 
@@ -15,10 +15,10 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub(super) fn all(context: &Context, dataset: &Dataset, repeats: Option<Repeats>) -> Result<Vec<Self>> {
+    pub(super) fn all(context: &Context, dataset: &Dataset, combines_rows: bool) -> Result<Vec<Self>> {
         let one = |name: &String| {
             let column = context.column_to_print(dataset, name)?;
-            if column.holds_numbers() && repeats.is_some() {
+            if column.holds_numbers() && combines_rows {
                 let header = quoted(&column.header);
                 return Err(wrong_usage(format!(
                     "--show cannot add {header}, a project whose repeated rows have several values"

@@ -29,7 +29,8 @@ impl Employees {
             let found = context.ask(&Query::of(ranking, [self.id()]))?;
             let ids = found.rows().map(|row| found.columns[0].text(row)).unique().collect_vec();
             // With no IDs, the rows of one name are one person's only where rows are known to repeat.
-            let is_one_person = !has_ids && (self.repeats.is_some() || self.dataset.column(Role::Period).is_some());
+            let is_one_person = !has_ids
+                && (self.repeats.is_some() || !self.person.is_empty() || self.dataset.column(Role::Period).is_some());
             match ids.len() {
                 0 => {}
                 2.. if !is_one_person => {

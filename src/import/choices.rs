@@ -12,8 +12,11 @@ pub fn of_layout(grid: &Grid, options: &Options) -> Vec<String> {
         choices.extend(layout.dialect.only_visible.then(|| "Hidden rows and columns were left out.".into()));
     }
     choices.extend(grid.left_out.counts().map(|counts| format!("Left out: {counts}.")));
-    if !layout.missing_marks.is_empty() {
-        choices.push(format!("Read as missing: {}.", listed(layout.missing_marks.iter().map(|mark| quoted(mark)), 12)));
+    let missing = layout.missing_marks.iter().filter(|mark| !layout.excused_marks.contains(mark)).collect();
+    for (meaning, marks) in [("missing", missing), ("excused", Vec::from_iter(&layout.excused_marks))] {
+        if !marks.is_empty() {
+            choices.push(format!("Read as {meaning}: {}.", listed(marks.into_iter().map(|mark| quoted(mark)), 12)));
+        }
     }
     choices.extend(
         layout.levels.as_ref().map(|levels| format!("Words were read as scores: {}.", listed(levels.pairs(), 20))),

@@ -179,7 +179,8 @@ fn naming_other_tabs(mut error: Error, origin: &Origin) -> Error {
 /// An option that would do nothing is refused, as the user expects it to do something.
 fn refuse_idle_options(kind: Kind, options: &Options) -> Result<()> {
     use Kind::{Gdp, Medals, Population, Scores};
-    let uses: [(&str, bool, &[Kind]); 6] = [
+    let uses: [(&str, bool, &[Kind]); 7] = [
+        ("--excused", !options.layout.excused_marks.is_empty(), &[Scores]),
         ("--levels", options.layout.levels.is_some(), &[Scores]),
         ("--repeats", options.repeats.is_some(), &[Scores]),
         ("--year", options.year.is_some(), &[Population, Gdp]),

@@ -35,7 +35,9 @@ pub struct Layout {
     pub skipped: Vec<Lines>,
     pub kept: Vec<Lines>,
     pub decimal: Option<DecimalMark>,
+    /// With the marks for an excused cell, which holds no score either.
     pub missing_marks: Vec<String>,
+    pub excused_marks: Vec<String>,
     pub levels: Option<Levels>,
 }
 
@@ -69,6 +71,12 @@ impl Lines {
 
     pub fn any_holds(all: &[Self], line: usize) -> bool {
         all.iter().any(|lines| lines.0.contains(&line))
+    }
+}
+
+impl std::fmt::Display for Lines {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}-{}", self.0.start(), self.0.end())
     }
 }
 

@@ -80,6 +80,10 @@ impl Fraction {
         self.big().reduced().into_raw()
     }
 
+    pub fn reduced(&self) -> Self {
+        Self::of_rational(self.big().reduced())
+    }
+
     pub fn small_parts(&self) -> Option<(i64, i64)> {
         let (numerator, denominator) = self.parts();
         numerator.to_i64().zip(denominator.to_i64())

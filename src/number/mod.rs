@@ -2,6 +2,8 @@
 
 mod decimal;
 mod fraction;
+mod real;
 
 pub use decimal::{Decimal, DecimalMark, STORED_UNITS, Scale};
 pub use fraction::Fraction;
+pub use real::{MOST_DIGITS, Real};

@@ -9,7 +9,7 @@ use super::plot::{Plot, group_column};
 use super::prose::Prose;
 use super::{Part, View, marks, svg, words};
 use crate::error::Result;
-use crate::table::{Shape, Table};
+use crate::table::{Line, Shape, Table};
 use crate::text::visible;
 
 const MOST_BARS: usize = 2_000;
@@ -53,6 +53,13 @@ fn page(title: &str, body: Markup, out: &mut dyn Write) -> Result<()> {
     Ok(writeln!(out, "{}", page.into_string())?)
 }
 
+fn outline(lines: &[Line]) -> Markup {
+    let depth = lines.first().map_or(0, |line| line.depth);
+    html! { ul { @for item in lines.chunk_by(|_, next| next.depth > depth) {
+        li { (visible(&item[0].text)) @if item.len() > 1 { (outline(&item[1..])) } }
+    } } }
+}
+
 /// Among prose, the sources are folded away with the SQL.
 fn result(table: &Table, is_alone: bool) -> Markup {
     let (in_rows, caveats) = (Plot::in_rows(table, MOST_BARS), words::caveats(table));
@@ -60,6 +67,7 @@ fn result(table: &Table, is_alone: bool) -> Markup {
     html! {
         @if let Some(lead) = &table.lead { p { (visible(lead)) } }
         @if let Some(rule) = &table.rule { p.rule { (visible(rule)) } }
+        @if !table.outline.is_empty() { div.rule { (outline(&table.outline)) } }
         @if let Some(plot) = &in_rows {
             @let key = marks::key(plot);
             @if !key.is_empty() {

@@ -31,6 +31,10 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     if let Some(footer) = table.footer() {
         writeln!(out, "\n{}", paragraph(&footer))?;
     }
+    for (at, line) in table.outline.iter().enumerate() {
+        // Another bullet keeps this list apart from the notes.
+        writeln!(out, "{}{}* {}", if at == 0 { "\n" } else { "" }, "  ".repeat(line.depth), paragraph(&line.text))?;
+    }
     for (at, note) in words::caveats(table).into_iter().chain(words::choices(table)).enumerate() {
         writeln!(out, "{}- {}", if at == 0 { "\n" } else { "" }, paragraph(&note))?;
     }

@@ -40,7 +40,14 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     table.caption.iter().for_each(|caption| canvas.paragraph(&visible(caption), "caption", 13.0));
     let files = table.sources.iter().filter(|(label, _)| *label == "Source file").map(|(_, file)| file).join("; ");
     let source = (!files.is_empty()).then(|| format!("Data: {files}."));
-    for text in table.footer().into_iter().chain(words::caveats(table)).chain(words::choices(table)).chain(source) {
+    for text in table
+        .footer()
+        .into_iter()
+        .chain(words::outline(table))
+        .chain(words::caveats(table))
+        .chain(words::choices(table))
+        .chain(source)
+    {
         canvas.paragraph(&visible(&text), "soft", 11.0);
     }
     let height = (canvas.y + MARGIN).ceil();

@@ -102,6 +102,11 @@ pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Resu
     for text in table.caption.iter().chain(&table.footer()) {
         writeln!(out, "\n{}", paragraph(text, width))?;
     }
+    for line in &table.outline {
+        let indent = " ".repeat(2 * line.depth + 2);
+        let text = paragraph(&line.text, width.saturating_sub(indent.len() + 2).max(NARROWEST_TEXT));
+        writeln!(out, "{indent}- {}", text.replace('\n', &format!("\n{indent}  ")))?;
+    }
     Ok(())
 }
 

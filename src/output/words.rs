@@ -23,6 +23,11 @@ fn singular(noun: &str) -> String {
     forms.next().unwrap_or_else(|| noun.into())
 }
 
+/// The rule's list, for a format that has only lines of text.
+pub fn outline(table: &Table) -> impl Iterator<Item = String> {
+    table.outline.iter().map(|line| format!("{} {}", "–".repeat(line.depth + 1), visible(&line.text)))
+}
+
 /// Warnings, which may change the answer.
 pub fn caveats(table: &Table) -> Vec<String> {
     table.notes.warnings().map(footnote).collect()

@@ -40,7 +40,7 @@ fn split(query: &Query) -> Option<(Query, Query)> {
     let Source::Dataset(dataset) = &query.ranking.source else { return None };
     let keeps_everyone = |step: &Step| match step {
         Step::Rank(rank) => rank.cut.top.is_none(),
-        other => matches!(other, Step::Define(..) | Step::Across { .. }),
+        other => matches!(other, Step::Define(..) | Step::Store(..) | Step::Across { .. }),
     };
     if dataset.rows < LEAST_ROWS || !query.ranking.steps.iter().all(keeps_everyone) {
         return None;

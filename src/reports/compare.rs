@@ -17,7 +17,7 @@ pub struct Compare {
     /// The earlier dataset
     old: String,
     /// The later dataset, of the same kind
-    new: String,
+    pub new: String,
     /// For score sheets, the projects that count (default: all of each sheet's)
     #[arg(value_name = "PROJECT")]
     projects: Vec<String>,
@@ -47,7 +47,7 @@ struct Pairs {
 
 impl Compare {
     pub fn slots(&mut self) -> Slots<'_> {
-        Slots { report: "compare", top: None, dense: Some(&mut self.dense), rule: &mut self.contest.rule }
+        Slots { report: "compare", top: None, dense: Some(&mut self.dense), per: None, rule: &mut self.contest.rule }
     }
 
     pub fn run(&self, context: &mut Context) -> Result<Table> {

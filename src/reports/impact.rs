@@ -41,6 +41,7 @@ impl Report for Impact {
             report: "impact",
             top: Some(&mut self.cut.top),
             dense: Some(&mut self.cut.dense),
+            per: Some(&mut self.per),
             rule: &mut self.rule,
         })
     }
@@ -69,7 +70,7 @@ impl Report for Impact {
             let selected = group.add("selected", Aggregate::Count(self.cut.admits(&rank, &size.into())));
             (group.by("team", across.label), group.add("members", Aggregate::Count(Test::ALWAYS)), selected)
         });
-        let favoured = if self.rule.lowest { members.clone() - selected.clone() } else { selected.clone() };
+        let favoured = if scoring.rule.is_reversed() { members.clone() - selected.clone() } else { selected.clone() };
         let is_best = ranking
             .rank(Rank::by(vec![Key::highest(favoured.clone() / members.clone())], Test::ALWAYS))
             .is(Expr::whole(1));
@@ -83,7 +84,7 @@ impl Report for Impact {
         let own = favoured.clone() * of_best("best_members", &members);
         let best = of_best("best_favoured", &favoured) * members.clone();
 
-        let favourable = if self.rule.lowest { "Not being selected" } else { "Being selected" };
+        let favourable = if scoring.rule.is_reversed() { "Not being selected" } else { "Being selected" };
         let rule = format!(
             "{}{per}, across {}: {}; {} {favourable} is favourable. The four-fifths rule is a screen, not a legal finding.",
             scoring.employees.words,
@@ -107,19 +108,24 @@ impl Report for Impact {
         if table.rows().is_empty() {
             return Err(problem("nobody is ranked, so there is no cut", "Check the rule, and --min-scores."));
         }
-        self.warn_if_fragile(&table[group], counts.map(|count| &table[count]), &mut context.notes);
+        Self::warn_if_fragile(
+            scoring.rule.is_reversed(),
+            &table[group],
+            counts.map(|count| &table[count]),
+            &mut context.notes,
+        );
         Ok(table)
     }
 }
 
 impl Impact {
     /// A finding is fragile if one person's other outcome, in the group or in the best one, would reverse it.
-    fn warn_if_fragile(&self, groups: &Column, counts: [&Column; 2], notes: &mut Notes) {
+    fn warn_if_fragile(takes_the_worst: bool, groups: &Column, counts: [&Column; 2], notes: &mut Notes) {
         let whole = |cell: Cell| if let Cell::Number(count) = cell { count.as_whole().unwrap_or(0) } else { 0 };
         let outcomes =
             counts[0].iter().zip(counts[1].iter()).map(|(members, selected)| (whole(members), whole(selected)));
         let favoured = outcomes
-            .map(|(members, selected)| (if self.rule.lowest { members - selected } else { selected }, members))
+            .map(|(members, selected)| (if takes_the_worst { members - selected } else { selected }, members))
             .collect_vec();
         let rate = |(favoured, members): (i64, i64), change: i64| {
             Fraction::new((favoured + change).clamp(0, members).into(), members.into())

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
 use crate::query::values::Values;
+use crate::rule::{Bands, Rule};
 use crate::store::Kind;
 use crate::table::{Cells, Chart, Column, ColumnId, Identity, Shape, Style, Table};
 use crate::text::{capitalised, made_distinct};
@@ -13,7 +14,7 @@ use crate::text::{capitalised, made_distinct};
 const PLAIN_NAMES: &str = "rank employee country code group total average percentile score members gold silver bronze \
     points population period value change method query step project minimum remaining left scores decided_by tied \
     orderings median selected old_rank new_rank old_value new_value official_rank gold_weight silver_weight \
-    bronze_weight best worst proven in_top ratio improbability";
+    bronze_weight best worst proven in_top ratio improbability band fails counted reachable parent";
 const HEADINGS: [(&str, &str); 10] = [
     ("id", "ID"),
     ("gdp", "GDP"),
@@ -110,6 +111,22 @@ impl Layout {
         let column = self.add(name, Style::Text, value);
         self.table.columns[column.index()].identifies = Some(identity);
         column
+    }
+
+    /// Adds `score`, which never seems to be on the other side of a band's bound.
+    pub fn add_score(&mut self, rule: &Rule, score: Expr, audience: Audience) -> ColumnId {
+        // A rounded score is printed whole.
+        let style = if rule.round.is_some() { Style::Exact } else { Style::Derived };
+        let bands = rule.bands.as_ref().filter(|_| audience == Audience::Programs && rule.round.is_none());
+        let column =
+            self.add("score", style, bands.map_or(score.clone(), |bands| bands.never_rounded_across(score, rule.wins)));
+        self.table.columns[column.index()].landmarks = rule.bands.iter().flat_map(Bands::bounds).collect();
+        column
+    }
+
+    /// Adds a column of text that follows those of `--show`, which were released before it.
+    pub fn add_last(&mut self, name: &str, value: Expr) {
+        self.shown.push(Shown { header: name.into(), style: Style::Text, value });
     }
 
     pub fn aside(&mut self, name: &str, value: Expr) -> Aside {

@@ -6,7 +6,7 @@ use crate::contest::{Context, CutArgs, Grouping, Per, PerArg};
 use crate::error::{Result, wrong_usage};
 use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Combination, Expr, Key, Name, Rank, Ranking, Test, Top};
-use crate::rule::{Measure, MeasureArg, Pool, Rule, RuleArgs, Scoring, Slots};
+use crate::rule::{Bands, Measure, MeasureArg, Part, Place, Pool, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind, Role};
 use crate::table::{Column, ColumnId, Style, Table};
 use crate::text::made_distinct;
@@ -37,6 +37,7 @@ impl Report for Leaderboard {
             report: "leaderboard",
             top: Some(&mut self.cut.top),
             dense: Some(&mut self.cut.dense),
+            per: Some(&mut self.per),
             rule: &mut self.rule,
         })
     }
@@ -49,7 +50,8 @@ impl Report for Leaderboard {
             return Err(wrong_usage("--teams cannot be used with --then"));
         }
         let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
-        let per = self.per.of(context, dataset)?;
+        // A rule file's `per` gives way to --teams.
+        let per = if self.teams.is_some() { PerArg::default() } else { self.per.clone() }.of(context, dataset)?;
         let teams = self.teams.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
         let scoring = Scoring::of_sheet(context, dataset, per.group().or(teams.as_ref()), rule)?;
         match teams {
@@ -65,6 +67,12 @@ struct Bar {
     column: ColumnId,
 }
 
+/// What follows from a rank.
+struct Standing {
+    percentile: Expr,
+    band: Option<Expr>,
+}
+
 impl Leaderboard {
     fn of_employees(&self, context: &mut Context, scoring: Scoring, per: Per) -> Result<Table> {
         let employees = &scoring.employees;
@@ -75,77 +83,33 @@ impl Leaderboard {
             .group()
             .map(|group| Grouping { header: group.header.clone(), label: ranking.define("team", group.label.clone()) });
         let by_group = group.as_ref().map(|group| layout.list_by_group(&mut ranking, group));
-        let lower = Name::new("lower");
+        let worse = Name::new("lower");
+        let better =
+            scoring.rule.bands.as_ref().filter(|bands| matches!(bands, Bands::ByShare(_))).map(|_| Name::new("better"));
+        let is_reversed = scoring.rule.is_reversed();
         let size = Name::new("size");
         let rank = ranking.rank(Rank {
             within: group.into_iter().map(|group| group.label).collect(),
             cut: self.cut.cut(),
-            ahead: self.rule.lowest.then_some(lower),
-            behind: (!self.rule.lowest).then_some(lower),
+            ahead: if is_reversed { Some(worse) } else { better },
+            behind: if is_reversed { better } else { Some(worse) },
             size: Some(size),
             ..scoring.rank.clone()
         });
-        let percentile = Expr::whole(100) * lower.into() / (Expr::from(size) - Expr::whole(1));
+        let percentile = Expr::whole(100) * worse.into() / (Expr::from(size) - Expr::whole(1));
+        let place =
+            Place { score: scoring.score(), better: better.map_or(Expr::Missing, Expr::from), size: size.into() };
+        let band = scoring.rule.bands.as_ref().map(|bands| bands.of(&place, scoring.rule.wins));
 
         layout.add("rank", Style::Exact, rank.clone());
         let who = layout.add_employee(employees);
-        let bar = self.add_scores(&mut layout, &scoring, &per, percentile, context.presentation.audience);
-        layout.chart(bar.title, who, &[bar.column]);
+        let bar = add_scores(&mut layout, &scoring, &per, Standing { percentile, band }, context.presentation.audience);
+        scoring.fails().into_iter().for_each(|fails| _ = layout.add("fails", Style::Text, fails));
+        bar.into_iter().for_each(|bar| layout.chart(bar.title, who, &[bar.column]));
         if context.presentation.has_chart {
             split_bars(context, &mut layout, &scoring, &mut ranking);
         }
         layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
-    }
-
-    /// Every column after the name.
-    fn add_scores(
-        &self,
-        layout: &mut Layout,
-        scoring: &Scoring,
-        per: &Per,
-        percentile: Expr,
-        audience: Audience,
-    ) -> Bar {
-        let Scoring { employees, rule, .. } = scoring;
-        let style = employees.style(audience);
-        let own_names = own_names(rule, per);
-        let names = made_distinct(own_names.iter().copied().chain(rule.shown().map(|part| part.name.as_str())))
-            .split_off(own_names.len());
-        let scores: Vec<Expr> = rule.shown().map(|part| scoring.shown(part)).collect();
-        let columns: Vec<_> =
-            names.iter().zip(&scores).map(|(name, score)| layout.add_as_named(name, style, score.clone())).collect();
-        let mut bar = Bar { title: format!("Score on {}", names[0]), column: columns[0] };
-        let shows_sums = !rule.has_a_score() || !audience.only_reads();
-        if shows_sums {
-            let pool = Pool::of(scores, None);
-            let total = layout.add("total", style, pool.sum.clone());
-            let average = layout.add("average", Style::Derived, pool.mean());
-            layout.add("percentile", Style::Derived, percentile.clone());
-            match rule.measure {
-                Measure::Average => bar = Bar { title: "Average score".into(), column: average },
-                Measure::Total => bar = Bar { title: "Total score".into(), column: total },
-                _ => {}
-            }
-        }
-        if rule.has_a_score() {
-            bar = Bar { title: "Score".into(), column: layout.add("score", score_style(rule), scoring.score()) };
-        }
-        for then in rule.then.iter().filter(|then| rule.shown().all(|part| part.name != then.column.header)) {
-            layout.add_distinct(&then.column.header, style, employees.score(&then.column));
-        }
-        if let Some(result) = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
-            layout.heading("score", &result.header);
-            bar.title.clone_from(&result.header);
-            // A script may know it by its header, from when it was read as a project.
-            let is_taken = own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header));
-            if audience == Audience::Programs && !is_taken {
-                layout.add_as_named(&result.header, style, employees.score(result));
-            }
-        }
-        if !shows_sums {
-            layout.add("percentile", Style::Derived, percentile);
-        }
-        bar
     }
 
     fn title(&self, usual: &str) -> String {
@@ -162,7 +126,7 @@ impl Leaderboard {
         let Scoring { employees, rule, words, .. } = &scoring;
         let of_members = match rule.measure {
             Measure::Total => "; a team's is its members' sum",
-            Measure::Score | Measure::Points | Measure::OwnResult => "; a team's is its members' mean",
+            Measure::Score | Measure::Points | Measure::OwnResult | Measure::Parts => "; a team's is its members' mean",
             Measure::Average | Measure::Priority => "",
         };
         let mut layout = Layout::new(
@@ -176,20 +140,92 @@ impl Leaderboard {
             vec![Key { value: team.score.clone(), direction: rule.direction() }],
             team.score.clone().present(),
         );
-        let rank = ranking.rank(Rank { cut: self.cut.cut(), ..by_score });
+        let better = Name::new("better");
+        let size = Name::new("size");
+        let counts_better = |side| (rule.bands.is_some() && rule.is_reversed() == side).then_some(better);
+        let rank = ranking.rank(Rank {
+            cut: self.cut.cut(),
+            ahead: counts_better(false),
+            behind: counts_better(true),
+            size: rule.bands.as_ref().map(|_| size),
+            ..by_score
+        });
         layout.add("rank", Style::Exact, rank.clone());
         let label = layout.add_group(&Grouping { label: team.label, ..teams });
         layout.add("members", Style::Exact, team.members);
-        if !has_score || !context.presentation.audience.only_reads() {
+        if !has_score || (!context.presentation.audience.only_reads() && rule.measure != Measure::Parts) {
             let average = layout.add("average", Style::Derived, team.average);
             layout.chart("Average score", label, &[average]);
         }
         if has_score {
-            let score = layout.add("score", score_style(rule), team.score);
+            let score = layout.add_score(rule, team.score.clone(), context.presentation.audience);
             layout.chart("Score", label, &[score]);
+        }
+        if let Some(bands) = &rule.bands {
+            let better = better.into();
+            layout.add(
+                "band",
+                Style::Text,
+                bands.of(&Place { score: team.score, better, size: size.into() }, rule.wins),
+            );
         }
         layout.fill(context, ranking, vec![Key::lowest(rank)])
     }
+}
+
+/// Every column after the name.
+fn add_scores(
+    layout: &mut Layout,
+    scoring: &Scoring,
+    per: &Per,
+    Standing { percentile, band }: Standing,
+    audience: Audience,
+) -> Option<Bar> {
+    let Scoring { employees, rule, .. } = scoring;
+    let style = employees.style(audience);
+    let own_names = own_names(rule, per);
+    let names = made_distinct(own_names.iter().copied().chain(rule.shown().map(|part| part.name.as_str())))
+        .split_off(own_names.len());
+    let scores: Vec<Expr> = rule.shown().map(|part| scoring.shown(part)).collect();
+    let style_of = |part: &Part| if part.column().is_some() { style } else { Style::Derived };
+    let columns = rule.shown().zip(&names).map(|(part, name)| Bar {
+        title: format!("Score on {name}"),
+        column: layout.add_as_named(name, style_of(part), scoring.shown(part)),
+    });
+    let mut bar = columns.collect::<Vec<_>>().into_iter().next();
+    let shows_sums = !rule.has_a_score() || (!audience.only_reads() && rule.measure != Measure::Parts);
+    if shows_sums {
+        let pool = Pool::of(scores, None);
+        let total = layout.add("total", style, pool.sum.clone());
+        let average = layout.add("average", Style::Derived, pool.mean());
+        layout.add("percentile", Style::Derived, percentile.clone());
+        match rule.measure {
+            Measure::Average => bar = Some(Bar { title: "Average score".into(), column: average }),
+            Measure::Total => bar = Some(Bar { title: "Total score".into(), column: total }),
+            _ => {}
+        }
+    }
+    if rule.has_a_score() {
+        let result = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult);
+        let title = result.map_or("Score", |result| &result.header).to_owned();
+        bar = Some(Bar { title, column: layout.add_score(rule, scoring.score(), audience) });
+    }
+    band.into_iter().for_each(|band| _ = layout.add("band", Style::Text, band));
+    for then in rule.then.iter().filter(|then| rule.shown().all(|part| part.name != then.column.header)) {
+        layout.add_distinct(&then.column.header, style, employees.score(&then.column));
+    }
+    if let Some(result) = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
+        layout.heading("score", &result.header);
+        // A script may know it by its header, from when it was read as a project.
+        let is_taken = own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header));
+        if audience == Audience::Programs && !is_taken {
+            layout.add_as_named(&result.header, style, employees.score(result));
+        }
+    }
+    if !shows_sums {
+        layout.add("percentile", Style::Derived, percentile);
+    }
+    bar
 }
 
 struct Team {
@@ -205,10 +241,14 @@ impl Team {
         let mut pooled =
             |Pool { sum, count }| team.add("points", Aggregate::Sum(sum)) / team.add("scores", Aggregate::Sum(count));
         let all_scores = Pool::of(rule.shown().map(|part| scoring.shown(part)).collect(), None);
-        let average = pooled(if has_score { all_scores } else { scoring.pool() });
+        let average = if rule.measure == Measure::Parts {
+            Expr::Missing
+        } else {
+            pooled(if has_score { all_scores } else { scoring.pool() })
+        };
         let score = match rule.measure {
             _ if !has_score => average.clone(),
-            Measure::Average => pooled(scoring.pool()),
+            Measure::Average if rule.rows.is_none() => pooled(scoring.pool()),
             Measure::Total => team.add("score", Aggregate::Sum(scoring.unrounded_score())),
             _ => team.add("score", Aggregate::Mean(scoring.unrounded_score())),
         };
@@ -217,28 +257,30 @@ impl Team {
     }
 }
 
-/// A rounded score is printed whole.
-fn score_style(rule: &Rule) -> Style {
-    if rule.round.is_some() { Style::Exact } else { Style::Derived }
-}
-
 /// A project called "Total" gives way to the report's own column of that name. One called "Score" does only
 /// if it is spelled just as the column is, as scripts may rely on its name.
 fn own_names(rule: &Rule, per: &Per) -> Vec<&'static str> {
-    let mut names = vec!["rank", "id", "employee", "total", "average", "percentile"];
+    let mut names = vec!["rank", "id", "employee", "percentile"];
+    names.extend(if rule.measure == Measure::Parts { &["score"][..] } else { &["total", "average"] });
+    names.extend(rule.bands.as_ref().map(|_| "band"));
+    names.extend(rule.gates.first().map(|_| "fails"));
     names.extend(per.group().map(|_| "group"));
-    names.extend((rule.has_a_score() && rule.shown().any(|part| part.name == "score")).then_some("score"));
+    names.extend(
+        (rule.has_a_score() && rule.measure != Measure::Parts && rule.shown().any(|part| part.name == "score"))
+            .then_some("score"),
+    );
     names
 }
 
 /// Shows what each part adds to a weighted score, if they are few enough to tell apart in a bar.
 fn split_bars(context: &Context, layout: &mut Layout, scoring: &Scoring, ranking: &mut Ranking) {
     let score = &scoring.rule.score;
-    let is_weighted = matches!(scoring.rule.measure, Measure::Score | Measure::Points) && score.keep().is_none();
+    let is_weighted =
+        matches!(scoring.rule.measure, Measure::Score | Measure::Points | Measure::Parts) && scoring.adds_up();
     if is_weighted && (2..=7).contains(&score.counted().count()) {
         let shares = scoring.shares(ranking, Expr::Missing);
         for part in score.counted() {
-            let points = shares[part].points.clone().if_present(scoring.shown(part));
+            let points = shares[part].points.clone().if_present(scoring.shown(part)).if_present(scoring.score());
             layout.add_to_chart(context, Column::new(&part.name, Style::Derived), points);
         }
     }

@@ -109,7 +109,7 @@ impl Report for LeastProductive {
             });
             layout.add("scores", Style::Text, of_query(spelled.collect(), ", "));
             layout.add("decided_by", Style::Text, project);
-            let may_lack_all = employees.has_gaps()
+            let may_lack_all = employees.may_lack_scores()
                 && !(context.engines.keeps_sql() && context.presentation.audience == Audience::Programs);
             let marks = scores().map(|score| score.present().then_else(Expr::text("x"), Expr::text("")));
             let has_scores = may_lack_all.then(|| layout.aside("has scores", of_query(marks.collect(), "")));

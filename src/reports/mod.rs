@@ -14,6 +14,7 @@ mod lineup;
 pub mod look;
 pub mod medal_table;
 pub mod rank_range;
+pub mod rule;
 pub mod sensitivity;
 pub mod trend;
 

@@ -39,6 +39,7 @@ impl Report for Trend {
             report: "trend",
             top: Some(&mut self.cut.top),
             dense: Some(&mut self.cut.dense),
+            per: None,
             rule: &mut self.contest.rule,
         })
     }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::options::Measure;
-use super::tree::{Marks, Part, Rule, Scale};
+use super::options::{Measure, ScaleBy};
+use super::tree::{Combine, Marks, Part, Rule, Scale};
 use super::words::effect_of_gaps;
 use crate::contest::{Employees, Missing};
 use crate::notes::Notes;
@@ -16,9 +16,12 @@ pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
         return tell_of_own_result(rule, notes);
     }
     employees.account_for_gaps(effect_of_gaps(rule.measure), notes);
-    let counted: Vec<&Marks> = rule.score.counted().filter_map(Part::marks).collect();
+    let counted: Vec<&Marks> = rule.score.counted_marks().into_iter().filter_map(Part::marks).collect();
     let is_undirected = |marks: &&&Marks| !marks.is_lower_better && !matches!(marks.scale, Scale::Range(_));
-    let suspects = suspects(counted.iter().filter(is_undirected).map(|marks| &marks.column));
+    let suspects = suspects(counted.iter().filter(is_undirected).filter_map(|marks| marks.column()));
+    if rule.measure == Measure::Parts {
+        return advise_on_a_file(rule, &suspects, notes);
+    }
     let remedy = flags_for_one_scale(rule).into_iter().chain(turning(&suspects)).join(" ");
     let is_added_up = matches!(rule.measure, Measure::Average | Measure::Total | Measure::Score);
     if let Some(drowning) = drowning(&counted).filter(|_| is_added_up) {
@@ -43,6 +46,25 @@ pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
     }
 }
 
+fn advise_on_a_file(rule: &Rule, suspects: &[&Column], notes: &mut Notes) {
+    if !suspects.is_empty() {
+        notes.warn_with_advice(
+            &format!("more counts as better in {}.", names(suspects)),
+            "If less is better, give it lower-better = true.",
+        );
+    }
+    let means =
+        rule.score.all().into_iter().filter(|part| part.group().is_some_and(|group| group.combine == Combine::Mean));
+    for drowning in means.filter_map(|part| {
+        drowning(&part.counted().filter(|part| !part.is_bonus).filter_map(Part::marks).collect_vec())
+    }) {
+        notes.warn_with_advice(
+            &format!("{drowning}."),
+            "To put them on one scale, give each out-of, a range or a scale.",
+        );
+    }
+}
+
 fn flags_for_one_scale(rule: &Rule) -> Vec<String> {
     let is_scaled = rule.score.all_marks().any(|marks| matches!(marks.scale, Scale::AmongRivals(_)));
     let needs_measure = matches!(rule.measure, Measure::Average | Measure::Total | Measure::Points);
@@ -57,11 +79,14 @@ fn flags_for_one_scale(rule: &Rule) -> Vec<String> {
 
 /// Says which column drowns which, if one reaches over three times as far as another.
 fn drowning(counted: &[&Marks]) -> Option<String> {
-    let reach = |Marks { column, scale, .. }: &Marks| match scale {
+    let reach = |column: &Column, scale: &Scale| match scale {
         Scale::AsTyped => Some(column.value(column.spread.maximum?.abs().max(column.spread.minimum?.abs())).into()),
+        Scale::AmongRivals(ScaleBy::Z) => Some(Fraction::whole(3)),
         _ => Some(Fraction::whole(100)),
     };
-    let reaches = counted.iter().filter_map(|marks| Some((reach(marks)?, quoted(&marks.column.header))));
+    let reaches = counted
+        .iter()
+        .filter_map(|marks| Some((reach(marks.column()?, &marks.scale)?, quoted(&marks.column()?.header))));
     let ((least, small), (most, large)) =
         reaches.filter(|(reach, _)| *reach > Fraction::ZERO).minmax().into_option()?;
     (most > &least * &Fraction::whole(3)).then(|| {
@@ -71,8 +96,8 @@ fn drowning(counted: &[&Marks]) -> Option<String> {
 
 /// `--missing zero` is about the projects, and must not seem to have changed these ranks.
 fn tell_of_own_result(rule: &Rule, notes: &mut Notes) {
-    let mut projects = rule.shown().filter(|part| !part.counts()).filter_map(Part::marks);
-    if rule.missing == Missing::Zero && projects.any(|marks| marks.column.spread.missing > 0) {
+    let mut projects = rule.shown().filter(|part| !part.counts()).filter_map(Part::column);
+    if rule.missing == Missing::Zero && projects.any(|column| column.spread.missing > 0) {
         notes.warn_with_advice(
             "the ranks follow the sheet's own result, which a project's missing score does not change.",
             "To count those as 0, add --by average.",

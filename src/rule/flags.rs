@@ -2,16 +2,17 @@
 
 use itertools::Itertools;
 
+use super::file::{self, Key, RuleFile};
 use super::options::{Measure, RuleArgs};
 use super::tree::{Combine, Ends, Group, Marks, Part, Rule, Scale, TieBreak, Value};
 use super::weights::{Assigned, Weights};
-use super::{own_result, refusals};
+use super::{balance, own_result, refusals};
 use crate::contest::{Projects, in_words};
 use crate::error::{Error, Result, problem, wrong_usage};
 use crate::notes::Notes;
 use crate::number::Fraction;
 use crate::store::{Column, Dataset, Wins};
-use crate::text::{flag, quoted};
+use crate::text::{flag, fold, quoted};
 
 impl Rule {
     /// `named` are the `PROJECT` arguments.
@@ -22,9 +23,11 @@ impl Rule {
         args: &RuleArgs,
         notes: &mut Notes,
     ) -> Result<Self> {
-        let by = by.or(args.by_of_file);
-        let own = if named.is_empty() && by.is_none() { own_result::rule(dataset, args, notes)? } else { None };
-        own.map_or_else(|| Self::of_projects(dataset, named, by, args, notes), Ok)
+        let is_open = named.is_empty() && by.or(args.by_of_file).is_none() && file_score(args).is_none();
+        match is_open.then(|| own_result::rule(dataset, args, notes)).transpose()?.flatten() {
+            Some(own) => own.with_sections(dataset, args),
+            None => Self::of_projects(dataset, named, by, args, notes),
+        }
     }
 
     /// The same, for a report that has no use for a sheet's own result.
@@ -35,13 +38,65 @@ impl Rule {
         args: &RuleArgs,
         notes: &mut Notes,
     ) -> Result<Self> {
+        let is_overridden = !named.is_empty() || !args.project.is_empty() || by.is_some_and(|by| by != Measure::Score);
+        let rule = match file_score(args) {
+            Some((file, key)) if !is_overridden => {
+                let projects = Projects::of(dataset);
+                let is_turned =
+                    |column: &Column| args.direction.lower_better.iter().any(|name| fold(name) == fold(&column.header));
+                let score = file::score(file, key, dataset, args, notes)?;
+                let in_score = |column: &Column| {
+                    score.all().iter().any(|part| part.column() == Some(column) && part.is_lower_better())
+                };
+                let then = projects
+                    .each(&args.then)?
+                    .into_iter()
+                    .map(|column| TieBreak { is_lower_better: is_turned(&column) || in_score(&column), column });
+                let rule = Self {
+                    then: then.collect(),
+                    wins: score.wins(),
+                    ..Self::with(score.clone(), Measure::Parts, args)
+                };
+                file.read(key, |_| refusals::check_parts(&rule))?;
+                rule
+            }
+            Some((file, key)) => {
+                notes.warn_privately(format!(
+                    "{}: [score] is passed over, as the command says what counts.",
+                    file.place(key)
+                ));
+                Self::of_flags(dataset, named, by, args, notes)?
+            }
+            None => Self::of_flags(dataset, named, by, args, notes)?,
+        };
+        rule.with_sections(dataset, args)
+    }
+
+    fn with_sections(mut self, dataset: &Dataset, args: &RuleArgs) -> Result<Self> {
+        args.file.iter().try_for_each(|file| file::add_sections(file, dataset, &mut self))?;
+        Ok(self)
+    }
+
+    fn of_flags(
+        dataset: &Dataset,
+        named: &[String],
+        by: Option<Measure>,
+        args: &RuleArgs,
+        notes: &mut Notes,
+    ) -> Result<Self> {
         let flags = Flags::of(dataset, named, args)?;
         let measure = by.or(args.by_of_file).unwrap_or_else(|| flags.usual_measure());
         refuse_idle_flags(measure, args)?;
-        let parts =
+        let mut parts: Vec<Part> =
             flags.counted(measure, notes).into_iter().map(|column| flags.part(column, measure)).try_collect()?;
+        if measure == Measure::Score && flags.weights.are_in_percent {
+            flags.weights.put_in_percent(&mut parts);
+            if let Err(imbalance) = balance::check(&parts) {
+                notes.warn(imbalance.as_a_warning());
+            }
+        }
         let combine = match measure {
-            Measure::Average | Measure::Score => Combine::Mean,
+            Measure::Average | Measure::Score | Measure::Parts => Combine::Mean,
             Measure::Total | Measure::OwnResult => Combine::Sum,
             Measure::Points => Combine::Points,
             Measure::Priority => Combine::Priority,
@@ -49,7 +104,11 @@ impl Rule {
         let score = Part::new("score", Value::Group(Group { parts, combine, keep: args.keep() }));
         let then =
             flags.then.iter().map(|column| TieBreak { column: column.clone(), is_lower_better: flags.turns(column) });
-        let rule = Self { then: then.collect(), ..Self::with(score, measure, args) };
+        // A column that is turned only for the sake of a tie does not turn the score round.
+        let breaks_ties = measure != Measure::Score
+            && score.counted().filter_map(Part::column).all(|column| flags.then.contains(column));
+        let wins = if measure == Measure::Priority || breaks_ties { Wins::Highest } else { score.wins() };
+        let rule = Self { then: then.collect(), wins, ..Self::with(score, measure, args) };
         refusals::check(&rule)?;
         Ok(rule)
     }
@@ -62,11 +121,20 @@ impl Rule {
             missing: args.missing.rule(),
             round: args.round.map(usize::from),
             least_scores: args.min_scores,
+            gates: Vec::new(),
+            rows: None,
+            counts_back: false,
             then: Vec::new(),
+            bands: None,
             wins: Wins::Highest,
             lists_lowest_first: args.lowest,
         }
     }
+}
+
+fn file_score(args: &RuleArgs) -> Option<(&RuleFile, &Key)> {
+    let file = args.file.as_deref()?;
+    Some((file, file.get("score")?))
 }
 
 /// The flags, with a column for each name in them.
@@ -160,7 +228,9 @@ impl<'a> Flags<'a> {
                 let own = self.ranges.get(&column).map(Scale::Range).or(maximum);
                 own.or(self.args.scale.map(Scale::AmongRivals)).unwrap_or(Scale::AsTyped)
             }
-            Measure::Average | Measure::Total | Measure::Priority | Measure::OwnResult => Scale::AsTyped,
+            Measure::Average | Measure::Total | Measure::Priority | Measure::OwnResult | Measure::Parts => {
+                Scale::AsTyped
+            }
         };
         let weight = if measure == Measure::Score && self.has_weights() {
             let example = if self.weights.are_in_percent { "10%" } else { "1" };
@@ -168,7 +238,8 @@ impl<'a> Flags<'a> {
         } else {
             Fraction::ONE
         };
-        Ok(Part::of_column(Marks { is_lower_better: self.turns(&column), column, scale }, weight))
+        let is_lower_better = self.turns(&column);
+        Ok(Part::of_column(Marks::of(column, scale, is_lower_better, self.args.missing.rule()), weight))
     }
 }
 

@@ -1,25 +1,36 @@
-//! What counts. A [`Rule`] is a tree of parts: `flags` makes one, and each other file here is one walk of it.
+//! What counts. A [`Rule`] is a tree of parts: `flags` or `file` makes one, and each other file here is one walk of it.
 
 mod advice;
+mod balance;
+mod bands;
+pub mod file;
 mod flags;
+mod formula;
+mod gates;
+mod linear;
 mod options;
 mod own_result;
 mod priority;
 mod refusals;
+mod roles;
+mod rows;
 mod scales;
 mod scoring;
 mod shares;
 mod stated;
 mod tree;
+mod trial;
 mod values;
 mod weights;
 mod words;
 
-pub use options::{DirectionArg, Measure, MeasureArg, RuleArgs};
+pub use bands::{Bands, Place};
+pub use linear::WeightedPart;
+pub use options::{DirectionArg, Measure, MeasureArg, RuleArgs, ScaleBy};
 pub use priority::WorstFirst;
 pub use scales::Scaled;
 pub use scoring::Scoring;
-pub use shares::WeightedPart;
+pub use shares::Shares;
 pub use stated::{Slots, Stated};
-pub use tree::{Part, Rule};
+pub use tree::{Part, Rule, Scale};
 pub use values::Pool;

@@ -1,7 +1,9 @@
 //! The options that state a rule, as they are typed.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::file::RuleFile;
 use super::tree::Ends;
 use crate::contest::ordered::typed_number;
 use crate::contest::{Missing, MissingArg, Projects};
@@ -27,9 +29,12 @@ pub enum Measure {
     /// The sheet's own result, which is what no `--by` means where there is one.
     #[value(skip)]
     OwnResult,
+    /// The `[score]` of a rule file.
+    #[value(skip)]
+    Parts,
 }
 
-crate::text::display_as_value!(Measure);
+crate::text::display_as_value!(Measure, ScaleBy);
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct MeasureArg {
@@ -44,6 +49,10 @@ pub enum ScaleBy {
     Range,
     /// The share of the others whose score is worse, in percent
     Rank,
+    /// 100 × value / best or, where lower is better, 100 × best / value
+    Ratio,
+    /// How many standard deviations it is above the mean
+    Z,
 }
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -62,7 +71,7 @@ impl DirectionArg {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = HEADING)]
 pub struct RuleArgs {
-    /// Read options of this kind from a file, one a line. One typed here replaces the file's, but conditions and projects add up
+    /// Read the rule from a .toml file, or options of this kind from any other, one a line. One typed here replaces the file's, but conditions and projects add up
     #[arg(long, value_name = "FILE")]
     pub rule: Vec<PathBuf>,
     /// A project that counts, as a PROJECT argument does. Repeatable
@@ -73,7 +82,7 @@ pub struct RuleArgs {
     pub weight: Vec<(String, TypedWeight)>,
     #[command(flatten)]
     pub direction: DirectionArg,
-    /// Put each project that has no range of its own on a scale of 0 to 100
+    /// Put each project that has no range of its own on one scale with the others
     #[arg(long, value_enum, value_name = "SCALE", ignore_case = true)]
     pub scale: Option<ScaleBy>,
     /// The values that count as 0 and 100; 20..0 makes lower better. Repeatable
@@ -82,10 +91,10 @@ pub struct RuleArgs {
     /// A project's maximum; 0 is extra credit. Repeatable
     #[arg(long, value_name = "PROJECT=MAX", value_parser = |text: &str| assignment(text, maximum))]
     pub out_of: Vec<(String, Fraction)>,
-    /// Only each one's N highest values count
+    /// Only the N values that leave each one the best score count
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub best: Option<u16>,
-    /// Each one's N lowest values do not count; one is always kept
+    /// Drop the N values that hurt each one most; one is always kept
     #[arg(long, value_name = "N", conflicts_with = "best")]
     pub drop_lowest: Option<u16>,
     /// Leave unranked whoever has fewer scores
@@ -108,6 +117,9 @@ pub struct RuleArgs {
     /// Whether a rule file was written for the projects, so that a sheet's own result is passed over.
     #[arg(skip)]
     pub is_about_projects: bool,
+    /// What a TOML file says that no flag can.
+    #[arg(skip)]
+    pub file: Option<Arc<RuleFile>>,
 }
 
 impl RuleArgs {
@@ -131,6 +143,7 @@ impl RuleArgs {
             round: later.round.or(self.round),
             then: [self.then, later.then].concat(),
             lowest: self.lowest || later.lowest,
+            file: later.file.or(self.file),
             by_of_file: later.by_of_file.or(self.by_of_file),
             is_about_projects: self.is_about_projects || later.is_about_projects,
         }
@@ -143,6 +156,7 @@ impl RuleArgs {
     /// The first of these options that is in use.
     pub fn any_given(&self) -> Option<&'static str> {
         let others = [
+            ("a rule file", self.file.is_some()),
             ("--by", self.by_of_file.is_some()),
             ("--project", !self.project.is_empty()),
             ("--lower-better", !self.direction.lower_better.is_empty()),
@@ -179,6 +193,14 @@ pub enum TypedWeight {
 }
 
 impl TypedWeight {
+    /// 30% is 0.3.
+    pub fn in_units(&self) -> Fraction {
+        match self {
+            Self::Plain(weight) => weight.clone(),
+            Self::Percent(share) => share * &Fraction::new(1, 100),
+        }
+    }
+
     pub fn plain(&self) -> Option<Fraction> {
         if let Self::Plain(weight) = self { Some(weight.clone()) } else { None }
     }

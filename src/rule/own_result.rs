@@ -22,7 +22,7 @@ pub fn rule(dataset: &Dataset, args: &RuleArgs, notes: &mut Notes) -> Result<Opt
     notes.drop_doubts_of_projects();
     let is_lower_better = |column: &Column| wins == Wins::Lowest || turned.contains(column);
     let part = |column: &Column| {
-        let marks = Marks { column: column.clone(), scale: Scale::AsTyped, is_lower_better: is_lower_better(column) };
+        let marks = Marks::of(column.clone(), Scale::AsTyped, is_lower_better(column), args.missing.rule());
         Part::of_column(marks, if column == result { Fraction::ONE } else { Fraction::ZERO })
     };
     let group = Group { parts: dataset.scores().map(part).collect(), combine: Combine::Sum, keep: None };

@@ -2,7 +2,7 @@
 
 use super::options::{DirectionArg, Measure};
 use super::{advice, words};
-use crate::contest::{Context, Employees, Entry, Missing, Projects, Read, in_words};
+use crate::contest::{Context, Employees, Entry, Missing, OwnRows, Projects, Read, in_words};
 use crate::error::Result;
 use crate::query::spec::Key;
 use crate::store::Column;
@@ -24,8 +24,13 @@ impl WorstFirst {
         missing: Missing,
     ) -> Result<Self> {
         let turned = direction.projects(&Projects::of(entry.dataset))?;
-        let read = |column: &Column| Read { column: column.clone(), is_lower_better: turned.contains(column) };
-        let employees = Employees::of(context, entry, projects.iter().map(read).collect(), missing)?;
+        let read = |column: &Column| Read {
+            column: column.clone(),
+            is_lower_better: turned.contains(column),
+            missing,
+            repeats: None,
+        };
+        let employees = Employees::of(context, entry, projects.iter().map(read).collect(), OwnRows::Combined)?;
         employees.account_for_gaps(words::effect_of_gaps(Measure::Priority), &mut context.notes);
         advice::warn_of_direction(projects.iter().filter(|column| !turned.contains(column)), &mut context.notes);
         let key = |column| if turned.contains(column) { Key::highest } else { Key::lowest }(employees.score(column));

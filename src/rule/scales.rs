@@ -1,22 +1,35 @@
-//! Puts each column of a rule on its scale.
+//! Puts each innermost part of a rule on its scale.
+
+use itertools::Itertools;
 
 use super::options::ScaleBy;
 use super::tree::{Combine, Ends, Marks, Part, Scale, Value};
-use crate::contest::Employees;
-use crate::error::Result;
-use crate::number::Fraction;
-use crate::query::Engines;
-use crate::query::spec::{Aggregate, Direction, Expr, Key, Name, Query, Rank, Test};
+use crate::contest::{Context, Employees, Grouping};
+use crate::error::{Result, problem};
+use crate::number::{Fraction, Real};
+use crate::query::spec::{Aggregate, Constant, Direction, Expr, Key, Measured, Name, Query, Rank, Test};
+use crate::text::quoted;
 
-/// A column's value as it counts.
+/// How a value as typed becomes the one that counts.
 #[derive(Clone)]
 pub enum Scaled {
     AsTyped,
     Range(Ends),
+    /// (value × times − less) / over, each of which may go by the row's group.
+    Linear {
+        times: Expr,
+        less: Expr,
+        over: Measured,
+    },
+    /// 100 × best / value.
+    Inverse {
+        best: Expr,
+        sizes: [Fraction; 2],
+    },
     /// How many rivals are worse, and what passing one of them adds.
     Rank {
         worse: Expr,
-        step: Fraction,
+        step: Expr,
     },
     /// Nobody differs from anyone else, so all get 100.
     FullMarks,
@@ -27,103 +40,238 @@ impl Scaled {
         match self {
             Self::AsTyped => typed,
             Self::Range(Ends { worst, best }) => Expr::Scaled(typed.into(), [worst.clone(), best.clone()]),
-            Self::Rank { worse, step } => worse.clone() * Expr::number(step.clone()),
-            Self::FullMarks => typed.present().then(Expr::whole(100)),
+            Self::Linear { times, less, over } => {
+                (typed * times.clone() - less.clone()) * Expr::Reciprocal(over.clone().into())
+            }
+            Self::Inverse { best, sizes: [least, most] } => {
+                let inverse = Expr::Reciprocal(
+                    Measured { value: typed.clone(), least: least.clone(), most: most.clone() }.into(),
+                );
+                Expr::whole(100) * best.clone() * inverse
+            }
+            Self::Rank { worse, step } => worse.clone() * step.clone(),
+            Self::FullMarks => Expr::whole(100).if_present(typed),
         }
     }
 }
 
-/// A column's least and greatest score among those who compete, and how many have one.
+/// What the values of one group of rivals have in common.
 struct Extent {
+    group: String,
     least: Fraction,
     most: Fraction,
-    count: usize,
+    count: Fraction,
+    /// Only for a `z` scale.
+    sum: Fraction,
+    sum_of_squares: Fraction,
 }
 
-/// A scale for each of the score's parts, by its number. One that is no column, or does not count, is as typed.
-pub fn of(score: &Part, employees: &mut Employees, engines: &mut Engines) -> Result<Vec<Scaled>> {
-    let columns = to_scale(score);
-    let among_rivals = columns.iter().filter(|(_, marks)| matches!(marks.scale, Scale::AmongRivals(_)));
-    let scores: Vec<Expr> = among_rivals.map(|(_, marks)| employees.score(&marks.column)).collect();
-    let mut extents = extents(&scores, employees, engines)?.into_iter();
+/// A part whose scale depends on who competes.
+struct Contested<'r> {
+    part: &'r Part,
+    by: ScaleBy,
+    /// Missing for those who set no scale.
+    value: Expr,
+}
+
+/// A scale for each of the score's parts, by its number. Those that depend on who competes are as typed so far.
+pub fn fixed(score: &Part) -> Vec<Scaled> {
     let mut scales = vec![Scaled::AsTyped; score.all().len()];
-    for (part, marks) in columns {
+    for (part, marks) in to_scale(score) {
         scales[part.number] = match &marks.scale {
-            Scale::AsTyped => Scaled::AsTyped,
-            Scale::OutOf(most) => range(marks, Ends::up_to(most.clone())),
-            Scale::Range(ends) => range(marks, ends.clone()),
-            Scale::AmongRivals(by) => match extents.next().flatten() {
-                Some(extent) => among(marks, *by, extent, employees),
-                None => Scaled::FullMarks,
-            },
+            Scale::AsTyped | Scale::AmongRivals(_) => Scaled::AsTyped,
+            Scale::OutOf(most) if *most == Fraction::ZERO => Scaled::AsTyped,
+            Scale::OutOf(most) => range(part, Ends::up_to(most.clone())),
+            Scale::Range(ends) => range(part, ends.clone()),
         };
     }
-    Ok(scales)
+    scales
 }
 
-/// The columns that count. Points are added up as they are typed.
+/// Fills in the others. `value_of` gives a part's value, for those who set its scale.
+pub fn among_rivals(
+    score: &Part,
+    scales: &mut [Scaled],
+    value_of: &dyn Fn(&Part) -> Expr,
+    context: &mut Context,
+    employees: &mut Employees,
+) -> Result<()> {
+    let contested = to_scale(score).into_iter().filter_map(|(part, marks)| match marks.scale {
+        Scale::AmongRivals(by) => Some((marks.within.as_ref(), Contested { part, by, value: value_of(part) })),
+        _ => None,
+    });
+    let mut contested = contested.collect_vec();
+    while let Some(&(within, _)) = contested.first() {
+        let alike = contested.extract_if(.., |(other, _)| *other == within).map(|(_, each)| each).collect_vec();
+        let label = within
+            .map(|column| Grouping::within(context, &employees.dataset, column))
+            .transpose()?
+            .map(|group| group.label);
+        for (each, extents) in alike.iter().zip(extents(&alike, label.as_ref(), context, employees)?) {
+            scales[each.part.number] = each.scale(&extents, label.as_ref(), employees)?;
+        }
+    }
+    Ok(())
+}
+
+/// The parts that count. Points are added up as they are typed.
 fn to_scale(part: &Part) -> Vec<(&Part, &Marks)> {
     match &part.value {
-        Value::Column(marks) => vec![(part, marks)],
+        Value::Marks(marks) => vec![(part, marks)],
         Value::Group(group) if group.combine == Combine::Points => Vec::new(),
-        Value::Group(_) => part.counted().flat_map(to_scale).collect(),
+        Value::Group(_) | Value::Formula(_) => part.counted().flat_map(to_scale).collect(),
     }
 }
 
-fn range(marks: &Marks, ends: Ends) -> Scaled {
-    let must_turn = marks.is_lower_better && !ends.fall();
+fn range(part: &Part, ends: Ends) -> Scaled {
+    let must_turn = part.is_lower_better() && !ends.fall();
     Scaled::Range(if must_turn { Ends { worst: ends.best, best: ends.worst } } else { ends })
 }
 
-fn among(marks: &Marks, by: ScaleBy, Extent { least, most, count }: Extent, employees: &mut Employees) -> Scaled {
-    match by {
-        ScaleBy::Range if least == most => Scaled::FullMarks,
-        ScaleBy::Range => range(marks, Ends { worst: least, best: most }),
-        ScaleBy::Rank if count < 2 => Scaled::Rank {
-            worse: Expr::whole(1).if_present(employees.score(&marks.column)),
-            step: Fraction::whole(100),
-        },
-        ScaleBy::Rank => {
-            let value = employees.score(&marks.column);
-            let worse = Name::new("worse");
-            let direction = if marks.is_lower_better { Direction::HighestFirst } else { Direction::LowestFirst };
-            let worst_first = Rank::by(vec![Key { value: value.clone(), direction }], Test::Present(value));
-            employees.ranking.rank(Rank { ahead: Some(worse), ..worst_first });
-            Scaled::Rank { worse: worse.into(), step: Fraction::new(100, count as i128 - 1) }
+impl Contested<'_> {
+    fn scale(&self, extents: &[Extent], label: Option<&Expr>, employees: &mut Employees) -> Result<Scaled> {
+        let by_group = |of: &dyn Fn(&Extent) -> Fraction| match (label, extents) {
+            (None, [only]) => Expr::number(of(only)),
+            _ => {
+                let table = extents.iter().map(|extent| (extent.group.clone(), Constant::Number(of(extent))));
+                label.map_or(Expr::Missing, |label| label.clone().looked_up(table, Expr::Missing))
+            }
+        };
+        let is_lower_better = self.part.is_lower_better();
+        let lacks_a_ratio =
+            |extent: &Extent| extent.least < Fraction::ZERO || (is_lower_better && extent.least == Fraction::ZERO);
+        if self.by == ScaleBy::Ratio && extents.iter().any(lacks_a_ratio) {
+            let what = format!("{} has a value of 0 or less, to which no ratio can be taken", quoted(&self.part.name));
+            return Err(problem(what, "Correct it, leave that row out, or use the scale range."));
         }
+        Ok(match (self.by, label, extents) {
+            (_, _, []) => Scaled::FullMarks,
+            (ScaleBy::Range, None, [only]) if only.least == only.most => Scaled::FullMarks,
+            (ScaleBy::Range, None, [only]) => {
+                range(self.part, Ends { worst: only.least.clone(), best: only.most.clone() })
+            }
+            (ScaleBy::Rank, ..) => {
+                let worse = Name::new("worse");
+                let direction = if is_lower_better { Direction::HighestFirst } else { Direction::LowestFirst };
+                let worst_first =
+                    Rank::by(vec![Key { value: self.value.clone(), direction }], Test::Present(self.value.clone()));
+                employees.ranking.rank(Rank {
+                    ahead: Some(worse),
+                    within: label.into_iter().cloned().collect(),
+                    ..worst_first
+                });
+                // Someone with no rival gets 100, as if they had passed one.
+                let is_alone = by_group(&|extent| extent.count.clone()).is(Expr::whole(1));
+                let rivals = by_group(&|extent| (&extent.count - &Fraction::ONE).max(Fraction::ONE));
+                Scaled::Rank { worse: Expr::from(worse) + is_alone.as_number(), step: Expr::whole(100) / rivals }
+            }
+            (ScaleBy::Ratio, ..) if is_lower_better => {
+                let sizes = sizes(extents.iter().flat_map(|extent| [extent.least.clone(), extent.most.clone()]));
+                Scaled::Inverse { best: by_group(&|extent| extent.least.clone()), sizes }
+            }
+            (ScaleBy::Range | ScaleBy::Ratio | ScaleBy::Z, ..) => {
+                let [least, most] = sizes(extents.iter().map(|extent| self.line(extent).over));
+                let over = Measured { value: by_group(&|extent| self.line(extent).over), least, most };
+                Scaled::Linear {
+                    times: by_group(&|extent| self.line(extent).times),
+                    less: by_group(&|extent| self.line(extent).less),
+                    over,
+                }
+            }
+        })
+    }
+
+    fn line(&self, Extent { least, most, count, sum, sum_of_squares, .. }: &Extent) -> Line {
+        let hundred = Fraction::whole(100);
+        let is_lower_better = self.part.is_lower_better();
+        let sign = Fraction::whole(if is_lower_better { -1 } else { 1 });
+        let (line, if_all_equal) = match self.by {
+            ScaleBy::Z => {
+                let variance =
+                    (&(count * sum_of_squares) - &(sum * sum)).over(&(count * count)).unwrap_or(Fraction::ZERO);
+                let deviation = Real::Power.of(&[variance, Fraction::new(1, 2)]).unwrap_or(Fraction::ZERO).rounded(9);
+                (Line { times: &sign * count, less: &sign * sum, over: count * &deviation }, 0)
+            }
+            ScaleBy::Ratio => (Line { times: hundred, less: Fraction::ZERO, over: most.clone() }, 100),
+            ScaleBy::Range | ScaleBy::Rank => {
+                let times = &sign * &hundred;
+                (Line { less: &times * if is_lower_better { most } else { least }, times, over: most - least }, 100)
+            }
+        };
+        let level = Line { times: Fraction::ZERO, less: Fraction::whole(-if_all_equal), over: Fraction::ONE };
+        if line.over == Fraction::ZERO { level } else { line }
     }
 }
 
-fn extents(scores: &[Expr], employees: &Employees, engines: &mut Engines) -> Result<Vec<Option<Extent>>> {
-    if let Some(extents) = scores.iter().map(|score| recorded(score, employees)).collect() {
+/// The numbers of [`Scaled::Linear`] for one group.
+struct Line {
+    times: Fraction,
+    less: Fraction,
+    over: Fraction,
+}
+
+fn sizes(values: impl Iterator<Item = Fraction>) -> [Fraction; 2] {
+    values.minmax().into_option().map_or([Fraction::ONE, Fraction::ONE], Into::into)
+}
+
+/// For each part, that of each group in which anyone has a value.
+fn extents(
+    parts: &[Contested],
+    label: Option<&Expr>,
+    context: &mut Context,
+    employees: &Employees,
+) -> Result<Vec<Vec<Extent>>> {
+    if let Some(extents) = parts.iter().map(|each| recorded(each, employees).filter(|_| label.is_none())).collect() {
         return Ok(extents);
     }
     let mut extents = Vec::new();
-    // Three columns each, of SQLite's 2,000.
-    for scores in scores.chunks(500) {
-        let mut ranking = employees.ranking.clone();
-        let aggregates = scores.iter().flat_map(|score| {
-            [Aggregate::Least(score.clone()), Aggregate::Most(score.clone()), Aggregate::Count(score.clone().present())]
+    // Five values each, of up to two of SQLite's 2,000 columns.
+    for parts in parts.chunks(190) {
+        let aggregates = parts.iter().flat_map(|Contested { value, by, .. }| {
+            let summed = if *by == ScaleBy::Z { value.clone() } else { Expr::whole(0) };
+            let ends = [Aggregate::Least, Aggregate::Most].map(|end| end(value.clone()));
+            ends.into_iter().chain([
+                Aggregate::Count(value.clone().present()),
+                Aggregate::Sum(summed.clone()),
+                Aggregate::Sum(summed.clone() * summed),
+            ])
         });
-        let values: Vec<Expr> =
-            ranking.combine(|all| aggregates.map(|aggregate| all.add("extent", aggregate)).collect());
-        let answer =
-            engines.ask_first("Each project's least, greatest and number of scores", &Query::of(ranking, values))?;
-        extents.extend(answer.columns.as_chunks().0.iter().map(|[least, most, count]| {
-            Some(Extent { least: least.number(0)?, most: most.number(0)?, count: count.count(0) })
+        let mut ranking = employees.ranking.clone();
+        let values = ranking.combine(|group| {
+            let label = label.map_or(Expr::text(""), |label| group.by("team", label.clone()));
+            [label].into_iter().chain(aggregates.map(|aggregate| group.add("extent", aggregate))).collect_vec()
+        });
+        let answer = context
+            .engines
+            .ask_first("Each project's least, greatest and number of scores", &Query::of(ranking, values))?;
+        extents.extend(answer.columns[1..].as_chunks().0.iter().map(|[least, most, count, sum, squares]| {
+            let extent = |row| {
+                Some(Extent {
+                    group: answer.columns[0].text(row).into(),
+                    least: least.number(row)?,
+                    most: most.number(row)?,
+                    count: count.number(row)?,
+                    sum: sum.number(row)?,
+                    sum_of_squares: squares.number(row)?,
+                })
+            };
+            answer.rows().filter_map(extent).collect()
         }));
     }
     Ok(extents)
 }
 
-/// For a whole sheet the import has recorded it, and the Rust engine confirms that record as it reads.
-fn recorded(score: &Expr, employees: &Employees) -> Option<Option<Extent>> {
-    let Expr::Stored(column) = score else { return None };
+/// For a whole sheet the import has recorded its ends, and the Rust engine confirms that record as it reads.
+fn recorded(each: &Contested, employees: &Employees) -> Option<Vec<Extent>> {
+    let Expr::Stored(column) = &each.value else { return None };
     let spread = column.spread;
     let extent = spread.minimum.zip(spread.maximum).map(|(least, most)| Extent {
+        group: String::new(),
         least: column.value(least).into(),
         most: column.value(most).into(),
-        count: employees.dataset.rows - spread.missing,
+        count: (employees.dataset.rows - spread.missing).into(),
+        sum: Fraction::ZERO,
+        sum_of_squares: Fraction::ZERO,
     });
-    employees.ranking.steps.is_empty().then_some(extent)
+    (employees.ranking.steps.is_empty() && each.by != ScaleBy::Z).then(|| Vec::from_iter(extent))
 }

@@ -1,15 +1,19 @@
 //! A rule applied to those who compete: each one's score, and how that becomes a rank.
 
+use itertools::Itertools;
+
+use super::formula::{Formula, Lowering};
+use super::gates::{self, Hurdle, Subject};
 use super::options::Measure;
+use super::rows::Gathering;
 use super::scales::{self, Scaled};
-use super::tree::{Combine, Part, Rule, Value};
-use super::values::{Pool, Values};
-use super::{advice, words};
-use crate::contest::{Context, Employees, Entry, Grouping};
+use super::tree::{Combine, Part, Rule, Scale, Source, Value, Worked};
+use super::values::{Pool, Sources, Values, turned};
+use super::{advice, roles, words};
+use crate::contest::{Context, Employees, Entry, Grouping, Missing, OwnRows};
 use crate::error::Result;
-use crate::number::Fraction;
-use crate::query::spec::{Aggregate, Direction, Expr, Key, Query, Rank, Test};
-use crate::store::{Column, Dataset};
+use crate::query::spec::{Aggregate, Direction, Expr, Key, Query, Rank, Ranking, Test};
+use crate::store::{Column, Dataset, Wins};
 use crate::text::counted;
 
 pub struct Scoring {
@@ -17,11 +21,35 @@ pub struct Scoring {
     pub employees: Employees,
     /// Among everyone, with no cut.
     pub rank: Rank,
+    /// The rule's first sentence. The rest of it is a list, which the report's context holds.
     pub words: String,
+    /// Those of a person.
     pub(super) values: Values,
+    /// Under `[rows]`, those of a row, and how they were combined.
+    pub(super) rows: Option<(Values, Gathering)>,
     /// By the number of each part.
+    pub(super) marks: Vec<Typed>,
+    shown: Vec<Expr>,
     scales: Vec<Scaled>,
-    has_enough_scores: Test,
+    hurdles: Vec<Hurdle>,
+    /// Whether someone passes every gate, and has enough scores and rows.
+    pub(super) is_admitted: Test,
+}
+
+/// An innermost part's value in a row, before its scale.
+#[derive(Clone)]
+pub(super) struct Typed {
+    pub value: Expr,
+    pub is_excused: Test,
+}
+
+/// The state of a rule while its values are worked out.
+struct Workshop<'a, 'c> {
+    context: &'a mut Context<'c>,
+    employees: Employees,
+    marks: Vec<Typed>,
+    scales: Vec<Scaled>,
+    passes_gates: Test,
 }
 
 impl Scoring {
@@ -31,23 +59,54 @@ impl Scoring {
     }
 
     pub fn of(context: &mut Context, entry: Entry, rule: Rule) -> Result<Self> {
-        let mut employees = Employees::of(context, entry, rule.columns(), rule.missing)?;
+        let own_rows = if rule.rows.is_some() { OwnRows::Kept } else { OwnRows::Combined };
+        let employees = Employees::of(context, entry, rule.columns(), own_rows)?;
         advice::give(&rule, &employees, &mut context.notes);
-        let scales = scales::of(&rule.score, &mut employees, &mut context.engines)?;
-        let of_column = |part: &Part| scales[part.number].value(typed(&employees, part));
-        let values = Values::of(&rule.score, &of_column);
-        let has_enough_scores = has_enough_scores(context, &employees, &rule)?;
-        let is_ranked = has_value(&rule.score, &values, &employees).and(has_enough_scores.clone());
-        let words = words::rule(&rule, &scales);
-        let mut scoring =
-            Self { rule, employees, rank: Rank::by(Vec::new(), is_ranked), words, values, scales, has_enough_scores };
-        scoring.rank.keys = scoring.keys();
+        let mut values = Values::new(roles::weights(&rule.score, context, &employees)?, rule.wins);
+        let mut shop = Workshop {
+            context,
+            employees,
+            marks: Vec::new(),
+            scales: scales::fixed(&rule.score),
+            passes_gates: Test::ALWAYS,
+        };
+        shop.marks = rule.score.all().into_iter().map(|part| shop.typed(part)).try_collect()?;
+        let hurdles = shop.hurdles(&rule, &mut values)?;
+        shop.scale_among_rivals(&rule.score)?;
+        values.work_out(&rule.score, &mut shop)?;
+
+        let Workshop { context, employees, marks, scales, .. } = shop;
+        let shown = rule
+            .score
+            .all()
+            .into_iter()
+            .map(|part| if part.marks().is_some() { &marks[part.number].value } else { &values[part] }.clone())
+            .collect();
+        context.provenance.outlines.push((entry.dataset.name.clone(), words::outline(&rule, &scales, &hurdles)));
+        let words = words::headline(&rule);
+        let rank = Rank::by(Vec::new(), Test::ALWAYS);
+        let mut scoring = Self {
+            rule,
+            employees,
+            rank,
+            words,
+            values,
+            rows: None,
+            marks,
+            shown,
+            scales,
+            hurdles,
+            is_admitted: Test::ALWAYS,
+        };
+        scoring.gather_rows(context, entry)?;
+        scoring.admit(context)?;
+        scoring.rank = Rank::by(scoring.keys(), scoring.has_value().and(scoring.is_admitted.clone()));
         Ok(scoring)
     }
 
     /// Before it is rounded. The unranked have none, and nor has a priority order.
     pub fn unrounded_score(&self) -> Expr {
-        self.has_enough_scores.clone().then(self.values[&self.rule.score].clone())
+        self.is_admitted.clone().then(self.values[&self.rule.score].clone())
     }
 
     /// As it is ranked on.
@@ -55,72 +114,191 @@ impl Scoring {
         self.unrounded_score().rounded_to(self.rule.round)
     }
 
-    /// A column as typed, or any other part's own value.
+    /// An innermost part as typed, or any other's own value.
     pub fn shown(&self, part: &Part) -> Expr {
-        part.marks().map_or_else(|| self.values[part].clone(), |_| typed(&self.employees, part))
+        self.shown[part.number].clone()
     }
 
     pub fn scale(&self, part: &Part) -> &Scaled {
         &self.scales[part.number]
     }
 
+    /// The conditions that someone does not meet, if the rule has any.
+    pub fn fails(&self) -> Option<Expr> {
+        (!self.hurdles.is_empty()).then(|| gates::failed(&self.hurdles))
+    }
+
     /// The values that a plain average keeps, for a team to put together.
     pub fn pool(&self) -> Pool {
-        let values = self.rule.score.counted().map(|part| self.values[part].clone()).collect();
-        let Pool { sum, count } = Pool::of(values, self.rule.score.keep());
-        Pool { sum: self.has_enough_scores.clone().then(sum), count: self.has_enough_scores.clone().then(count) }
+        let merits = self.rule.score.counted().map(|part| turned(self.values[part].clone(), self.rule.wins)).collect();
+        let Pool { sum, count } = Pool::of(merits, self.rule.score.keep());
+        Pool {
+            sum: self.is_admitted.clone().then(turned(sum, self.rule.wins)),
+            count: self.is_admitted.clone().then(count),
+        }
+    }
+
+    /// Under `[rows]`, puts a person's value in place of each value of a row.
+    fn gather_rows(&mut self, context: &mut Context, entry: Entry) -> Result<()> {
+        let Some(rows) = &self.rule.rows else { return Ok(()) };
+        let of_a_row = self.values.clone();
+        let score = self.employees.ranking.store("row_score", of_a_row[&self.rule.score].clone());
+        let mut gathering = Gathering::of(rows, &score, self.rule.wins, context, entry, &mut self.employees)?;
+        for part in self.rule.score.all() {
+            self.shown[part.number] = gathering.value(self.shown(part));
+        }
+        for part in self.rule.score.inner() {
+            self.values.replace(part, gathering.value(of_a_row[part].clone()));
+        }
+        self.values.replace(&self.rule.score, gathering.share(score));
+        self.employees.replace_scores(|value| gathering.mean(value));
+        for hurdle in &mut self.hurdles {
+            hurdle.is_cleared = !gathering.in_any_row(!hurdle.is_cleared.clone());
+        }
+        self.employees.ranking.steps.push(gathering.finish());
+        self.rows = Some((of_a_row, gathering));
+        Ok(())
+    }
+
+    /// Settles who may have a rank, and says how many lack the scores or the rows for one.
+    fn admit(&mut self, context: &mut Context) -> Result<()> {
+        let mut demands = Vec::new();
+        if let Some(least) = self.rule.least_scores {
+            // It counts the scores that were typed, whatever `--missing` makes of the others.
+            let rule = &self.rule;
+            let parts =
+                if rule.measure == Measure::OwnResult { rule.shown().collect() } else { rule.score.counted_marks() };
+            let columns = parts.into_iter().flat_map(Part::reads).unique_by(|read| read.column.header.clone());
+            let count = Expr::Present(columns.map(|read| self.employees.typed(&read.column)).collect());
+            demands.push((count.reaches(Expr::whole(least.into())), counted(least.into(), "score")));
+        }
+        if let Some((rows, (_, gathering))) = self.rule.rows.as_ref().zip(self.rows.as_ref()) {
+            demands.push((gathering.has_enough_rows.clone(), counted(rows.least.into(), "scored row")));
+        }
+        for (is_met, demand) in &demands {
+            let mut ranking = self.employees.ranking.clone();
+            let count = ranking.combine(|all| all.add("too_few", Aggregate::Count(!is_met.clone())));
+            let count = context.ask(&Query::of(ranking, [count]))?.columns[0].count(0);
+            if count > 0 {
+                let who = context.presentation.counted(count, "employee");
+                context.notes.warn(format!(
+                    "{who} with fewer than {demand} {} unranked.",
+                    if count == 1 { "is" } else { "are" }
+                ));
+            }
+        }
+        let gates = self.hurdles.iter().map(|hurdle| hurdle.is_cleared.clone());
+        self.is_admitted = Test::All(demands.into_iter().map(|(is_met, _)| is_met).chain(gates).collect());
+        Ok(())
+    }
+
+    fn has_value(&self) -> Test {
+        let score = &self.rule.score;
+        let are_columns =
+            self.rows.is_none() && score.inner().iter().all(|part| part.column().is_some() && part.by_role.is_none());
+        match score.group() {
+            // This is quicker to test, and it holds of a priority order too.
+            Some(_) if are_columns => Test::Any(
+                score.counted().filter(|part| !part.is_extra_credit()).map(|part| self.shown(part).present()).collect(),
+            ),
+            _ => self.values[score].clone().present(),
+        }
     }
 
     fn keys(&self) -> Vec<Key> {
         let rule = &self.rule;
-        let by_column = |column: &Column, is_lower_better: bool| Key {
-            value: self.employees.score(column),
-            direction: if is_lower_better == rule.lists_lowest_first {
+        let key = |value: Expr, is_lower_better: bool| Key {
+            value,
+            direction: if is_lower_better == rule.is_reversed() {
                 Direction::HighestFirst
             } else {
                 Direction::LowestFirst
             },
         };
-        let first = match rule.score.group().map(|group| group.combine) {
+        let by_column = |column: &Column, is_lower_better| key(self.employees.score(column), is_lower_better);
+        let mut keys = match rule.score.group().map(|group| group.combine) {
             Some(Combine::Priority) => {
-                rule.score.all_marks().map(|marks| by_column(&marks.column, marks.is_lower_better)).collect()
+                rule.score.inner().iter().map(|part| key(self.shown(part), part.is_lower_better())).collect()
             }
-            _ => vec![Key { value: self.score(), direction: rule.direction() }],
+            _ => vec![key(self.score(), rule.wins == Wins::Lowest)],
         };
-        first.into_iter().chain(rule.then.iter().map(|then| by_column(&then.column, then.is_lower_better))).collect()
-    }
-}
-
-fn typed(employees: &Employees, part: &Part) -> Expr {
-    part.marks().map_or(Expr::Missing, |marks| employees.score(&marks.column))
-}
-
-/// The same as that its value is present, but quicker, and it holds of a priority order too.
-fn has_value(part: &Part, values: &Values, employees: &Employees) -> Test {
-    match &part.value {
-        Value::Column(marks) => employees.score(&marks.column).present(),
-        Value::Group(group) => {
-            // Someone with nothing but extra credit has no percentage.
-            let possible = values.addends(group).into_iter().filter(|addend| addend.share > Fraction::ZERO);
-            Test::Any(possible.map(|addend| has_value(addend.part, values, employees)).collect())
+        if rule.counts_back {
+            let parts = if rule.measure == Measure::OwnResult {
+                rule.shown().collect_vec()
+            } else {
+                rule.score.counted().collect()
+            };
+            let merits = parts.into_iter().map(|part| turned(self.values[part].clone(), rule.wins)).collect_vec();
+            keys.extend(
+                (1..=merits.len()).map(|place| key(Expr::Largest(merits.clone(), Expr::number(place).into()), false)),
+            );
         }
+        keys.extend(rule.then.iter().map(|then| by_column(&then.column, then.is_lower_better)));
+        keys
     }
 }
 
-/// `--min-scores` counts the scores that were typed, whatever `--missing` makes of the others.
-fn has_enough_scores(context: &mut Context, employees: &Employees, rule: &Rule) -> Result<Test> {
-    let Some(least) = rule.least_scores else { return Ok(Test::ALWAYS) };
-    let parts: Vec<&Part> =
-        if rule.measure == Measure::OwnResult { rule.shown().collect() } else { rule.score.counted().collect() };
-    let scores = parts.into_iter().flat_map(Part::all_marks).map(|marks| employees.typed(&marks.column));
-    let has_too_few = Expr::whole(least.into()).exceeds(Expr::Present(scores.collect()));
-    let mut ranking = employees.ranking.clone();
-    let count = ranking.combine(|all| all.add("too_few", Aggregate::Count(has_too_few.clone())));
-    let count = context.ask(&Query::of(ranking, [count]))?.columns[0].count(0);
-    if count > 0 {
-        let who = context.presentation.counted(count, "employee");
-        let verb = if count == 1 { "is" } else { "are" };
-        context.notes.warn(format!("{who} with fewer than {} {verb} unranked.", counted(least.into(), "score")));
+impl Workshop<'_, '_> {
+    fn typed(&mut self, part: &Part) -> Result<Typed> {
+        let nobody = !Test::ALWAYS;
+        let Value::Marks(marks) = &part.value else { return Ok(Typed { value: Expr::Missing, is_excused: nobody }) };
+        Ok(match &marks.source {
+            Source::Column(column) => Typed {
+                value: self.employees.score_if(column, marks.missing),
+                is_excused: self.employees.is_excused(column),
+            },
+            Source::Formula(formula) => {
+                Typed { value: self.lowered(part, formula, marks.missing, Vec::new())?, is_excused: nobody }
+            }
+        })
     }
-    Ok(!has_too_few)
+
+    fn lowered(&mut self, part: &Part, formula: &Formula, missing: Missing, parts: Vec<Expr>) -> Result<Expr> {
+        Lowering { context: self.context, employees: &mut self.employees, name: &part.name, missing, parts }
+            .value(&formula.term)
+    }
+
+    /// Works out the parts that gates are on, which need no scale among rivals.
+    fn hurdles(&mut self, rule: &Rule, values: &mut Values) -> Result<Vec<Hurdle>> {
+        let parts = rule.score.all();
+        for gate in &rule.gates {
+            if let Subject::Part(number) = gate.subject {
+                values.work_out(parts[number], self)?;
+            }
+        }
+        let mut hurdles =
+            gates::hurdles(&rule.gates, self.context, &self.employees, &|number| values[parts[number]].clone())?;
+        for hurdle in &mut hurdles {
+            hurdle.is_cleared =
+                self.employees.ranking.define("passes", hurdle.is_cleared.as_number()).is(Expr::whole(1));
+        }
+        self.passes_gates = Test::All(hurdles.iter().map(|hurdle| hurdle.is_cleared.clone()).collect());
+        if !hurdles.is_empty() && !self.employees.person.is_empty() {
+            let failures = Aggregate::Count(!self.passes_gates.clone());
+            self.passes_gates =
+                self.employees.ranking.across("failures", &self.employees.person, failures).is(Expr::whole(0));
+        }
+        Ok(hurdles)
+    }
+
+    fn scale_among_rivals(&mut self, score: &Part) -> Result<()> {
+        let value_of = |part: &Part| self.passes_gates.clone().then(self.marks[part.number].value.clone());
+        scales::among_rivals(score, &mut self.scales, &value_of, self.context, &mut self.employees)
+    }
+}
+
+impl Sources for Workshop<'_, '_> {
+    fn marks(&mut self, part: &Part) -> Expr {
+        let is_among_rivals = part.marks().is_some_and(|marks| matches!(marks.scale, Scale::AmongRivals(_)));
+        let has_a_place = if is_among_rivals { self.passes_gates.clone() } else { Test::ALWAYS };
+        self.scales[part.number].value(has_a_place.then(self.marks[part.number].value.clone()))
+    }
+
+    fn formula(&mut self, part: &Part, worked: &Worked, parts: Vec<Expr>) -> Result<Expr> {
+        self.lowered(part, &worked.formula, worked.missing, parts)
+    }
+
+    fn ranking(&mut self) -> &mut Ranking {
+        &mut self.employees.ranking
+    }
 }

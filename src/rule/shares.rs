@@ -2,11 +2,8 @@
 
 use super::scoring::Scoring;
 use super::tree::{Combine, Group, Part, Value};
-use super::values::{Addend, number_kept};
-use crate::error::{Result, problem};
-use crate::number::Fraction;
-use crate::query::spec::{Direction, Expr, Keep, Ranking, Test};
-use crate::text::quoted;
+use super::values::{Addend, Places, Values, have_equal_shares, turned};
+use crate::query::spec::{Expr, Keep, Ranking, Test};
 
 /// One part's share of someone's score.
 #[derive(Clone)]
@@ -14,20 +11,17 @@ pub struct Share {
     /// Its weight, in percent of all that counted.
     pub percent: Expr,
     pub points: Expr,
-    /// The value, on its scale, that alone would give the goal.
+    /// The value, on its scale, that alone would give the goal, if no cap or drop stands in the way.
     pub needed: Expr,
+    /// Whether it has a value, and neither it nor a part around it was dropped.
+    pub is_counted: Test,
+    pub is_excused: Test,
     /// What one more of its value adds to the score.
     factor: Expr,
 }
 
 /// For each part of a rule.
 pub struct Shares(Vec<Share>);
-
-/// One of the score's own parts, if the score is seen as their weighted mean.
-pub struct WeightedPart {
-    pub weight: Fraction,
-    pub value: Expr,
-}
 
 impl std::ops::Index<&Part> for Shares {
     type Output = Share;
@@ -38,118 +32,168 @@ impl std::ops::Index<&Part> for Shares {
 }
 
 impl Share {
-    fn all(value: Expr) -> Self {
-        Self { percent: value.clone(), points: value.clone(), needed: Expr::Missing, factor: value }
+    fn all(value: Expr, is_counted: Test) -> Self {
+        let is_excused = !Test::ALWAYS;
+        Self {
+            percent: value.clone(),
+            points: value.clone(),
+            needed: Expr::Missing,
+            is_counted,
+            is_excused,
+            factor: value,
+        }
     }
 }
 
 /// Which of a group's addends count for someone.
 struct Choice {
     is_kept: Vec<Test>,
-    /// The weighted values on either side of the line, if some may be dropped.
+    /// The merits on either side of the line, if some may be dropped.
     lowest_kept: Expr,
     highest_dropped: Expr,
 }
 
 impl Scoring {
-    /// Adds to `ranking` the values that they need.
+    /// Adds to `ranking`, which goes on from the employees' own, the values that they need.
     pub fn shares(&self, ranking: &mut Ranking, goal: Expr) -> Shares {
+        let Some((of_a_row, gathering)) = &self.rows else { return self.shares_of(&self.values, ranking, goal) };
+        // Each row's shares are worked out before the step that combines the rows, which then adds them up.
+        let mut gathering = gathering.clone();
+        let later = ranking.steps.split_off(gathering.step);
+        let of_rows = self.shares_of(of_a_row, ranking, Expr::Missing);
+        let gathered = of_rows.0.into_iter().map(|share| Share {
+            percent: gathering.mean(share.percent),
+            points: gathering.share(share.points),
+            is_counted: gathering.in_a_kept_row(share.is_counted),
+            is_excused: gathering.in_any_row(share.is_excused),
+            needed: Expr::Missing,
+            factor: Expr::Missing,
+        });
+        let shares = Shares(gathered.collect());
+        ranking.steps.extend([gathering.finish()].into_iter().chain(later.into_iter().skip(1)));
+        shares
+    }
+
+    fn shares_of(&self, values: &Values, ranking: &mut Ranking, goal: Expr) -> Shares {
         let score = &self.rule.score;
-        let mut shares = Shares(vec![Share::all(Expr::whole(0)); score.all().len()]);
-        shares.0[0] =
-            Share { percent: Expr::whole(100), points: self.unrounded_score(), needed: goal, factor: Expr::whole(1) };
+        let mut shares = Shares(vec![Share::all(Expr::whole(0), !Test::ALWAYS); score.all().len()]);
+        let whole = Share::all(Expr::whole(1), Test::ALWAYS);
+        shares.0[0] = Share { percent: Expr::whole(100), points: values[score].clone(), needed: goal, ..whole };
         for part in score.all() {
             match &part.value {
-                Value::Column(_) => {}
-                Value::Group(group) => self.share_out(part, group, ranking, &mut shares),
+                Value::Marks(_) => shares.0[part.number].is_excused = self.marks[part.number].is_excused.clone(),
+                Value::Formula(worked) => {
+                    for inner in &worked.parts {
+                        let is_counted = shares[part].is_counted.clone().and(values[inner].clone().present());
+                        shares.0[inner.number] = Share::all(Expr::Missing, is_counted);
+                    }
+                }
+                Value::Group(group) => self.share_out(part, group, values, ranking, &mut shares),
             }
         }
         shares
     }
 
-    fn share_out(&self, part: &Part, group: &Group, ranking: &mut Ranking, shares: &mut Shares) {
-        let is_a_sum = match group.combine {
-            Combine::Priority => {
-                return group.parts.iter().for_each(|part| shares.0[part.number] = Share::all(Expr::Missing));
-            }
-            Combine::Sum => true,
-            Combine::Mean | Combine::Points => false,
+    fn share_out(&self, part: &Part, group: &Group, values: &Values, ranking: &mut Ranking, shares: &mut Shares) {
+        let addends = values.addends(group);
+        let is_a_sum = group.combine == Combine::Sum;
+        let is_by_size = is_a_sum || have_equal_shares(&addends);
+        // Among unequal weights, the parts kept are those that lift the mean most.
+        let gain = |addend: &Addend| {
+            if is_by_size { addend.weighted() } else { addend.weighted() - values.plain(part) * addend.share.clone() }
         };
-        let addends = self.values.addends(group);
-        let choice = choose(&addends, group.keep, ranking);
+        let merits = addends.iter().map(|addend| turned(gain(addend), self.rule.wins)).collect();
+        let choice = choose(&addends, merits, group.keep, ranking);
         let kept = || addends.iter().zip(&choice.is_kept);
-        let all_shares = Expr::Sum(
-            kept().map(|(addend, is_kept)| is_kept.clone().then(Expr::number(addend.share.clone()))).collect(),
-        );
-        let all_shares = ranking.define("shares", all_shares);
-        let divisor = if is_a_sum { Expr::whole(1) } else { all_shares.clone() };
         let own = shares[part].clone();
-        let goal = ranking.define("needed", own.needed);
-        let shortfall = ranking.define("shortfall", (goal.clone() - self.values[part].clone()) * divisor.clone());
+        let is_counted = |is_kept: &Test| own.is_counted.clone().and(is_kept.clone());
+        match group.combine {
+            Combine::Priority | Combine::Median => {
+                return kept().for_each(|(addend, is_kept)| {
+                    shares.0[addend.part.number] = Share::all(Expr::Missing, is_counted(is_kept))
+                });
+            }
+            Combine::Sum | Combine::Mean | Combine::Points => {}
+        }
+        let all_shares =
+            Expr::Sum(kept().map(|(addend, is_kept)| is_kept.clone().then(addend.share.clone())).collect());
+        let all_shares = ranking.store("shares", all_shares);
+        let divisor = if is_a_sum { Expr::whole(1) } else { all_shares.clone() };
+        let goal = ranking.store("needed", own.needed.clone());
+        let shortfall = ranking.store("shortfall", (goal.clone() - values.plain(part)) * divisor.clone());
+        let factor = ranking.store("factor", own.factor.clone() / divisor);
+        let percent = ranking.store("percent", own.percent.clone() / all_shares);
         for (addend, is_kept) in kept() {
-            let if_kept = |value| is_kept.clone().then_else(value, Expr::whole(0));
-            let factor = if_kept(own.factor.clone().times(&addend.weight) / divisor.clone());
-            // A first score on a project brings its share with it.
-            let from_nothing = if is_a_sum { Expr::whole(0) } else { goal.clone().times(&addend.share) };
+            // A part whose group has no value, as a bonus alone, adds nothing.
+            let is_counted = is_counted(is_kept).and(values[part].clone().present());
+            let if_counted = |value| is_counted.clone().then_else(value, Expr::whole(0));
             let weighted = addend.weighted();
-            let start = match (group.keep, self.rule.direction()) {
-                (None, _) => is_kept.clone().then_else(weighted, from_nothing),
-                // A value that was dropped must first pass the lowest that was kept.
-                (Some(_), Direction::HighestFirst) => {
-                    is_kept.clone().then_else(weighted.clone(), choice.lowest_kept.clone().if_present(weighted))
-                }
+            let start = match group.keep.filter(|_| addend.part.may_be_dropped()) {
+                // A first score on a project brings its share with it.
+                None => is_kept
+                    .clone()
+                    .then_else(weighted, if is_a_sum { Expr::whole(0) } else { goal.clone() * addend.share.clone() }),
+                Some(keep) if !is_by_size || matches!(keep, Keep::Trimmed(_)) => is_kept.clone().then(weighted),
                 // A value that falls past one that was dropped stops counting.
-                (Some(_), Direction::LowestFirst) => {
+                Some(_) if self.rule.is_reversed() => {
                     let falls_too_far = choice.highest_dropped.clone().exceeds(weighted.clone() + shortfall.clone());
                     is_kept.clone().and(!falls_too_far).then(weighted)
                 }
+                // A value that was dropped must first pass the worst that was kept.
+                Some(_) => is_kept.clone().then_else(
+                    weighted.clone(),
+                    turned(choice.lowest_kept.clone(), self.rule.wins).if_present(weighted),
+                ),
             };
             shares.0[addend.part.number] = Share {
-                percent: if_kept(own.percent.clone().times(&addend.share) / all_shares.clone()),
-                points: if_kept(own.factor.clone() * addend.weighted() / divisor.clone()),
-                needed: (start + shortfall.clone()) / Expr::number(addend.weight.clone()),
-                factor,
+                percent: if_counted(percent.clone() * addend.share.clone()),
+                points: if_counted(factor.clone() * addend.weighted()),
+                needed: (start + shortfall.clone()) / addend.weight.clone(),
+                factor: if_counted(factor.clone() * addend.weight.clone()),
+                is_excused: !Test::ALWAYS,
+                is_counted,
             };
         }
     }
+}
 
-    /// The score of someone who has every part is the weighted mean of these. A total is such a mean too.
-    pub fn as_weighted_mean(&self) -> Result<Vec<WeightedPart>> {
-        let Some(group) = self.rule.score.group() else { return Ok(Vec::new()) };
-        let addends = self.values.addends(group);
-        let all_weights: Fraction = addends.iter().map(|addend| &addend.weight).sum();
-        let weighted = |Addend { part, value, weight, .. }| match (group.combine, part.maximum()) {
-            (Combine::Points, Some(most)) if *most == Fraction::ZERO => Err(problem(
-                format!("{} is extra credit, which has no weight to vary", quoted(&part.name)),
-                "Choose the others with --project.",
-            )),
-            (Combine::Points, Some(most)) => Ok(WeightedPart {
-                weight: most.clone(),
-                value: Expr::Scaled(value.into(), [Fraction::ZERO, most.clone()]),
-            }),
-            (Combine::Sum, _) => Ok(WeightedPart { weight, value: value.times(&all_weights) }),
-            (Combine::Mean | Combine::Points | Combine::Priority, _) => Ok(WeightedPart { weight, value }),
+fn choose(addends: &[Addend], merits: Vec<Expr>, keep: Option<Keep>, ranking: &mut Ranking) -> Choice {
+    let is_present = |addend: &Addend| addend.value.clone().present();
+    if keep.is_none() {
+        return Choice {
+            is_kept: addends.iter().map(is_present).collect(),
+            lowest_kept: Expr::Missing,
+            highest_dropped: Expr::Missing,
         };
-        addends.into_iter().map(weighted).collect()
+    }
+    let loose = |(addend, merit): (&Addend, Expr)| if addend.part.may_be_dropped() { merit } else { Expr::Missing };
+    let merits: Vec<Expr> = addends.iter().zip(merits).map(loose).collect();
+    let Places { first, last } = Places::kept(Expr::Present(merits.clone()), keep);
+    let last = ranking.store("kept_count", last);
+    let (mut is_kept, lowest_kept) = among_the_first(&merits, last.clone(), ranking);
+    if matches!(keep, Some(Keep::Trimmed(_))) {
+        let (is_trimmed, _) = among_the_first(&merits, first - Expr::whole(1), ranking);
+        is_kept = is_kept.into_iter().zip(is_trimmed).map(|(is_kept, is_trimmed)| is_kept.and(!is_trimmed)).collect();
+    }
+    let is_kept = addends.iter().zip(is_kept).map(|(addend, is_kept)| match addend.part.may_be_dropped() {
+        true => ranking.store("is_kept", is_kept.as_number()).is(Expr::whole(1)),
+        false => is_present(addend),
+    });
+    Choice {
+        is_kept: is_kept.collect(),
+        lowest_kept,
+        highest_dropped: Expr::Largest(merits, (last + Expr::whole(1)).into()),
     }
 }
 
-/// Of equal values, the earlier are kept.
-fn choose(addends: &[Addend], keep: Option<Keep>, ranking: &mut Ranking) -> Choice {
-    let Some(keep) = keep else {
-        let is_kept = addends.iter().map(|addend| addend.value.clone().present()).collect();
-        return Choice { is_kept, lowest_kept: Expr::Missing, highest_dropped: Expr::Missing };
-    };
-    let values: Vec<Expr> = addends.iter().map(Addend::weighted).collect();
-    let count = ranking.define("kept_count", number_kept(Expr::Present(values.clone()), keep));
-    let lowest_kept = ranking.define("lowest_kept", Expr::Largest(values.clone(), count.clone().into()));
-    let highest_dropped = Expr::Largest(values.clone(), (count.clone() + Expr::whole(1)).into());
-    let is_above = |value: &Expr| value.clone().exceeds(lowest_kept.clone());
-    let is_level = |value: &Expr| value.clone().is(lowest_kept.clone());
+/// Whether each value is among the `count` highest, and the last that is. Of equal values, the earlier come first.
+fn among_the_first(values: &[Expr], count: Expr, ranking: &mut Ranking) -> (Vec<Test>, Expr) {
+    let line = ranking.store("line", Expr::Largest(values.into(), count.clone().into()));
+    let is_above = |value: &Expr| value.clone().exceeds(line.clone());
+    let is_level = |value: &Expr| value.clone().is(line.clone());
     let places_left = count - Expr::Sum(values.iter().map(|value| is_above(value).as_number()).collect());
-    let earliest_first = (1..).zip(&values).map(|(number, value)| is_level(value).then(Expr::whole(-number)));
-    let last_kept = ranking.define("last_kept", -Expr::Largest(earliest_first.collect(), places_left.into()));
-    let is_kept =
-        |(number, value)| is_above(value).or(is_level(value).and(last_kept.clone().reaches(Expr::whole(number))));
-    Choice { is_kept: (1..).zip(&values).map(is_kept).collect(), lowest_kept, highest_dropped }
+    let earliest_first = (1..).zip(values).map(|(number, value)| is_level(value).then(Expr::whole(-number)));
+    let last = ranking.store("last_in", -Expr::Largest(earliest_first.collect(), places_left.into()));
+    let is_in = |(number, value)| is_above(value).or(is_level(value).and(last.clone().reaches(Expr::whole(number))));
+    ((1..).zip(values).map(is_in).collect(), line)
 }

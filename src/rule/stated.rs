@@ -1,7 +1,7 @@
 //! The options that a rule file states, and how they go under those that were typed.
 
 use super::options::{Measure, RuleArgs};
-use crate::contest::Condition;
+use crate::contest::{Condition, PerArg};
 use crate::error::{Result, problem_at};
 use crate::notes::Notes;
 use crate::query::spec::Top;
@@ -12,6 +12,8 @@ pub struct Stated {
     pub top: Option<Top>,
     /// The place in the file that asks for dense ranks.
     pub dense: Option<String>,
+    /// A column to rank within, and the place that asks for it.
+    pub per: Option<(String, String)>,
     pub conditions: Vec<Condition>,
     pub rule: RuleArgs,
 }
@@ -21,6 +23,7 @@ pub struct Slots<'a> {
     pub report: &'static str,
     pub top: Option<&'a mut Option<Top>>,
     pub dense: Option<&'a mut bool>,
+    pub per: Option<&'a mut PerArg>,
     pub rule: &'a mut RuleArgs,
 }
 
@@ -31,6 +34,7 @@ impl Stated {
             by: later.by.or(self.by),
             top: later.top.or(self.top),
             dense: later.dense.or(self.dense),
+            per: later.per.or(self.per),
             conditions: [self.conditions, later.conditions].concat(),
             rule: self.rule.overridden_by(later.rule),
         }
@@ -45,6 +49,14 @@ impl Stated {
             *top = top.take().or(self.top.clone());
             top.is_some()
         });
+        match (&self.per, slots.per) {
+            (None, _) => {}
+            (Some((column, _)), Some(typed)) => _ = typed.per.get_or_insert_with(|| column.clone()),
+            (Some((_, place)), None) => {
+                let what = format!("{} has no --per, and its answer would not be the rule's without it", slots.report);
+                return Err(problem_at(place, what, "Use a copy of the rule without that option."));
+            }
+        }
         let lacks = format!("{} has no --dense", slots.report);
         match (&self.dense, slots.dense) {
             (None, _) => {}

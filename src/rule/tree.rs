@@ -1,10 +1,15 @@
 //! A rule as a value.
 
+use super::bands::Bands;
+use super::formula::Formula;
+use super::gates::{Gate, Subject};
 use super::options::{Measure, ScaleBy};
+use super::rows::Rows;
 use crate::contest::{Missing, Read};
 use crate::number::Fraction;
 use crate::query::spec::{Direction, Keep};
-use crate::store::{Column, Role, Wins};
+use crate::store::{Column, Repeats, Role, Wins};
+use crate::text::fold;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -16,7 +21,12 @@ pub struct Rule {
     pub round: Option<usize>,
     /// With fewer typed scores, someone is unranked.
     pub least_scores: Option<u16>,
+    pub gates: Vec<Gate>,
+    pub rows: Option<Rows>,
+    /// Whether ties are broken by the best of the score's own parts, then the second best, and so on.
+    pub counts_back: bool,
     pub then: Vec<TieBreak>,
+    pub bands: Option<Bands>,
     pub wins: Wins,
     /// `--lowest`.
     pub lists_lowest_first: bool,
@@ -33,23 +43,60 @@ pub struct Part {
     /// Its place among all of a rule's parts, from 0 for the score. [`Part::numbered`] sets it.
     pub number: usize,
     pub name: String,
-    /// A part with none is shown, and does not count.
+    /// A part with none is shown, and does not count. Where it goes by role, this is the largest.
     pub weight: Fraction,
+    pub by_role: Option<RoleWeights>,
+    /// Whether it was written so. 30% is held as 0.3.
+    pub is_in_percent: bool,
     pub value: Value,
+    /// Its value is at most this, and is then rounded.
+    pub cap: Option<Fraction>,
+    pub round: Option<usize>,
+    /// Whether it adds above the line and nothing below it.
+    pub is_bonus: bool,
+    pub is_never_dropped: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct RoleWeights {
+    pub column: Column,
+    pub weights: Vec<(String, Fraction)>,
+    /// Where the file states them.
+    pub place: String,
 }
 
 #[derive(Clone, Debug)]
 pub enum Value {
-    Column(Marks),
+    Marks(Marks),
+    Formula(Worked),
     Group(Group),
 }
 
-/// A column, and how its values are read.
+/// An innermost part: where its values come from, and how they are read.
 #[derive(Clone, Debug)]
 pub struct Marks {
-    pub column: Column,
+    pub source: Source,
     pub scale: Scale,
     pub is_lower_better: bool,
+    pub missing: Missing,
+    pub repeats: Option<Repeats>,
+    /// A scale among rivals is taken among the rows with the same value here.
+    pub within: Option<Column>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Column(Column),
+    Formula(Formula),
+}
+
+/// A formula with inner parts. Its own columns are read as an innermost part's are.
+#[derive(Clone, Debug)]
+pub struct Worked {
+    pub formula: Formula,
+    pub parts: Vec<Part>,
+    pub missing: Missing,
+    pub repeats: Option<Repeats>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +130,7 @@ pub enum Combine {
     Sum,
     /// 100 × Σ earned / Σ possible.
     Points,
+    Median,
     /// No one value: the first part decides, then the next.
     Priority,
 }
@@ -100,38 +148,138 @@ impl Rule {
     /// The score's own parts that have a column in a leaderboard. A sheet's own result is the score itself.
     pub fn shown(&self) -> impl Iterator<Item = &Part> + Clone {
         let is_the_score = |part: &Part| {
-            self.measure == Measure::OwnResult && part.marks().is_some_and(|marks| marks.column.role == Role::Result)
+            self.measure == Measure::OwnResult && part.column().is_some_and(|column| column.role == Role::Result)
         };
         self.score.inner().iter().filter(move |part| !is_the_score(part))
     }
 
     /// Whether the value ranked on is more than a plain average or total, and so needs a column of its own.
     pub fn has_a_score(&self) -> bool {
-        let has_own_rule = |marks: &Marks| marks.column.weight.or(marks.column.out_of).is_some();
+        let has_own_rule =
+            |marks: &Marks| marks.column().is_some_and(|column| column.weight.or(column.out_of).is_some());
         match self.measure {
             Measure::Priority => false,
-            Measure::Score | Measure::Points | Measure::OwnResult => true,
+            Measure::Score | Measure::Points | Measure::OwnResult | Measure::Parts => true,
             Measure::Average | Measure::Total => {
-                self.score.keep().is_some() || self.round.is_some() || self.score.all_marks().any(has_own_rule)
+                self.score.keep().is_some()
+                    || self.round.is_some()
+                    || self.rows.is_some()
+                    || self.bands.is_some()
+                    || !self.gates.is_empty()
+                    || self.score.all_marks().any(has_own_rule)
             }
         }
     }
 
-    /// Every column of scores that the rule reads.
+    /// Whether the list starts with the worst.
+    pub fn is_reversed(&self) -> bool {
+        self.lists_lowest_first && self.wins == Wins::Highest
+    }
+
+    /// Every column of scores that the rule reads, once for each use.
     pub fn columns(&self) -> Vec<Read> {
-        let read = |column: &Column, is_lower_better| Read { column: column.clone(), is_lower_better };
-        let of_parts = self.score.all_marks().map(|marks| read(&marks.column, marks.is_lower_better));
-        of_parts.chain(self.then.iter().map(|then| read(&then.column, then.is_lower_better))).collect()
+        let read = |column: &Column, is_lower_better| Read {
+            column: column.clone(),
+            is_lower_better,
+            missing: self.missing,
+            repeats: None,
+        };
+        let of_gates = self.gates.iter().filter_map(|gate| match &gate.subject {
+            Subject::Column(column) if column.holds_numbers() => Some(read(column, false)),
+            _ => None,
+        });
+        let of_ties = self.then.iter().map(|then| read(&then.column, then.is_lower_better));
+        self.score.all().into_iter().flat_map(Part::reads).chain(of_ties).chain(of_gates).collect()
+    }
+}
+
+impl Marks {
+    pub fn of(column: Column, scale: Scale, is_lower_better: bool, missing: Missing) -> Self {
+        Self { source: Source::Column(column), scale, is_lower_better, missing, repeats: None, within: None }
+    }
+
+    pub fn column(&self) -> Option<&Column> {
+        if let Source::Column(column) = &self.source { Some(column) } else { None }
     }
 }
 
 impl Part {
     pub fn new(name: impl Into<String>, value: Value) -> Self {
-        Self { number: 0, name: name.into(), weight: Fraction::ONE, value }
+        Self {
+            number: 0,
+            name: name.into(),
+            weight: Fraction::ONE,
+            by_role: None,
+            is_in_percent: false,
+            value,
+            cap: None,
+            round: None,
+            is_bonus: false,
+            is_never_dropped: false,
+        }
     }
 
     pub fn of_column(marks: Marks, weight: Fraction) -> Self {
-        Self { weight, ..Self::new(marks.column.header.clone(), Value::Column(marks)) }
+        let name = marks.column().map(|column| column.header.clone()).unwrap_or_default();
+        Self { weight, ..Self::new(name, Value::Marks(marks)) }
+    }
+
+    /// The columns that this part reads itself.
+    pub fn reads(&self) -> Vec<Read> {
+        let (missing, repeats) = match &self.value {
+            Value::Marks(Marks { missing, repeats, .. }) | Value::Formula(Worked { missing, repeats, .. }) => {
+                (*missing, *repeats)
+            }
+            Value::Group(_) => return Vec::new(),
+        };
+        let columns =
+            self.column().into_iter().chain(self.formula().into_iter().flat_map(|formula| formula.term.columns()));
+        let is_lower_better = self.column().is_some() && self.is_lower_better();
+        columns.map(|column| Read { column: column.clone(), is_lower_better, missing, repeats }).collect()
+    }
+
+    pub fn column(&self) -> Option<&Column> {
+        self.marks()?.column()
+    }
+
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.value {
+            Value::Marks(Marks { source: Source::Formula(formula), .. }) | Value::Formula(Worked { formula, .. }) => {
+                Some(formula)
+            }
+            Value::Marks(_) | Value::Group(_) => None,
+        }
+    }
+
+    pub fn is_lower_better(&self) -> bool {
+        self.marks().is_some_and(|marks| marks.is_lower_better)
+    }
+
+    /// `None` for a role that it has none for.
+    pub fn weight_for(&self, role: &str) -> Option<&Fraction> {
+        let Some(by_role) = &self.by_role else { return Some(&self.weight) };
+        by_role.weights.iter().find(|(own, _)| fold(own) == fold(role)).map(|(_, weight)| weight)
+    }
+
+    /// A maximum of 0 makes a bonus too.
+    pub fn is_extra_credit(&self) -> bool {
+        self.is_bonus || self.maximum() == Some(&Fraction::ZERO)
+    }
+
+    pub fn may_be_dropped(&self) -> bool {
+        !self.is_extra_credit() && !self.is_never_dropped
+    }
+
+    /// The innermost parts that add to its value.
+    pub fn counted_marks(&self) -> Vec<&Self> {
+        if self.marks().is_some() { vec![self] } else { self.counted().flat_map(Self::counted_marks).collect() }
+    }
+
+    /// The lowest wins if less is better in every part, and no scale turns one round.
+    pub fn wins(&self) -> Wins {
+        let is_lowest =
+            |part: &&Self| part.marks().is_some_and(|marks| marks.is_lower_better && marks.scale == Scale::AsTyped);
+        if self.counted_marks().iter().all(is_lowest) { Wins::Lowest } else { Wins::Highest }
     }
 
     /// As a rule's score: with each part numbered in the order of [`Self::all`].
@@ -140,8 +288,10 @@ impl Part {
             part.number = *next;
             *next += 1;
             match &mut part.value {
-                Value::Column(_) => {}
-                Value::Group(group) => group.parts.iter_mut().for_each(|part| number(part, next)),
+                Value::Marks(_) => {}
+                Value::Group(Group { parts, .. }) | Value::Formula(Worked { parts, .. }) => {
+                    parts.iter_mut().for_each(|part| number(part, next))
+                }
             }
         }
         number(&mut self, &mut 0);
@@ -150,8 +300,8 @@ impl Part {
 
     pub fn inner(&self) -> &[Self] {
         match &self.value {
-            Value::Column(_) => &[],
-            Value::Group(group) => &group.parts,
+            Value::Marks(_) => &[],
+            Value::Group(Group { parts, .. }) | Value::Formula(Worked { parts, .. }) => parts,
         }
     }
 
@@ -170,7 +320,7 @@ impl Part {
     }
 
     pub fn marks(&self) -> Option<&Marks> {
-        if let Value::Column(marks) = &self.value { Some(marks) } else { None }
+        if let Value::Marks(marks) = &self.value { Some(marks) } else { None }
     }
 
     pub fn all_marks(&self) -> impl Iterator<Item = &Marks> {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::options::{RuleArgs, TypedWeight};
+use super::tree::Part;
 use crate::contest::Projects;
 use crate::error::{Result, wrong_usage};
 use crate::number::Fraction;
@@ -43,9 +44,19 @@ pub struct Weights {
     pub typed: Assigned<Fraction>,
     /// Whether one more would have to be in percent.
     pub are_in_percent: bool,
+    /// What stands for 1%.
+    percent: Fraction,
 }
 
 impl Weights {
+    /// As a rule holds percentages.
+    pub fn put_in_percent(&self, parts: &mut [Part]) {
+        for part in parts {
+            part.weight = part.weight.over(&(&self.percent * &Fraction::whole(100))).unwrap_or(Fraction::ZERO);
+            part.is_in_percent = true;
+        }
+    }
+
     /// `named` are the projects that count, or none for all.
     pub fn of(projects: &Projects, named: &[Column], args: &RuleArgs) -> Result<Self> {
         let typed = Assigned::of(projects, &args.weight)?;
@@ -67,6 +78,7 @@ impl Weights {
         Ok(Self {
             typed: Assigned(typed.0.into_iter().map(in_unit).collect()),
             are_in_percent: has_percent || keeps_percent,
+            percent,
         })
     }
 }

@@ -1,16 +1,21 @@
-//! A rule in plain words, for the line under a table.
+//! A rule in plain words: a headline, and under it a short list.
 
 use itertools::Itertools;
 
-use super::options::Measure;
+use super::bands::Bands;
+use super::gates::Hurdle;
+use super::options::{Measure, ScaleBy};
+use super::rows::Rows;
 use super::scales::Scaled;
-use super::tree::{Ends, Part, Rule};
+use super::tree::{Combine, Ends, Marks, Part, Rule, Scale, Value};
 use crate::contest::Missing;
 use crate::number::Fraction;
 use crate::query::spec::{Direction, Keep};
+use crate::store::Wins;
+use crate::table::Line;
 use crate::text::{counted, grouped, listed, shortened};
 
-/// Past this many, a score's projects are counted.
+/// Past this many, a part's own are counted.
 const MOST_PARTS: usize = 60;
 
 /// What a missing score does.
@@ -20,83 +25,216 @@ pub fn effect_of_gaps(measure: Measure) -> &'static str {
         Measure::Total => "a missing score adds nothing to a total",
         Measure::Priority => "a missing score is never the lowest or the highest",
         Measure::Score => "the weight of a missing score goes to that person's other projects",
+        Measure::Parts => "each part is over the scores present",
         Measure::OwnResult => "whoever has no result is unranked",
         Measure::Points => "a missing score counts as neither earned nor possible",
     }
 }
 
-pub fn rule(rule: &Rule, scales: &[Scaled]) -> String {
-    let mut clauses = vec![headline(rule, scales)];
-    clauses.extend(rule.score.keep().map(kept));
-    clauses.extend((rule.missing == Missing::Zero).then(|| "a missing score is 0".into()));
-    clauses.extend(rule.least_scores.map(|least| format!("a rank needs {}", counted(least.into(), "score"))));
-    clauses.extend(rule.round.map(|decimals| format!("rounded to {}", counted(decimals, "decimal"))));
-    let then = rule.then.iter().map(|then| turned(&then.column.header, then.is_lower_better)).join(", then ");
-    clauses.extend((!then.is_empty()).then(|| format!("then by {then}")));
-    clauses.join("; ")
-}
-
-fn headline(rule: &Rule, scales: &[Scaled]) -> String {
+pub fn headline(rule: &Rule) -> String {
     let first = if rule.direction() == Direction::LowestFirst { "lowest" } else { "highest" };
-    let score = &rule.score;
-    let names = listed(score.counted().map(|part| shortened(&part.name, 30)), 6);
+    let names = listed(rule.score.counted().map(name), 6);
     match rule.measure {
         Measure::Average | Measure::Total => format!("{first} {} over {names} first", rule.measure),
         Measure::OwnResult => format!("{first} {names} first, which is the sheet's own result"),
         Measure::Priority => {
-            let each = score.all_marks().map(|marks| turned(&marks.column.header, marks.is_lower_better));
-            format!("{first} on {} in turn", listed(each, 6))
+            format!(
+                "{first} on {} in turn",
+                listed(rule.score.inner().iter().map(|part| turned(&part.name, part.is_lower_better())), 6)
+            )
         }
-        Measure::Points => {
-            format!("{first} percentage of the points possible first, over {}", listed(score.counted().map(out_of), 6))
-        }
-        Measure::Score => format!("{first} score first: {}", weighted(score, scales)),
+        Measure::Points | Measure::Score | Measure::Parts => format!("{first} score first"),
     }
 }
 
-fn kept(keep: Keep) -> String {
-    match keep {
-        Keep::Highest(1) => "only each one's highest counts".into(),
-        Keep::Highest(count) => format!("only each one's {count} highest count"),
-        Keep::AllButLowest(1) => "each one's lowest is dropped".into(),
-        Keep::AllButLowest(count) => format!("each one's {count} lowest are dropped"),
+pub fn outline(rule: &Rule, scales: &[Scaled], hurdles: &[Hurdle]) -> Vec<Line> {
+    let writer = Writer { rule, scales };
+    let mut lines = Vec::new();
+    if matches!(rule.measure, Measure::Points | Measure::Score | Measure::Parts) {
+        writer.add(&rule.score, if rule.rows.is_some() { "a row's score" } else { "score" }.into(), 0, &mut lines);
+    } else {
+        lines.extend(rule.score.keep().map(|keep| Line { depth: 0, text: kept(keep, rule.wins) }));
     }
+    let then = rule.then.iter().map(|then| turned(&then.column.header, then.is_lower_better));
+    let then = rule.counts_back.then(|| "countback".to_owned()).into_iter().chain(then).join(", then ");
+    let clauses = [
+        (rule.missing == Missing::Zero).then(|| "a missing score is 0".into()),
+        rule.rows.as_ref().map(|rows| of_rows(rows, rule.wins)),
+        rule.least_scores.map(|least| format!("a rank needs {}", counted(least.into(), "score"))),
+        (!hurdles.is_empty())
+            .then(|| format!("a rank needs {}", hurdles.iter().map(|hurdle| &hurdle.words).join(" and "))),
+        rule.round.map(rounded),
+        (!then.is_empty()).then(|| format!("then by {then}")),
+        rule.bands.as_ref().map(|bands| of_bands(bands, rule.wins)),
+    ];
+    lines.extend(clauses.into_iter().flatten().map(|text| Line { depth: 0, text }));
+    lines
+}
+
+struct Writer<'a> {
+    rule: &'a Rule,
+    scales: &'a [Scaled],
+}
+
+impl Writer<'_> {
+    /// A part's line, and those of its own. Parts that are all alike share their group's.
+    fn add(&self, part: &Part, label: String, depth: usize, lines: &mut Vec<Line>) {
+        let inner = part.counted().collect_vec();
+        let are_even =
+            inner.iter().all(|part| part.by_role.is_none()) && inner.iter().map(|part| &part.weight).all_equal();
+        let are_alike = are_even
+            && inner.iter().all(|part| part.column().is_some())
+            && inner.iter().map(|part| self.details(part)).all_equal();
+        let names = match inner.first().filter(|_| are_alike) {
+            Some(first)
+                if part.group().is_some_and(|group| group.combine != Combine::Sum || first.weight == Fraction::ONE) =>
+            {
+                let each = Some(self.details(first).join(", ")).filter(|each| !each.is_empty());
+                let each = each.map(|each| format!(" ({}{each})", if inner.len() > 1 { "each " } else { "" }));
+                Some(format!(" of {}{}", listed(inner.iter().copied().map(name), 12), each.unwrap_or_default()))
+            }
+            _ => None,
+        };
+        let mut details = self.details(part);
+        if let Some((first, names)) = details.first_mut().zip(names.as_ref()) {
+            *first += names;
+        }
+        lines.push(Line {
+            depth,
+            text: if details.is_empty() { label } else { format!("{label}: {}", details.join(", ")) },
+        });
+        for own in inner.iter().filter(|_| names.is_none()).take(MOST_PARTS) {
+            self.add(own, format!("{}{}", weight(own, part, are_even), name(own)), depth + 1, lines);
+        }
+        if names.is_none() && inner.len() > MOST_PARTS {
+            lines.push(Line { depth: depth + 1, text: format!("and {} more", grouped(inner.len() - MOST_PARTS)) });
+        }
+    }
+
+    fn details(&self, part: &Part) -> Vec<String> {
+        let mut details = Vec::from_iter(part.formula().map(|formula| formula.text.split_whitespace().join(" ")));
+        match &part.value {
+            Value::Marks(marks) => details.extend(self.of_marks(part, marks).into_iter().flatten()),
+            Value::Formula(_) => {}
+            Value::Group(group) => {
+                details.push(combined(group.combine).into());
+                details.extend(group.keep.map(|keep| kept(keep, self.rule.wins)));
+            }
+        }
+        details.extend(part.is_extra_credit().then(|| "extra credit".into()));
+        details.extend(part.is_never_dropped.then(|| "never dropped".into()));
+        details.extend(part.cap.as_ref().map(|cap| format!("at most {}", grouped(cap))));
+        details.extend(part.round.map(rounded));
+        details
+    }
+
+    fn of_marks(&self, part: &Part, marks: &Marks) -> [Option<String>; 5] {
+        let range = |Ends { worst, best }: &Ends| {
+            format!("from {} to {} as 0–100", grouped(worst.trimmed(6)), grouped(best.trimmed(6)))
+        };
+        let scale = match (&marks.scale, &self.scales[part.number]) {
+            (Scale::OutOf(most), _) if *most == Fraction::ZERO => None,
+            (Scale::OutOf(most), _) if !marks.is_lower_better => Some(format!("out of {}", grouped(most))),
+            (_, Scaled::Range(ends)) => Some(range(ends)),
+            (_, Scaled::FullMarks) => Some("100 for all".into()),
+            (Scale::AmongRivals(ScaleBy::Range), _) => Some("from the worst to the best as 0–100".into()),
+            (Scale::AmongRivals(ScaleBy::Rank), _) => Some("by rank".into()),
+            (Scale::AmongRivals(ScaleBy::Ratio), _) => Some("in ratio to the best".into()),
+            (Scale::AmongRivals(ScaleBy::Z), _) => Some("in standard deviations from the mean".into()),
+            (Scale::AsTyped | Scale::OutOf(_) | Scale::Range(_), _) => None,
+        };
+        let shows_its_direction = matches!(self.scales[part.number], Scaled::Range(_));
+        let own_missing = if marks.missing == Missing::Zero { "0 if missing" } else { "left out if missing" };
+        [
+            scale,
+            marks.within.as_ref().map(|column| format!("within each {}", column.header)),
+            (marks.is_lower_better && !shows_its_direction).then(|| "lower is better".into()),
+            (marks.missing != self.rule.missing).then(|| own_missing.into()),
+            marks.repeats.map(|repeats| format!("the {repeats} of one's rows")),
+        ]
+    }
+}
+
+/// What goes before a part's name: its share of a mean, or its factor in a sum.
+fn weight(part: &Part, group: &Part, are_even: bool) -> String {
+    let combine = group.group().map(|group| group.combine);
+    let share = |role: &str| {
+        let weight = part.weight_for(role)?;
+        let all: Fraction =
+            group.counted().filter(|part| !part.is_bonus).filter_map(|part| part.weight_for(role)).sum();
+        match combine? {
+            Combine::Mean => Some(format!("{}%", (weight * &Fraction::whole(100)).over(&all)?.trimmed(2))),
+            _ => Some(format!("{} ×", weight.trimmed(6))),
+        }
+    };
+    let by_role = group.counted().find_map(|part| part.by_role.as_ref());
+    match by_role {
+        Some(by_role) => format!(
+            "({}) ",
+            by_role.weights.iter().filter_map(|(role, _)| Some(format!("{role} {}", share(role)?))).join(", ")
+        ),
+        None if combine == Some(Combine::Mean) && are_even => String::new(),
+        None if combine != Some(Combine::Mean) && part.weight == Fraction::ONE => String::new(),
+        None => share("").map(|share| share + " ").unwrap_or_default(),
+    }
+}
+
+fn name(part: &Part) -> String {
+    shortened(&part.name, 30).into_owned()
+}
+
+fn combined(combine: Combine) -> &'static str {
+    match combine {
+        Combine::Mean => "the average",
+        Combine::Sum => "the sum",
+        Combine::Points => "the percentage of the points possible",
+        Combine::Median => "the median",
+        Combine::Priority => "each in turn",
+    }
+}
+
+fn kept(keep: Keep, wins: Wins) -> String {
+    let (best, worst) = if wins == Wins::Lowest { ("lowest", "highest") } else { ("highest", "lowest") };
+    match keep {
+        Keep::Highest(1) => format!("only each one's {best} counts"),
+        Keep::Highest(count) => format!("only each one's {count} {best} count"),
+        Keep::AllButLowest(1) => format!("each one's {worst} is dropped"),
+        Keep::AllButLowest(count) => format!("each one's {count} {worst} are dropped"),
+        Keep::Trimmed(1) => "the highest and the lowest are dropped".into(),
+        Keep::Trimmed(count) => format!("the {count} highest and the {count} lowest are dropped"),
+    }
+}
+
+fn rounded(decimals: usize) -> String {
+    format!("rounded to {}", counted(decimals, "decimal"))
 }
 
 fn turned(header: &str, is_lower_better: bool) -> String {
     format!("{}{}", shortened(header, 30), if is_lower_better { " (lower is better)" } else { "" })
 }
 
-fn out_of(part: &Part) -> String {
-    match part.maximum().filter(|most| **most > Fraction::ZERO) {
-        Some(most) => format!("{} (out of {most})", shortened(&part.name, 30)),
-        None => format!("{} (extra credit)", shortened(&part.name, 30)),
-    }
+fn of_rows(rows: &Rows, wins: Wins) -> String {
+    let clauses = [
+        Some(format!("{} of one's rows, one for each {}", combined(rows.combine), rows.across.header)),
+        (rows.missing == Missing::Zero).then(|| "a missing row is 0".into()),
+        rows.keep.map(|keep| kept(keep, wins)),
+        (rows.least > 1).then(|| format!("a rank needs {} rows", rows.least)),
+    ];
+    clauses.into_iter().flatten().join("; ")
 }
 
-fn weighted(score: &Part, scales: &[Scaled]) -> String {
-    let all: Fraction = score.counted().map(|part| &part.weight).sum();
-    let is_even = score.counted().map(|part| &part.weight).all_equal();
-    let described = score.counted().map(|part| {
-        let share = (&part.weight * &Fraction::whole(100)).over(&all).filter(|_| !is_even);
-        let share = share.map(|share| format!("{}% ", share.trimmed(2))).unwrap_or_default();
-        format!("{share}{}{}", shortened(&part.name, 30), scale(part, &scales[part.number]))
-    });
-    let has_ranges = scales.iter().any(|scale| matches!(scale, Scaled::Range(_)));
-    let ending = if has_ranges { ", where each range is scaled to 0–100" } else { "" };
-    format!("{}{}{ending}", if is_even { "the average of " } else { "" }, listed(described, MOST_PARTS))
-}
-
-fn scale(part: &Part, scaled: &Scaled) -> String {
-    match scaled {
-        Scaled::AsTyped => String::new(),
-        Scaled::Range(Ends { worst, best }) => {
-            format!(" (from {} to {})", grouped(worst.trimmed(6)), grouped(best.trimmed(6)))
+fn of_bands(bands: &Bands, wins: Wins) -> String {
+    match bands {
+        Bands::ByScore(bands) => {
+            let side = if wins == Wins::Lowest { "up to" } else { "from" };
+            format!(
+                "bands: {}",
+                bands.iter().map(|band| format!("{} {side} {}", band.name, grouped(&band.bound))).join(", ")
+            )
         }
-        Scaled::Rank { .. } if part.marks().is_some_and(|marks| marks.is_lower_better) => {
-            " (by rank, lower is better)".into()
-        }
-        Scaled::Rank { .. } => " (by rank)".into(),
-        Scaled::FullMarks => " (100 for all)".into(),
+        Bands::ByShare(bands) => format!(
+            "bands from the top: {}",
+            bands.iter().map(|band| format!("{} {}%", band.name, band.bound)).join(", ")
+        ),
     }
 }

@@ -17,6 +17,7 @@ const REPEATS: &str = "repeats";
 const KEPT_ONLY: &str = "kept only";
 const PERCENT_WEIGHTS: &str = "percent weights";
 const SOURCE: &str = "source";
+const RULE: &str = "rule";
 const CHOICE: &str = "choice";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +60,7 @@ impl Database {
         let mut facts =
             self.connection.prepare("SELECT value FROM _facts WHERE dataset = ? AND name = ? ORDER BY rowid")?;
         let mut results = self.connection.prepare("SELECT position - 1, wins FROM _results WHERE dataset = ?")?;
+        let mut excused = self.connection.prepare("SELECT slot, positions FROM _excused WHERE dataset = ?")?;
         let datasets = datasets.query_map([], |row| {
             let id = row.get(0)?;
             let mut facts =
@@ -79,6 +81,10 @@ impl Database {
                 has_percent_weights: !facts(PERCENT_WEIGHTS)?.is_empty(),
                 more_sources: facts(SOURCE)?.into_iter().map(PathBuf::from).collect(),
                 choices: facts(CHOICE)?,
+                rule: facts(RULE)?.pop(),
+                excused: excused
+                    .query_map([id], |row| Ok((count(row, 0)?, positions(row, 1)?.into())))?
+                    .collect::<Result<_, _>>()?,
             })
         })?;
         Ok(datasets.collect::<Result<_, _>>()?)
@@ -126,6 +132,8 @@ impl Database {
             has_percent_weights: false,
             more_sources,
             choices: Vec::new(),
+            rule: None,
+            excused: Default::default(),
         };
         let shape = fill(&mut dataset)?;
         // Dropped last: reusing its pages now would mean copying each into the journal.
@@ -146,6 +154,10 @@ impl Database {
         }
         dataset.choices = choices;
         Ok(())
+    }
+
+    pub fn record_rule(&self, dataset: &Dataset, text: &str) -> Result<()> {
+        Ok(self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![dataset.id, RULE, text]).map(drop)?)
     }
 
     /// Names and medals are stored once, so the check could not tell that another program had changed them.
@@ -169,6 +181,10 @@ impl Database {
         if let Some(OwnResult { column, wins }) = dataset.result {
             self.connection
                 .execute("INSERT INTO _results VALUES (?, ?, ?)", params![id, column as i64 + 1, wins.name()])?;
+        }
+        for (&slot, positions) in &dataset.excused {
+            let values = params![id, slot as i64, serde_json::to_string(&**positions)?];
+            self.connection.execute("INSERT INTO _excused VALUES (?, ?, ?)", values)?;
         }
         let values = params![id, name, kind.name(), source.to_string_lossy(), imported_at, *rows as i64];
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
@@ -207,6 +223,7 @@ impl Database {
              DELETE FROM _other_years WHERE dataset = {id};
              DELETE FROM _rules WHERE dataset = {id};
              DELETE FROM _results WHERE dataset = {id};
+             DELETE FROM _excused WHERE dataset = {id};
              DELETE FROM _facts WHERE dataset = {id};
              DELETE FROM _columns WHERE dataset = {id};
              DELETE FROM _datasets WHERE id = {id};",
@@ -273,6 +290,11 @@ fn decimal(row: &Row, index: usize) -> rusqlite::Result<Option<Decimal>> {
     let digits = Some([whole, fraction].concat()).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
     let value = digits.and_then(|digits| Decimal::from_digits(&digits, -(fraction.len() as i64)));
     value.map(Some).ok_or(rusqlite::Error::InvalidColumnType(index, text, Type::Text))
+}
+
+fn positions(row: &Row, index: usize) -> rusqlite::Result<Vec<i64>> {
+    serde_json::from_str(row.get_ref(index)?.as_str()?)
+        .map_err(|_| rusqlite::Error::InvalidColumnType(index, "positions".into(), Type::Text))
 }
 
 pub(super) fn count(row: &Row, index: usize) -> rusqlite::Result<usize> {

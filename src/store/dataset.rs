@@ -1,7 +1,9 @@
 //! What the catalog knows about a dataset and its columns.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::limits::MAX_COLUMNS;
 use crate::number::{Decimal, Scale};
@@ -189,9 +191,19 @@ pub struct Dataset {
     pub more_sources: Vec<PathBuf>,
     /// How it was read, in sentences that an export may hold.
     pub choices: Vec<String>,
+    /// The text of the rule file that was stored with it.
+    pub rule: Option<String>,
+    pub excused: Excused,
 }
 
+/// For the slot of each column of scores that has any, the positions of the rows that are excused from it.
+pub type Excused = BTreeMap<usize, Arc<Vec<i64>>>;
+
 impl Dataset {
+    pub fn excused(&self, column: &Column) -> Option<&Arc<Vec<i64>>> {
+        self.excused.get(&column.slot).filter(|_| column.holds_numbers())
+    }
+
     pub fn column(&self, role: Role) -> Option<&Column> {
         self.columns.iter().find(|column| column.role == role)
     }

@@ -86,6 +86,8 @@ pub struct Column {
     pub style: Style,
     /// Who its cells name, if anyone. `--highlight` and `--anonymise` go by this, whatever the column is called.
     pub identifies: Option<Identity>,
+    /// Values that no other may be shown as, such as the bounds of bands.
+    pub landmarks: Vec<Fraction>,
     pub cells: Cells,
 }
 
@@ -111,7 +113,7 @@ impl Column {
     const MOST_SHOWN_DECIMALS: usize = 30;
 
     pub fn new(name: impl Into<String>, style: Style) -> Self {
-        Self { name: name.into(), style, identifies: None, cells: Cells::Mixed(Vec::new()) }
+        Self { name: name.into(), style, identifies: None, landmarks: Vec::new(), cells: Cells::Mixed(Vec::new()) }
     }
 
     pub fn len(&self) -> usize {
@@ -169,7 +171,8 @@ impl Column {
                 (0..self.style.decimals()).find(|&decimals| holds(&small, decimals)).or(Some(self.style.decimals()))
             }
             Style::Derived => {
-                let mut values: Vec<Fraction> = numbers.chain([Fraction::ZERO]).collect();
+                let mut values: Vec<Fraction> =
+                    numbers.chain([Fraction::ZERO]).chain(self.landmarks.iter().cloned()).collect();
                 values.sort_unstable();
                 values.dedup();
                 let keeps_apart =

@@ -12,6 +12,13 @@ pub use chart::{Chart, Shape};
 pub(crate) use column::cells;
 pub use column::{Cell, Cells, Column, ColumnId, Identity, Style};
 
+/// An item of a list, inside `depth` others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub depth: usize,
+    pub text: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub title: String,
@@ -30,6 +37,8 @@ pub struct Table {
     pub lead: Option<String>,
     /// What was ranked and by which rule, in a sentence.
     pub rule: Option<String>,
+    /// The rest of the rule, as a list.
+    pub outline: Vec<Line>,
     /// Whether the engines agreed, in a sentence.
     pub check: Option<String>,
     /// Where the data came from, as labels and values.

@@ -30,12 +30,16 @@ impl Export {
 
     fn kind(&self, grid: &Grid, column: usize) -> Option<&'static str> {
         let header = grid.headers[column].to_lowercase();
-        let mut lines = self.0.iter().filter(|(kind, _)| !matches!(*kind, "has" | "marks"));
+        let mut lines = self.0.iter().filter(|(kind, _)| !matches!(*kind, "has" | "marks" | "excused"));
         lines.find(|(_, patterns)| matches_any(patterns, &header)).map(|(kind, _)| *kind)
     }
 
     pub fn id(&self, grid: &Grid) -> Option<usize> {
         (0..grid.width()).find(|&column| self.kind(grid, column) == Some("id"))
+    }
+
+    pub fn excused_mark(&self) -> Option<String> {
+        self.0.iter().find(|(kind, _)| *kind == "excused").map(|(_, mark)| (*mark).to_owned())
     }
 
     /// Whether its format says what its columns are, so that no result is to be guessed.

@@ -24,6 +24,8 @@ pub struct Roles {
     /// Its column has the role `result`, or `project` if the sheet has no other scores.
     pub result: Option<OwnResult>,
     pub has_a_row_per_judge: bool,
+    /// The user's, and any that the file's format has.
+    pub excused_marks: Vec<String>,
 }
 
 impl Roles {
@@ -34,6 +36,7 @@ impl Roles {
             named: Vec::new(),
             result: None,
             has_a_row_per_judge: false,
+            excused_marks: grid.layout.excused_marks.clone(),
         };
         for ColumnRole { role, header } in choices {
             if !roles_of(kind).contains(role) {

@@ -36,6 +36,7 @@ fn assign_free(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut No
         return Err(grid.no_rows());
     }
     let export = Export::recognise(grid);
+    roles.excused_marks.extend(export.excused_mark());
     people::assign(grid, roles, &export, options.repeats.is_some());
     people::refuse_tables_side_by_side(grid, roles)?;
     let maximums = maximums::find(grid, roles);

@@ -1,7 +1,8 @@
 //! Turns a sheet with a row per employee and project into one with a row per employee.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::excused::Excusals;
 use super::own_rule::{OwnRule, Source};
 use super::pivot::{self, Entry, Labels, Placed, Rows};
 use super::repeats::{OTHER_RULES, heads_periods};
@@ -10,7 +11,7 @@ use crate::error::{Error, Result, problem_at};
 use crate::import::Import;
 use crate::import::layout::body;
 use crate::import::mend::{Fault, Mend};
-use crate::import::values::{PercentWatch, Quantity, Spellings, is_missing};
+use crate::import::values::{PercentWatch, Quantity, Spellings, is_marked, is_missing};
 use crate::import::words::Words;
 use crate::limits::{Held, MAX_COLUMNS};
 use crate::notes::Notes;
@@ -87,7 +88,11 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         roles.all(Role::Attribute).filter(|&column| Words::OutOf.has(&grid.keys[column]) && !is_chosen(column));
     let mut sources: Vec<(Source, usize)> = beside.map(|column| (Source::MaximumColumn, column)).collect();
     sources.extend((quantity == Quantity::Mark).then_some((Source::Mark, score)));
+    let mut excused = HashSet::new();
     body::for_each(grid, roles, &[(score, quantity)], notes, |row, values| {
+        excused.extend(
+            (values[0].is_none() && is_marked(row.cell(score), &roles.excused_marks)).then_some(pivot.entries.len()),
+        );
         sources.iter().try_for_each(|&(source, column)| rule.see(pivot.project(row)?, source, row, column))?;
         pivot.add(row, row.cell(score), values[0])
     })?;
@@ -139,7 +144,13 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
         }
         Ok(())
     };
+    let mut excusals = Excusals::default();
+    for (number, row) in rows.iter().enumerate() {
+        let entries = row.iter().filter(|placed| excused.contains(&placed.entry));
+        entries.for_each(|placed| excusals.add(pivot.entries[placed.entry].project as usize, number));
+    }
     store::scores::add_then(database, new, columns, feed, |dataset| {
+        dataset.excused = excusals.finished();
         match options.repeats {
             Some(Repeats::Last | Repeats::Latest) => dataset.kept_only = options.repeats.filter(|_| has_repeats),
             other => dataset.repeats = other,

@@ -1,5 +1,6 @@
 //! Score sheets, with a row per employee or a row per employee and project.
 
+pub mod excused;
 mod long;
 mod own_rule;
 mod pivot;
@@ -33,7 +34,11 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
         ));
     }
     own_rule::describe(&dataset, &mut import.notes);
-    let missing: usize = dataset.projects().map(|project| project.spread.missing).sum();
+    let excused: usize = dataset.projects().filter_map(|project| dataset.excused(project)).map(|rows| rows.len()).sum();
+    if excused > 0 {
+        import.notes.info(format!("  {} excused", counted(excused, "score")));
+    }
+    let missing = dataset.projects().map(|project| project.spread.missing).sum::<usize>() - excused;
     if missing > 0 {
         import.notes.info(format!("  {} missing", counted(missing, "score")));
     }

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::excused::Excusals;
 use super::own_rule::{OwnRule, Source};
 use super::repeats::{RepeatWatch, Repeated};
 use super::{refused, write_name};
@@ -10,7 +11,7 @@ use crate::import::Import;
 use crate::import::columns::maximums::MaximumColumn;
 use crate::import::columns::scores::no_one_named;
 use crate::import::layout::body;
-use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_number};
+use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_marked, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
@@ -48,11 +49,13 @@ pub fn import(
         repeats: RepeatWatch::default(),
         percents: Vec::new(),
         has_percent_weights: false,
+        excusals: Excusals::default(),
     });
     // The two closures use it in turn, the first on another thread.
     let lock = || feed.lock().unwrap_or_else(PoisonError::into_inner);
     let settle = |dataset: &mut Dataset| {
-        let Feed { import, lines, repeats, has_percent_weights, .. } = &mut *lock();
+        let Feed { import, lines, repeats, has_percent_weights, excusals, .. } = &mut *lock();
+        dataset.excused = std::mem::take(excusals).finished();
         (dataset.repeats, dataset.has_percent_weights) = (rule, *has_percent_weights);
         dataset.result = result;
         if repeats.may_repeat {
@@ -84,6 +87,7 @@ struct Feed<'i, 'a> {
     repeats: RepeatWatch,
     percents: Vec<PercentWatch>,
     has_percent_weights: bool,
+    excusals: Excusals,
 }
 
 impl Feed<'_, '_> {
@@ -114,7 +118,15 @@ impl Feed<'_, '_> {
         let (mut rule, mut name, has_id) =
             (OwnRule::new(grid, roles.find(Role::Result).is_some()), String::new(), roles.find(Role::Id).is_some());
         let mut without_fraction = Vec::from_iter(0..projects.len());
+        let mut stored_rows = 0;
         body::for_each(grid, roles, &projects, notes, |row, scores| {
+            if !roles.excused_marks.is_empty() {
+                let is_excused = |&slot: &usize| {
+                    scores[slot].is_none() && is_marked(row.cell(projects[slot].0), &roles.excused_marks)
+                };
+                (0..projects.len()).filter(is_excused).for_each(|slot| self.excusals.add(slot, stored_rows));
+            }
+            stored_rows += 1;
             self.lines.add(row.line);
             sources.iter().try_for_each(|&(slot, source, column)| rule.see(slot, source, row, column))?;
             for (column, role, contents) in &mut texts {

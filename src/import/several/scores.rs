@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::Part;
 use super::columns::{Matched, matched};
 use crate::error::{Result, problem};
+use crate::import::scores::excused::Excusals;
 use crate::import::scores::refused;
 use crate::notes::Notes;
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Role, View};
@@ -28,14 +29,30 @@ pub fn store(mut parts: Vec<Part>, database: &Database, new: NewDataset, notes: 
     let kept_only = parts.iter().find_map(|part| part.dataset.kept_only);
     let has_percent_weights = parts.iter().any(|part| part.dataset.has_percent_weights);
     let result = own_result(&parts, &columns);
+    let excused = excusals(&parts, &of_part, &columns).finished();
     let feed = move |batcher: &mut Batcher, columns: &mut [Column]| {
         parts.drain(..).zip(of_part).try_for_each(|(part, own)| copy(&part, &own, columns, batcher))
     };
     store::scores::add_then(database, new, columns, feed, |dataset| {
         (dataset.repeats, dataset.kept_only, dataset.has_percent_weights) = (repeats, kept_only, has_percent_weights);
         dataset.result = result;
+        dataset.excused = excused;
         Ok(View::Rows)
     })
+}
+
+fn excusals(parts: &[Part], of_part: &[Vec<Option<Column>>], columns: &[Column]) -> Excusals {
+    let mut excusals = Excusals::default();
+    let mut rows_before = 0;
+    for (part, own) in parts.iter().zip(of_part) {
+        for (column, positions) in
+            columns.iter().zip(own).filter_map(|(column, own)| Some((column, part.dataset.excused(own.as_ref()?)?)))
+        {
+            positions.iter().for_each(|&position| excusals.add(column.slot, rows_before + position as usize - 1));
+        }
+        rows_before += part.dataset.rows;
+    }
+    excusals
 }
 
 /// The tables have a result together only if each has one, in the same column and the same way round.

@@ -31,3 +31,4 @@ struct Example {
     line: usize,
     text: String,
 }
+pub use numeral::is_marked;

@@ -71,6 +71,7 @@ pub struct Numbers<'a> {
     origin: Origin,
     layout: &'a Layout,
     columns: Vec<NumberColumn>,
+    excused_marks: Vec<String>,
 }
 
 impl<'a> Numbers<'a> {
@@ -103,7 +104,12 @@ impl<'a> Numbers<'a> {
                 assumed: Vec::new(),
             }
         };
-        Self { origin: grid.origin.clone(), layout: grid.layout, columns: columns.iter().map(column).collect() }
+        Self {
+            origin: grid.origin.clone(),
+            layout: grid.layout,
+            columns: columns.iter().map(column).collect(),
+            excused_marks: roles.excused_marks.clone(),
+        }
     }
 
     pub fn read(&mut self, row: &Row, values: &mut Vec<Option<Decimal>>) -> Result<()> {
@@ -290,6 +296,7 @@ impl<'a> Numbers<'a> {
     fn is_absent(&self, text: &str, quantity: Quantity) -> bool {
         is_blank_or_dash(text)
             || is_marked(text, &self.layout.missing_marks)
+            || is_marked(text, &self.excused_marks)
             || (quantity != Quantity::Count && is_missing(text, &[]))
     }
 

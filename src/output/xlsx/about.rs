@@ -60,6 +60,7 @@ fn facts(ResultSheet { table, long_numbers, .. }: &ResultSheet) -> Vec<(&'static
     [("Report", words::title(table))]
         .into_iter()
         .chain(told)
+        .chain(words::outline(table).map(|line| ("", line)))
         .chain(words::caveats(table).into_iter().chain(long_numbers.iter().cloned()).map(|text| ("Caveat", text)))
         .chain(headings.map(|(name, words)| ("Column", format!("{name}: {words}"))))
         .chain(table.check.iter().map(|check| ("Check", check.clone())))

@@ -36,6 +36,9 @@ impl Rows<'_> {
                 sum.finished().into()
             }
             Expr::SumOfKept(terms, keep) => self.sum_of_kept(terms, *keep)?.into(),
+            Expr::BestMean(choice) => self.best_mean(choice)?.into(),
+            Expr::Reciprocal(divisor) => self.arithmetic(&Expr::whole(1), Operator::Over, &divisor.value)?.into(),
+            Expr::Real(call) => self.real(call)?.into(),
             Expr::Weighted(terms) => self.weighted(terms)?.into(),
             Expr::Scaled(value, ends) => arithmetic::scaled(self.numbers(value)?, ends).into(),
             Expr::Rounded(value, decimals) => {

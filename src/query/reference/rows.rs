@@ -64,7 +64,9 @@ impl<'a> Rows<'a> {
                 let passes = self.test(test)?;
                 self.take(&(0..self.len() as u32).filter(|&row| passes[row as usize]).collect::<Vec<_>>());
             }
-            Step::Define(name, value) => self.named.push((*name, self.values(value)?.into_owned())),
+            Step::Define(name, value) | Step::Store(name, value) => {
+                self.named.push((*name, self.values(value)?.into_owned()))
+            }
             Step::Combine(combination) => self.combine(combination)?,
             Step::Across { name, within, aggregate } => self.across(*name, within, aggregate)?,
             Step::Previous { name, within, order, value } => self.previous(*name, within, order, value)?,

@@ -1,12 +1,14 @@
 //! The expressions that make one score of several.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::arithmetic::{self, Sum, compacted};
 use super::rows::Rows;
 use crate::error::Result;
-use crate::number::Fraction;
-use crate::query::spec::{Expr, Keep, Operator, Term};
+use crate::number::{Fraction, Real};
+use crate::query::spec::{BestMean, Call, Expr, Keep, Operator, Portion, Term};
 use crate::query::values::Numbers;
 
 impl Rows<'_> {
@@ -36,6 +38,41 @@ impl Rows<'_> {
         self.of_falling(options, |row, falling| falling.get(places.count(row).checked_sub(1)?).cloned())
     }
 
+    pub fn best_mean(&self, BestMean { loose, fixed, keep }: &BestMean) -> Result<Numbers> {
+        let both = |portion: &Portion| Ok((self.values(&portion.above)?, self.values(&portion.below)?));
+        let loose: Vec<_> = loose.iter().map(both).collect::<Result<_>>()?;
+        let (fixed_above, fixed_below) = both(fixed)?;
+        let best = |row| {
+            let mut portions =
+                loose.iter().filter_map(|(above, below)| above.number(row).zip(below.number(row))).collect_vec();
+            let mean = |portions: &[(Fraction, Fraction)]| {
+                let above = &fixed_above.number(row)? + &portions.iter().map(|(above, _)| above).sum();
+                above.over(&(&fixed_below.number(row)? + &portions.iter().map(|(_, below)| below).sum()))
+            };
+            // Any choice is a start. Each round's is better than the last, until none is.
+            let mut best = mean(kept(&portions, *keep))?;
+            loop {
+                portions.sort_by_cached_key(|(above, below)| &(&best * below) - above);
+                match mean(kept(&portions, *keep))? {
+                    better if better > best => best = better,
+                    _ => return Some(best),
+                }
+            }
+        };
+        Ok((0..self.len()).map(best).collect())
+    }
+
+    pub fn real(&self, Call { function, arguments, .. }: &Call) -> Result<Numbers> {
+        let columns: Vec<_> = arguments.iter().map(|argument| self.values(&argument.value)).try_collect()?;
+        let mut known = BTreeMap::new();
+        let value = |row| {
+            let present = columns.iter().filter_map(|column| column.number(row)).collect_vec();
+            let has_all = present.len() == columns.len() || *function == Real::GeometricMean;
+            has_all.then(|| known.entry(present).or_insert_with_key(|present| function.of(present)).clone())?
+        };
+        Ok((0..self.len()).map(value).collect())
+    }
+
     /// What `pick` makes of each row's values that are present, the highest first.
     fn of_falling(&self, values: &[Expr], pick: impl Fn(usize, &[Fraction]) -> Option<Fraction>) -> Result<Numbers> {
         let columns: Vec<_> = values.iter().map(|value| self.values(value)).try_collect()?;
@@ -52,9 +89,13 @@ impl Rows<'_> {
 
 /// `falling` has the highest first.
 fn kept<T>(falling: &[T], keep: Keep) -> &[T] {
-    let count = match keep {
-        Keep::Highest(count) => count.into(),
-        Keep::AllButLowest(count) => falling.len().saturating_sub(count.into()).max(1),
-    };
-    &falling[..count.min(falling.len())]
+    let present = falling.len();
+    match keep {
+        Keep::Highest(count) => &falling[..present.min(count.into())],
+        Keep::AllButLowest(count) => &falling[..present.saturating_sub(count.into()).max(1).min(present)],
+        Keep::Trimmed(count) => {
+            let cut = (present.saturating_sub(1) / 2).min(count.into());
+            &falling[cut..present - cut]
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Not, Sub};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::number::Fraction;
+use crate::number::{Fraction, Real};
 use crate::store::Column;
 
 /// A value that a step gives each row. The word is only for readers of the SQL.
@@ -45,8 +45,13 @@ pub enum Expr {
     Arithmetic(Arc<Expr>, Operator, Arc<Expr>),
     /// Of those that are present; missing if none is.
     Sum(Vec<Expr>),
-    /// Of the highest of those that are present.
+    /// Of some of those that are present, by their order.
     SumOfKept(Vec<Expr>, Keep),
+    BestMean(Arc<BestMean>),
+    /// 1 over a value; missing where that is 0.
+    Reciprocal(Arc<Measured>),
+    /// It has endless digits, and is to be rounded at once.
+    Real(Arc<Call>),
     /// Σ weight × value / Σ share, both over the values that are present.
     Weighted(Vec<Term>),
     /// 0 at the first of two different numbers, 100 at the second, and in line with them elsewhere.
@@ -87,6 +92,40 @@ pub enum Keep {
     Highest(u16),
     /// But never none.
     AllButLowest(u16),
+    /// All but so many at each end, or as many pairs as leave one.
+    Trimmed(u16),
+}
+
+/// Σ above / Σ below, over the fixed portion and whichever of the loose ones make it highest. It is never trimmed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BestMean {
+    /// Each is missing where its `above` is, and elsewhere has a `below` of more than 0.
+    pub loose: Vec<Portion>,
+    /// Never missing.
+    pub fixed: Portion,
+    pub keep: Keep,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portion {
+    pub above: Expr,
+    pub below: Expr,
+}
+
+/// A value, and the least and the greatest size that it has where it is not 0. A reciprocal needs only the least.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measured {
+    pub value: Expr,
+    pub least: Fraction,
+    pub most: Fraction,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub function: Real,
+    pub arguments: Vec<Measured>,
+    /// No result is further from 0.
+    pub most: Fraction,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -164,6 +203,10 @@ impl Expr {
         Self::Constant(Constant::Text(text.into()))
     }
 
+    pub fn as_constant(&self) -> Option<&Fraction> {
+        if let Self::Constant(Constant::Number(number)) = self { Some(number) } else { None }
+    }
+
     pub fn or_zero(self) -> Self {
         Self::OrZero(self.into())
     }
@@ -195,6 +238,11 @@ impl Expr {
     /// Missing where `other` is.
     pub fn if_present(self, other: Self) -> Self {
         other.present().then(self)
+    }
+
+    /// 1 over a value that is never nearer to 0 than `least`.
+    pub fn reciprocal_above(self, least: Fraction) -> Self {
+        Self::Reciprocal(Measured { value: self, most: least.clone(), least }.into())
     }
 
     pub fn spelled(self) -> Self {

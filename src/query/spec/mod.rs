@@ -4,7 +4,9 @@ mod expr;
 mod ranking;
 mod search;
 
-pub use expr::{Binomial, Comparison, Constant, Expr, Keep, Name, Operator, Question, Term, Test};
+pub use expr::{
+    BestMean, Binomial, Call, Comparison, Constant, Expr, Keep, Measured, Name, Operator, Portion, Question, Term, Test,
+};
 pub use ranking::{Aggregate, Combination, Cut, Direction, Key, Rank, Ranking, Source, Step, Tally, TallyKey, Top};
 pub use search::{Detail, Elimination, Sensitivity};
 

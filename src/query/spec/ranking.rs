@@ -26,6 +26,8 @@ pub enum Source {
 pub enum Step {
     Keep(Test),
     Define(Name, Expr),
+    /// The same, for a value that is costly and is read often.
+    Store(Name, Expr),
     /// One row for those that are equal on `by`. It has the first one's position and stored
     /// values, and no names but these.
     Combine(Combination),
@@ -194,6 +196,16 @@ impl Ranking {
     pub fn define(&mut self, word: &'static str, value: Expr) -> Expr {
         let name = Name::new(word);
         self.steps.push(Step::Define(name, value));
+        name.into()
+    }
+
+    /// The value itself, if reading it takes no work.
+    pub fn store(&mut self, word: &'static str, value: Expr) -> Expr {
+        if matches!(value, Expr::Named(_) | Expr::Stored(_) | Expr::Constant(_) | Expr::Missing) {
+            return value;
+        }
+        let name = Name::new(word);
+        self.steps.push(Step::Store(name, value));
         name.into()
     }
 

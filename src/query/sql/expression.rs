@@ -48,6 +48,9 @@ impl Rows<'_> {
             }
             Expr::Sum(terms) => self.sum(terms)?.into(),
             Expr::SumOfKept(terms, keep) => self.sum_of_kept(terms, *keep)?.into(),
+            Expr::BestMean(choice) => self.best_mean(choice)?.into(),
+            Expr::Reciprocal(divisor) => self.reciprocal(divisor)?.into(),
+            Expr::Real(call) => self.real(call)?.into(),
             Expr::Weighted(terms) => self.weighted(terms)?.into(),
             Expr::Scaled(value, ends) => self.scaled(value, ends)?.into(),
             Expr::Rounded(value, decimals) => self.rounded(value, *decimals)?.into(),

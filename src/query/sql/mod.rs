@@ -2,6 +2,7 @@
 //! large each number can be, and works in whole numbers wherever they fit.
 
 mod aggregate;
+mod best_mean;
 mod binomial;
 mod competitors;
 mod elimination;
@@ -10,6 +11,7 @@ mod narrowing;
 mod number;
 mod output;
 mod rank;
+mod real;
 mod rows;
 mod scores;
 mod script;

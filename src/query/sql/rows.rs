@@ -26,6 +26,8 @@ struct Pending {
     item: String,
     /// From 1. A column cannot read another of its own step, so each layer is a step.
     layer: usize,
+    /// Whether SQLite must work it out once, and not again at each mention.
+    is_costly: bool,
 }
 
 pub struct Rows<'a> {
@@ -130,9 +132,11 @@ impl<'a> Rows<'a> {
     fn apply(&mut self, step: &Step) -> Result<(), Declined> {
         match step {
             Step::Keep(test) => self.test(test).and_then(|test| self.keep(&test))?,
-            Step::Define(name, value) => {
+            Step::Define(name, value) | Step::Store(name, value) => {
                 let value = self.value(value)?;
+                let first = self.pending.len();
                 let value = self.in_columns(name.word, &value, |_| true);
+                self.pending[first..].iter_mut().for_each(|column| column.is_costly = matches!(step, Step::Store(..)));
                 self.layers.push((*name, self.layer_read));
                 self.named.push((*name, value));
             }
@@ -218,7 +222,7 @@ impl<'a> Rows<'a> {
                 return sql.clone();
             }
             let column = self.script.fresh_part(word, part);
-            self.pending.push(Pending { item: format!("{sql} AS {column}"), layer });
+            self.pending.push(Pending { item: format!("{sql} AS {column}"), layer, is_costly: false });
             self.layer_read = layer;
             Sql::Column(column)
         })
@@ -230,6 +234,13 @@ impl<'a> Rows<'a> {
         shortened.number().unwrap_or_else(|_| number.clone())
     }
 
+    /// A column for a costly whole number that was just built.
+    pub fn stored_once(&mut self, word: &str, whole: Whole) -> Option<Sql> {
+        let column = self.in_columns(word, &Number::from(whole).into(), |_| true).label().ok()?;
+        self.pending.last_mut()?.is_costly = true;
+        Some(column)
+    }
+
     /// Writes the pending columns, and returns the step that has them.
     pub fn settled(&mut self) -> Result<String, Declined> {
         let mut pending = std::mem::take(&mut self.pending);
@@ -239,7 +250,13 @@ impl<'a> Rows<'a> {
         for layer in pending.chunk_by(|a, b| a.layer == b.layer) {
             let added = layer.iter().map(|column| column.item.clone());
             let select = format!("SELECT {}\nFROM {}", items(["*".to_owned()].into_iter().chain(added)), self.from);
-            self.add_view("measured", select);
+            if layer.iter().any(|column| column.is_costly) {
+                self.from = self.script.fresh("worked_out");
+                // SQLite never folds a step with an OFFSET into those that read it.
+                self.script.steps.add(&self.from, format!("{select}\nLIMIT -1 OFFSET 0"));
+            } else {
+                self.add_view("measured", select);
+            }
         }
         if self.width > MOST_COLUMNS || self.script.steps.len() > MOST_STEPS {
             return Err(Declined::TooManyColumns);

@@ -6,7 +6,7 @@ use super::Declined;
 use super::number::{Exact, Number, ROUNDING, Rough};
 use super::rows::Rows;
 use super::script::Doubt;
-use super::syntax::{Truth, as_rows};
+use super::syntax::{Truth, as_rows, chain};
 use super::text::{Sql, closed};
 use super::whole::Whole;
 use crate::number::Fraction;
@@ -45,15 +45,27 @@ impl Rows<'_> {
 
     pub fn sum_of_kept(&mut self, terms: &[Expr], keep: Keep) -> Result<Number, Declined> {
         let terms = self.numbers(terms)?;
-        Ok(of_sorted(&terms, terms.len(), |terms| {
+        if let Some(sum) = all_but_the_lowest(&terms).filter(|_| keep == Keep::AllButLowest(1)) {
+            return Ok(sum);
+        }
+        let sum = of_sorted(&terms, terms.len(), |terms| {
             let present = present_items(terms);
             match keep {
                 Keep::Highest(kept) => closed!("(SELECT SUM(item) FROM ({present} ORDER BY item DESC LIMIT {kept}))"),
                 Keep::AllButLowest(dropped) => closed!(
                     "COALESCE((SELECT SUM(item) FROM ({present} ORDER BY item LIMIT -1 OFFSET {dropped})),\n         (SELECT MAX(item) FROM ({present})))"
                 ),
+                Keep::Trimmed(pairs) => {
+                    let placed =
+                        "SELECT item, ROW_NUMBER() OVER (ORDER BY item) AS item_place, COUNT(*) OVER () AS item_count";
+                    let cut = format!("min({pairs}, (item_count - 1) / 2)");
+                    closed!(
+                        "(SELECT SUM(item) FROM ({placed} FROM ({present}))\n         WHERE item_place > {cut} AND item_place <= item_count - {cut})"
+                    )
+                }
             }
-        }))
+        });
+        Ok(sum)
     }
 
     pub fn largest(&mut self, options: &[Expr], place: &Expr) -> Result<Number, Declined> {
@@ -80,11 +92,29 @@ impl Rows<'_> {
         let Rough { sql, most, error } = self.shortened("unrounded", &Number::Rough(number.rough())).rough();
         let one = 10_f64.powi(decimals as i32);
         let error = error + ROUNDING * most;
+        // A float that is not sure of the last place stands for the rounded value as it is.
+        if error * one > 0.1 {
+            return Ok(Number::Rough(Rough { sql, most: most + 1.0 / one, error: error + 1.0 / one }));
+        }
         let found = self.close_call(value, &sql, error, Doubt::Rounding(decimals))?;
         let sql = closed!("COALESCE((SELECT settled {found}), CAST(ROUND({} * {one:?}) AS INTEGER))", sql.operand());
         let most = (((most + error) * one) as i128).saturating_add(1);
-        Ok(Number::in_units(Whole::new(sql, -most, most, true).ok_or(Declined::Overflow)?, unit))
+        Whole::new(sql, -most, most, true).map(|places| Number::in_units(places, unit)).ok_or(Declined::Overflow)
     }
+}
+
+/// The commonest drop needs no sort. `None` if the terms are not whole numbers of one unit, or too many for `min`.
+fn all_but_the_lowest(terms: &[Number]) -> Option<Number> {
+    let exact = Exact::aligned(terms)
+        .filter(|terms| (2..=100).contains(&terms.len()) && terms.iter().all(|term| term.bottom.is_none()))?;
+    let tops = exact.iter().map(|term| term.top.clone()).collect_vec();
+    let any = Whole::one_of(Sql::Null, &tops);
+    let lowest = closed!("min({})", tops.iter().map(|top| top.or(any.high).sql).join(", "));
+    let count = chain(tops.iter().map(|top| top.presence().sql().operand()), " + ");
+    let dropped =
+        if any.may_be_null { closed!("CASE {count} WHEN 0 THEN NULL WHEN 1 THEN 0 ELSE {lowest} END") } else { lowest };
+    let sum = any.times(&Whole::up_to(tops.len() as u64))?.with_sql(Whole::sum(&tops)?.sql.plus(&dropped.negated()));
+    Some(Number::in_units(sum, exact[0].unit.clone()))
 }
 
 fn present_items(values: &[Sql]) -> String {

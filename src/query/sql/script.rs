@@ -22,7 +22,7 @@ pub(super) const VERDICTS: &str = "verdicts";
 
 /// The stored columns, and those of the temporary tables that subqueries read.
 const TAKEN_NAMES: &str = "position total scored id name dataset country code identity gold silver bronze population gdp \
-    attributes given found list item item_place entrant exact near settled label";
+    attributes given found list item item_place item_count above below gain chosen earlier tried entrant exact near settled label";
 
 /// Creates a temporary `TABLE` or `VIEW`, in place of any that an earlier statement or run left.
 pub(super) fn temporary(kind: &str, name: &str, definition: &str) -> String {

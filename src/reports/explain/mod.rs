@@ -1,5 +1,6 @@
 //! Why one person stands where they do, and what it would have taken. It names no one else.
 
+mod lines;
 mod rise;
 mod standing;
 
@@ -8,18 +9,22 @@ use super::layout::Layout;
 use crate::contest::{Context, Grouping, PerArg};
 use crate::error::{Result, problem};
 use crate::publish::{Audience, Named};
-use crate::query::spec::{Expr, Key, Query, Question, Tally, Test};
-use crate::rule::{MeasureArg, Part, Rule, RuleArgs, Scoring, Slots};
+use crate::query::spec::{Expr, Key, Query, Tally, Test};
+use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table};
-use crate::text::{flag, quoted};
+use crate::text::{flag, grouped, quoted};
+use lines::Lines;
 use standing::Standing;
+
+/// Each is a person and a part.
+const MOST_LINES: usize = 2_000_000;
 
 #[derive(clap::Args, Debug)]
 pub struct Explain {
-    /// An employee's ID or name
+    /// An employee's ID or name (default: everyone)
     #[arg(value_name = "WHO")]
-    who: String,
+    who: Option<String>,
     /// The projects that count, by header or by position from 1 (default: all, or all with a weight)
     #[arg(value_name = "PROJECT")]
     projects: Vec<String>,
@@ -44,7 +49,13 @@ impl Report for Explain {
     const KINDS: &[Kind] = &[Kind::Scores];
 
     fn slots(&mut self) -> Option<Slots<'_>> {
-        Some(Slots { report: "explain", top: None, dense: Some(&mut self.dense), rule: &mut self.rule })
+        Some(Slots {
+            report: "explain",
+            top: None,
+            dense: Some(&mut self.dense),
+            per: Some(&mut self.per),
+            rule: &mut self.rule,
+        })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
@@ -52,48 +63,41 @@ impl Report for Explain {
         let per = self.per.of(context, dataset)?;
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let employees = &scoring.employees;
-        let subject = Subject::find(context, &scoring, &self.who, per.group())?;
-        let parts = &scoring.rule.score.all()[1..];
+        let subject = self.who.as_ref().map(|who| Subject::find(context, &scoring, who, per.group())).transpose()?;
+        let parts = lines::parts(&scoring.rule);
+        if subject.is_none() && dataset.rows.saturating_mul(parts.len()) > MOST_LINES {
+            let what = format!("explain gives up to {} lines, a person and a part each", grouped(MOST_LINES));
+            return Err(problem(what, "Name one person."));
+        }
 
+        let title = subject
+            .as_ref()
+            .map_or("Why each stands here".into(), |subject| format!("Why {} stands here", subject.name));
+        let mut layout =
+            Layout::new(&title, format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words));
         let mut ranking = employees.ranking.clone();
         let standing = Standing::of(&scoring, &mut ranking, &Vec::from_iter(per.label()), self);
+        let by_group = per.group().filter(|_| subject.is_none()).map(|group| layout.list_by_group(&mut ranking, group));
         let keys = parts.iter().map(|part| rise::tally_key(&scoring, part)).collect();
         ranking.tally(Tally { label: per.label().unwrap_or(Expr::text("")), keys });
-        ranking.keep(subject.is_theirs);
-        let shares = scoring.shares(&mut ranking, standing.goal.clone());
-        let (turn, []) = ranking.repeat([], vec![[]; parts.len()]);
-        let of_each = |value: &dyn Fn(usize, &Part) -> Expr| {
-            turn.choosing(parts.iter().enumerate().map(|(key, part)| value(key, part)), Expr::Missing)
-        };
-        let value = ranking.define("typed", of_each(&|_, part| scoring.shown(part)));
-        let has_share = scoring.rank.eligible.clone().and(value.clone().present());
+        ranking.keep(subject.as_ref().map_or(Test::ALWAYS, |subject| subject.is_theirs.clone()));
+        let lines = Lines::of(&scoring, &standing, &mut ranking)?;
 
-        let mut layout = Layout::new(
-            &format!("Why {} stands here", subject.name),
-            format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words),
-        );
         let audience = context.presentation.audience;
-        if !audience.only_reads() {
+        if !audience.only_reads() || subject.is_none() {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());
-            layout.add("score", Style::Derived, standing.score.clone());
+            layout.add_score(&scoring.rule, standing.score.clone(), audience);
         }
         layout.show(employees.shown.clone());
-        let names = turn.choosing(parts.iter().map(|part| Expr::text(&part.name)), Expr::text(""));
-        let project = layout.add("project", Style::Text, names);
-        layout.add("value", employees.style(audience), value);
-        layout.add("median", Style::Derived, of_each(&|key, _| Expr::Tallied(key, Question::Median.into())));
-        layout.add("project_rank", Style::Exact, of_each(&|key, _| Expr::Tallied(key, Question::Rank.into())));
-        layout.add("weight", Style::Derived, has_share.clone().then(of_each(&|_, part| shares[part].percent.clone())));
-        let points =
-            layout.add("points", Style::Derived, has_share.then(of_each(&|_, part| shares[part].points.clone())));
-        let to_rise = of_each(&|key, part| rise::unscaled(&scoring, part, key, shares[part].needed.clone()));
-        layout.add("to_rise", Style::Derived, to_rise);
-        layout.heading("weight", "Weight, %");
-        layout.chart("Points from each project", project, &[points]);
-        let sentence = (audience != Audience::Programs).then(|| standing.sentence(&mut layout));
-        let (mut table, asides) = layout.fill_with_asides(context, ranking, vec![Key::lowest(turn.clone())])?;
-        table.lead = sentence.map(|sentence| sentence.about(&subject.name, &asides, self.target, &scoring));
+        lines.add_columns(&mut layout, audience, subject.is_some());
+        let sentence = (audience != Audience::Programs && subject.is_some()).then(|| standing.sentence(&mut layout));
+        let order =
+            by_group.into_iter().chain([standing.rank.clone(), Expr::Position, lines.turn.clone()].map(Key::lowest));
+        let (mut table, asides) = layout.fill_with_asides(context, ranking, order.collect())?;
+        table.lead = sentence.zip(subject).map(|(sentence, subject)| {
+            sentence.about(&subject.name, &asides, self.target, &scoring, !audience.only_reads())
+        });
         Ok(table)
     }
 }

@@ -1,37 +1,127 @@
-//! A value on a part's scale, as it would be typed into the sheet.
+//! The value that would lift someone, as it would be typed into the sheet, and whether it surely would.
 
 use crate::number::Fraction;
-use crate::query::spec::{Direction, Expr, Key, Question, TallyKey};
-use crate::rule::{Part, Scaled, Scoring};
+use crate::query::spec::{Direction, Expr, Key, Question, TallyKey, Test};
+use crate::rule::{Part, Scale, ScaleBy, Scaled, Scoring};
+use crate::store::Wins;
 
-/// Orders a part's values as the ranking is listed: those that put someone nearer its top come first.
-pub fn tally_key(scoring: &Scoring, part: &Part) -> TallyKey {
-    let listing = scoring.rule.direction();
-    let is_lower_better = part.marks().is_some_and(|marks| marks.is_lower_better);
-    let is_upwards = is_lower_better == (listing == Direction::LowestFirst);
-    let merit = match scoring.scale(part) {
-        Scaled::Rank { worse, .. } => towards_the_top(worse.clone(), listing),
-        _ => Expr::Missing,
-    };
-    TallyKey { key: if is_upwards { Key::highest } else { Key::lowest }(scoring.shown(part)), merit }
+/// One part's way to the goal.
+pub struct Rise {
+    pub value: Expr,
+    /// One that is no nearer, for people to type.
+    pub safe_value: Expr,
+    /// Whether each is possible and leaves the scale as it is.
+    pub is_possible: Test,
+    pub is_safely_possible: Test,
 }
 
-/// `key` is the part's in the tally.
-pub fn unscaled(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Expr {
-    match scoring.scale(part) {
-        Scaled::AsTyped => needed,
+/// Whether more of a part puts someone nearer the top of the list.
+fn is_upwards(scoring: &Scoring, part: &Part) -> bool {
+    let is_lower_better = part.marks().map_or(scoring.rule.wins == Wins::Lowest, |marks| marks.is_lower_better);
+    is_lower_better == (scoring.rule.direction() == Direction::LowestFirst && scoring.rule.wins == Wins::Highest)
+}
+
+/// Orders a part's values as the ranking is listed.
+pub fn tally_key(scoring: &Scoring, part: &Part) -> TallyKey {
+    let merit = match scoring.scale(part) {
+        Scaled::Rank { worse, .. } if has_one_scale_of_ranks(scoring, part) => towards_the_top(scoring, worse.clone()),
+        _ => Expr::Missing,
+    };
+    TallyKey { key: if is_upwards(scoring, part) { Key::highest } else { Key::lowest }(scoring.shown(part)), merit }
+}
+
+/// With gates or groups, two people with one value may have passed different numbers of rivals.
+fn has_one_scale_of_ranks(scoring: &Scoring, part: &Part) -> bool {
+    scoring.rule.rows.is_none()
+        && scoring.rule.gates.is_empty()
+        && part.marks().is_some_and(|marks| marks.within.is_none())
+}
+
+fn towards_the_top(scoring: &Scoring, value: Expr) -> Expr {
+    if scoring.rule.direction() == Direction::HighestFirst { value } else { -value }
+}
+
+/// `needed` is on the part's scale, and `key` is the part's in the tally.
+pub fn of(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Rise {
+    let value = match scoring.scale(part) {
+        Scaled::AsTyped => needed.clone(),
         Scaled::Range(ends) => {
-            Expr::number(ends.worst.clone()) + needed.times(&(&(&ends.best - &ends.worst) * &Fraction::new(1, 100)))
+            Expr::number(ends.worst.clone())
+                + needed.clone().times(&(&(&ends.best - &ends.worst) * &Fraction::new(1, 100)))
         }
-        // A scale of ranks has no inverse, so this is the nearest value that anyone has and that is worth enough.
-        Scaled::Rank { step, .. } => {
-            let merit = towards_the_top(needed / Expr::number(step.clone()), scoring.rule.direction());
-            Expr::Tallied(key, Question::WorstWithMerit(merit.rounded_up()).into())
+        Scaled::Linear { times, less, over } => (needed.clone() * over.value.clone() + less.clone()) / times.clone(),
+        Scaled::Inverse { best, .. } => {
+            // Below a hundredth of a point, a ratio says nothing that anyone could use.
+            let least = Fraction::new(1, 100);
+            let usable = needed.clone().reaches(Expr::number(least.clone())).then(needed.clone());
+            Expr::whole(100) * best.clone() * usable.reciprocal_above(least)
         }
-        Scaled::FullMarks => Expr::Missing,
+        Scaled::Rank { step, .. } if has_one_scale_of_ranks(scoring, part) => {
+            return among_ranks(scoring, part, key, needed / step.clone());
+        }
+        Scaled::Rank { .. } | Scaled::FullMarks => Expr::Missing,
+    };
+    let decimals = part.column().map_or(0, |column| column.scale.decimals()).clamp(2, 6);
+    let step = Fraction::last_place(decimals);
+    let step = if is_upwards(scoring, part) { step } else { -&step };
+    let safe_value = (value.clone() / Expr::number(step.clone())).rounded_up().times(&step);
+    let is_possible = can_be_typed(scoring, part).and(is_within_bounds(scoring, part, &value, needed));
+    Rise { value, safe_value, is_safely_possible: is_possible.clone(), is_possible }
+}
+
+/// A scale of ranks has no inverse, so this is the nearest value that anyone has and that is worth enough.
+/// Whoever moves there no longer counts among those that it passes, so only the next is sure to do.
+fn among_ranks(scoring: &Scoring, part: &Part, key: usize, rivals_to_pass: Expr) -> Rise {
+    let merit = towards_the_top(scoring, rivals_to_pass).rounded_up();
+    let value = Expr::Tallied(key, Question::WorstWithMerit(merit.clone()).into());
+    let safe_value = Expr::Tallied(key, Question::WorstWithMerit(merit + Expr::whole(1)).into());
+    let may_move =
+        can_be_typed(scoring, part).and(scoring.shown(part).present()).and(holds(!scoring.rule.is_reversed()));
+    Rise {
+        is_possible: may_move.clone().and(value.clone().is(safe_value.clone())),
+        is_safely_possible: may_move,
+        value,
+        safe_value,
     }
 }
 
-fn towards_the_top(value: Expr, listing: Direction) -> Expr {
-    if listing == Direction::HighestFirst { value } else { -value }
+/// Whether the part is one cell of the sheet, on which nothing else in the rule depends.
+fn can_be_typed(scoring: &Scoring, part: &Part) -> Test {
+    let rule = &scoring.rule;
+    let Some(column) = part.column() else { return holds(false) };
+    let uses = rule.score.all().into_iter().flat_map(Part::reads).filter(|read| read.column == *column).count();
+    let keeps_its_gates = rule.gates.iter().all(|gate| {
+        !gate.depends_on(part, &rule.score)
+            || (gate.sign.is_a_floor() && is_upwards(scoring, part) && !part.is_lower_better())
+    });
+    holds(uses == 1 && keeps_its_gates && scoring.employees.repeats.is_none())
+}
+
+fn is_within_bounds(scoring: &Scoring, part: &Part, value: &Expr, needed: Expr) -> Test {
+    let between = |value: Expr, least: Fraction, most: Fraction| {
+        value.clone().reaches(Expr::number(least)).and(Expr::number(most).reaches(value))
+    };
+    let on_the_scale = between(needed, Fraction::ZERO, Fraction::whole(100));
+    let own = scoring.scaled(part);
+    let is_at = |end| own.clone().is(Expr::whole(end));
+    let most = part.maximum().cloned().or(part.column().and_then(|column| column.out_of).map(Fraction::from));
+    let may_be_negative = part.column().and_then(|column| column.spread.minimum).is_none_or(|least| least < 0);
+    let is_not_too_low = holds(may_be_negative).or(value.clone().reaches(Expr::whole(0)));
+    let is_not_too_high = most
+        .filter(|most| *most > Fraction::ZERO)
+        .map_or(Test::ALWAYS, |most| Expr::number(most).reaches(value.clone()));
+    let on_its_scale = match part.marks().map(|marks| &marks.scale) {
+        Some(Scale::AsTyped | Scale::OutOf(_)) => Test::ALWAYS,
+        Some(Scale::Range(_)) => on_the_scale,
+        // Whoever holds an end of the scale would take it along.
+        Some(Scale::AmongRivals(ScaleBy::Range)) => on_the_scale.and(!is_at(0)).and(!is_at(100)),
+        Some(Scale::AmongRivals(ScaleBy::Ratio)) => on_the_scale.and(!is_at(100)),
+        // Any change moves the mean and the deviation.
+        Some(Scale::AmongRivals(ScaleBy::Z | ScaleBy::Rank)) | None => holds(false),
+    };
+    Test::All(vec![is_not_too_low, is_not_too_high, on_its_scale])
+}
+
+fn holds(is_so: bool) -> Test {
+    if is_so { Test::ALWAYS } else { !Test::ALWAYS }
 }

@@ -4,7 +4,7 @@ use super::Explain;
 use crate::number::Fraction;
 use crate::query::spec::{Aggregate, Cut, Expr, Name, Rank, Ranking, Test};
 use crate::reports::layout::{Aside, Asides, Layout};
-use crate::rule::{Measure, Scoring};
+use crate::rule::{Bands, Measure, Place, Scoring};
 use crate::text::{counted, grouped};
 
 /// Columns of the ranking.
@@ -13,7 +13,11 @@ pub struct Standing {
     pub score: Expr,
     /// The score to reach, if there is one.
     pub goal: Expr,
+    /// Whether that score would be enough, whatever breaks ties.
+    pub wins_the_tie: Test,
     size: Expr,
+    band: Expr,
+    fails: Expr,
     /// How many others share the rank.
     level: Expr,
     next_above: Expr,
@@ -29,6 +33,8 @@ pub struct Sentence {
     goal: Aside,
     behind: Aside,
     ahead: Aside,
+    band: Aside,
+    fails: Aside,
 }
 
 impl Standing {
@@ -63,16 +69,26 @@ impl Standing {
                     ranking.across("last_score", within, Aggregate::Last { value: is_in.then(score.clone()), order });
                 Test::then(
                     rank.clone().exceeds(target),
-                    place.exceeds(last_place).then_else(last_score, next_above.clone()),
+                    place.clone().exceeds(last_place).then_else(last_score, next_above.clone()),
                 )
             }
         };
         let level = Expr::from(size) - ahead.into() - behind.into() - Expr::whole(1);
-        Self { rank, score, goal, size: size.into(), level, next_above, next_below }
+        let wins_the_tie = wins_the_tie(scoring, ranking, within, &place, &rank, args.target);
+        let standing = Place {
+            score: score.clone(),
+            better: if scoring.rule.is_reversed() { behind } else { ahead }.into(),
+            size: size.into(),
+        };
+        let band = scoring.rule.bands.as_ref().map_or(Expr::text(""), |bands| bands.of(&standing, scoring.rule.wins));
+        let fails = scoring.fails().unwrap_or(Expr::text(""));
+        Self { rank, score, goal, wins_the_tie, band, fails, size: size.into(), level, next_above, next_below }
     }
 
     pub fn sentence(&self, layout: &mut Layout) -> Sentence {
         Sentence {
+            band: layout.aside("band", self.band.clone()),
+            fails: layout.aside("fails", self.fails.clone()),
             rank: layout.aside("own rank", self.rank.clone()),
             size: layout.aside("ranked", self.size.clone()),
             level: layout.aside("level with", self.level.clone()),
@@ -85,33 +101,83 @@ impl Standing {
 }
 
 impl Sentence {
-    pub fn about(&self, name: &str, found: &Asides, target: Option<u32>, scoring: &Scoring) -> String {
+    pub fn about(
+        &self,
+        name: &str,
+        found: &Asides,
+        target: Option<u32>,
+        scoring: &Scoring,
+        is_a_sheet: bool,
+    ) -> String {
         let rank = found[self.rank].count(0);
         if rank == 0 {
-            return format!("{name} is unranked, having too few scores.");
+            return match found[self.fails].text(0) {
+                "" => format!("{name} is unranked, having too few scores."),
+                fails => format!("{name} is unranked, not meeting {fails}."),
+            };
         }
         let mut words = format!("{name} ranks {} of {}", grouped(rank), grouped(found[self.size].count(0)));
+        let landmarks: Vec<Fraction> =
+            scoring.rule.bands.iter().flat_map(Bands::bounds).chain([Fraction::ZERO]).collect();
         let level = found[self.level].count(0);
         words.extend((level > 0).then(|| format!(", level with {}", counted(level, "other"))));
-        words.extend(found[self.score].number(0).map(|score| format!(", with a score of {}", never_as_zero(&score))));
-        let gap = |gap: Aside, side| Some(format!("{} {side}", never_as_zero(&found[gap].number(0)?.abs())));
+        words.extend(
+            found[self.score].number(0).map(|score| format!(", with a score of {}", apart_from(&score, &landmarks))),
+        );
+        words.extend(found[self.band].is_present(0).then(|| format!(" ({})", found[self.band].text(0))));
+        let gap =
+            |gap: Aside, side| Some(format!("{} {side}", apart_from(&found[gap].number(0)?.abs(), &[Fraction::ZERO])));
         let gaps = [gap(self.behind, "behind the next above"), gap(self.ahead, "ahead of the next below")];
         let gaps: Vec<String> = gaps.into_iter().flatten().collect();
         words.extend((!gaps.is_empty()).then(|| format!(": {}", gaps.join(", and "))));
-        let column = if scoring.employees.shown.is_empty() { "The last column" } else { "The column after the points" };
+        let is_last = scoring.employees.shown.is_empty() && !is_a_sheet;
+        let column = if is_last { "The last column" } else { "The column after the points" };
         let goal = match (found[self.goal].is_present(0), target) {
             (false, Some(target)) if rank <= target as usize => format!(" That is already rank {target} or better."),
             (false, _) if scoring.rule.measure == Measure::Priority => String::new(),
             (false, _) => " There is no better score to reach.".into(),
             (true, _) => {
                 let aim = target.map_or("the next above".into(), |target| format!("rank {target}"));
-                format!(" {column} is the value on that project alone that would bring them level with {aim}.")
+                format!(
+                    " {column} is the value on that project alone that would bring them level with {aim}{}.",
+                    if is_a_sheet { "" } else { ", where one can" }
+                )
             }
         };
         format!("{words}.{goal}")
     }
 }
 
-fn never_as_zero(number: &Fraction) -> String {
-    grouped(number.trimmed((2..9).find(|&decimals| number.rounded(decimals) != Fraction::ZERO).unwrap_or(9)))
+/// Whether someone who drew level with the goal would be behind nobody who has it.
+fn wins_the_tie(
+    scoring: &Scoring,
+    ranking: &mut Ranking,
+    within: &[Expr],
+    place: &Expr,
+    rank: &Expr,
+    target: Option<u32>,
+) -> Test {
+    let [_, tie_breaks @ ..] = scoring.rank.keys.as_slice() else { return Test::ALWAYS };
+    if tie_breaks.is_empty() {
+        return Test::ALWAYS;
+    }
+    let own =
+        ranking.rank(Rank { within: within.into(), ..Rank::by(tie_breaks.into(), scoring.rank.eligible.clone()) });
+    let level = [within, &[place.clone().or_zero()]].concat();
+    let best_of_level = ranking.across("best_tie", &level, Aggregate::Least(own.clone()));
+    let of_next = ranking.previous("next_tie", within, place.clone().or_zero(), best_of_level.clone());
+    let of_target = target.map(|target| {
+        let order = place.clone().or_zero() * Expr::number(ranking.last_position()) + Expr::Position;
+        let value = Expr::whole(target.into()).reaches(rank.clone()).then(best_of_level);
+        ranking.across("last_tie", within, Aggregate::Last { value, order })
+    });
+    Test::All([of_next].into_iter().chain(of_target).map(|theirs| theirs.reaches(own.clone())).collect())
+}
+
+/// With enough decimals that it is not shown as one of the `landmarks`, unless it is one.
+fn apart_from(number: &Fraction, landmarks: &[Fraction]) -> String {
+    let is_clear = |&decimals: &usize| {
+        landmarks.iter().all(|landmark| number.rounded(decimals).cmp(landmark) == number.cmp(landmark))
+    };
+    grouped(number.trimmed((2..30).find(is_clear).unwrap_or(30)))
 }

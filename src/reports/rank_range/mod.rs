@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::Report;
 use super::layout::Layout;
 use crate::contest::{Context, PerArg, parse_top};
-use crate::error::{Result, problem, wrong_usage};
+use crate::error::{Result, problem};
 use crate::notes::Notes;
 use crate::number::Fraction;
 use crate::query::rank_range::{Found, Group, USUAL};
@@ -68,7 +68,13 @@ impl Report for RankRange {
     const KINDS: &[Kind] = &[Kind::Scores];
 
     fn slots(&mut self) -> Option<Slots<'_>> {
-        Some(Slots { report: "rank-range", top: Some(&mut self.top), dense: None, rule: &mut self.rule })
+        Some(Slots {
+            report: "rank-range",
+            top: Some(&mut self.top),
+            dense: None,
+            per: Some(&mut self.per),
+            rule: &mut self.rule,
+        })
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
@@ -83,15 +89,11 @@ impl Report for RankRange {
         if rule.measure != Measure::OwnResult || dataset.column(Role::Result).is_some() {
             rule = Rule::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
         }
-        if rule.measure == Measure::Priority || rule.score.keep().is_some() {
-            return Err(wrong_usage(
-                "--by priority, --best and --drop-lowest have no meaning under unequal weights, so there are none to vary\n  Leave them out. For a priority order, the report sensitivity asks the same question.",
-            ));
-        }
         let per = self.per.of(context, dataset)?;
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let employees = &scoring.employees;
         let terms = scoring.as_weighted_mean()?;
+        refuse_gaps_in_rows(context, &scoring)?;
         let within = Vec::from_iter(per.label());
         let is_asked: Vec<Test> = self
             .who
@@ -239,6 +241,19 @@ impl RankRange {
             return Err(problem(what, "Name the people that you want, or narrow the sheet with --where."));
         }
         Ok((groups, asked))
+    }
+}
+
+/// Where a row lacks a part, its other parts have other weights than the rule's.
+fn refuse_gaps_in_rows(context: &mut Context, scoring: &Scoring) -> Result<()> {
+    let Some((mut rows, lacks_a_part)) = scoring.gaps_in_rows() else { return Ok(()) };
+    rows.keep(lacks_a_part);
+    match context.ask(&Query::of(rows, [Expr::Position]))?.rows().len() {
+        0 => Ok(()),
+        count => Err(problem(
+            format!("a range of ranks needs every score, and some are missing in {}", counted(count, "row")),
+            "Add --missing zero to read a gap as 0.",
+        )),
     }
 }
 

@@ -1,0 +1,66 @@
+//! The rule in force, as the lines of a rule file.
+
+use super::Report;
+use crate::contest::{Context, CutArgs, PerArg};
+use crate::error::Result;
+use crate::query::spec::Top;
+use crate::rule::file::{self, Setting};
+use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
+use crate::store::{Dataset, Kind};
+use crate::table::{Style, Table, cells};
+
+#[derive(clap::Args, Debug)]
+pub struct RuleInForce {
+    /// The projects that count, by header or by position from 1 (default: all, or all with a weight)
+    #[arg(value_name = "PROJECT")]
+    projects: Vec<String>,
+    #[command(flatten)]
+    measure: MeasureArg,
+    #[command(flatten)]
+    cut: CutArgs,
+    #[command(flatten)]
+    per: PerArg,
+    #[command(flatten)]
+    rule: RuleArgs,
+}
+
+impl Report for RuleInForce {
+    const KINDS: &[Kind] = &[Kind::Scores];
+
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(Slots {
+            report: "rule",
+            top: Some(&mut self.cut.top),
+            dense: Some(&mut self.cut.dense),
+            per: Some(&mut self.per),
+            rule: &mut self.rule,
+        })
+    }
+
+    /// A row for each line.
+    fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
+        let per = self.per.of(context, dataset)?;
+        // A rule that cannot rank this sheet is not printed as if it could.
+        let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
+        let top = self.cut.top.as_ref().map(|top| match top {
+            Top::Rank(rank) => rank.to_string(),
+            Top::Percent(share) => format!("{share}%"),
+        });
+        let others = [
+            Setting::list("where", context.terms.conditions).map(|conditions| conditions.meaning("who competes")),
+            per.group().map(|group| Setting::text("per", &group.header).meaning("each value is ranked apart")),
+            top.map(|top| Setting::text("top", top)),
+            Setting::flag("dense", self.cut.dense),
+            scoring
+                .employees
+                .repeats
+                .map(|repeats| Setting::text("repeats", repeats).meaning("how one person's rows combine")),
+        ];
+        let mut table = Table::new("Rule").with(Style::Text, ["line"]);
+        file::write(&scoring.rule, others.into_iter().flatten().collect())
+            .into_iter()
+            .for_each(|line| table.push(cells![line]));
+        Ok(table)
+    }
+}

@@ -1,0 +1,72 @@
+//! The band that a score or a rank falls in.
+
+use crate::number::{Fraction, Scale};
+use crate::query::spec::{Expr, Test, Top};
+use crate::store::Wins;
+
+/// The best first.
+#[derive(Clone, Debug)]
+pub enum Bands {
+    /// Each bound is the worst score of its band.
+    ByScore(Vec<Band>),
+    /// Each bound is its band's share of the ranked, in percent.
+    ByShare(Vec<Band>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Band {
+    pub name: String,
+    pub bound: Fraction,
+}
+
+/// Where someone stands.
+pub struct Place {
+    pub score: Expr,
+    /// How many are better, and how many are ranked.
+    pub better: Expr,
+    pub size: Expr,
+}
+
+impl Bands {
+    pub fn of(&self, place: &Place, wins: Wins) -> Expr {
+        let cases = match self {
+            Self::ByScore(bands) => {
+                bands.iter().map(|band| (reaches(&place.score, &band.bound, wins), Expr::text(&band.name))).collect()
+            }
+            Self::ByShare(bands) => {
+                let rank = place.better.clone() + Expr::whole(1);
+                let mut so_far = Fraction::ZERO;
+                let case = |band: &Band| {
+                    so_far = &so_far + &band.bound;
+                    (Top::Percent(so_far.clone()).admits(&rank, &place.size), Expr::text(&band.name))
+                };
+                bands.iter().map(case).collect()
+            }
+        };
+        Expr::When(cases, Expr::text("").into())
+    }
+
+    /// The scores at which the band changes.
+    pub fn bounds(&self) -> Vec<Fraction> {
+        match self {
+            Self::ByScore(bands) => bands.iter().map(|band| band.bound.clone()).collect(),
+            Self::ByShare(_) => Vec::new(),
+        }
+    }
+
+    /// The score for a format with a fixed number of decimals: one that just misses a bound does not round to it.
+    pub fn never_rounded_across(&self, score: Expr, wins: Wins) -> Expr {
+        let decimals = Scale::DERIVED.decimals();
+        let step = if wins == Wins::Lowest { Fraction::last_place(decimals) } else { -&Fraction::last_place(decimals) };
+        let case = |bound: Fraction| {
+            let just_short = &bound.rounded(decimals) + &step;
+            (reaches(&score, &just_short, wins).and(!reaches(&score, &bound, wins)), Expr::number(just_short))
+        };
+        Expr::When(self.bounds().into_iter().map(case).collect(), score.clone().into())
+    }
+}
+
+fn reaches(score: &Expr, bound: &Fraction, wins: Wins) -> Test {
+    let bound = Expr::number(bound.clone());
+    if wins == Wins::Lowest { bound.reaches(score.clone()) } else { score.clone().reaches(bound) }
+}

@@ -1,0 +1,76 @@
+//! The columns that a rule file means by a header, a pattern or a span.
+
+use itertools::Itertools;
+
+use super::Flaw;
+use crate::notes::Notes;
+use crate::store::{Column, Dataset, Role};
+use crate::text::{fold, listed, quoted, suggestion};
+
+pub fn named<'d>(dataset: &'d Dataset, name: &str) -> Result<&'d Column, Flaw> {
+    let columns = || dataset.columns.iter();
+    let folded = fold(name);
+    let found = columns()
+        .find(|column| column.header == name)
+        .or_else(|| columns().find(|column| fold(&column.header) == folded));
+    found.ok_or_else(|| {
+        let what = format!("{} has no column {}", quoted(&dataset.name), quoted(name));
+        Flaw::new(what, suggestion(name, columns().map(|column| column.header.as_str())))
+    })
+}
+
+/// A header, `HW*` or `HW1..HW9`.
+pub fn matching<'d>(dataset: &'d Dataset, pattern: &str, notes: &mut Notes) -> Result<Vec<&'d Column>, Flaw> {
+    match (named(dataset, pattern), pattern.split_once("..")) {
+        (Ok(column), _) => Ok(vec![column]),
+        (_, Some((first, last))) => span(dataset, first, last),
+        _ if pattern.contains('*') => by_pattern(dataset, pattern, notes),
+        (Err(flaw), _) => Err(flaw),
+    }
+}
+
+/// Every column of numbers from one to the other, whatever its role.
+pub fn span<'d>(dataset: &'d Dataset, first: &str, last: &str) -> Result<Vec<&'d Column>, Flaw> {
+    let place =
+        |name| named(dataset, name).map(|found| dataset.columns.iter().take_while(|column| *column != found).count());
+    let ends = [place(first)?, place(last)?];
+    if ends[0] > ends[1] {
+        return Err(Flaw::new(
+            format!("{} comes after {}", quoted(first), quoted(last)),
+            "Name the ends of a span from left to right.",
+        ));
+    }
+    let is_meant = |at: &usize| ends.contains(at) || has_numbers(&dataset.columns[*at]);
+    Ok((ends[0]..=ends[1]).filter(is_meant).map(|at| &dataset.columns[at]).collect())
+}
+
+/// The projects alone: `HW*` must not take in `HW total`.
+fn by_pattern<'d>(dataset: &'d Dataset, pattern: &str, notes: &mut Notes) -> Result<Vec<&'d Column>, Flaw> {
+    let folded = fold(pattern);
+    let fitting = dataset.columns.iter().filter(|column| has_numbers(column) && fits(&folded, &fold(&column.header)));
+    let (projects, others): (Vec<&Column>, Vec<&Column>) = fitting.partition(|column| column.role == Role::Project);
+    if projects.is_empty() {
+        let headers = listed(dataset.projects().map(|column| quoted(&column.header)), 12);
+        return Err(Flaw::new(
+            format!("no column of scores matches {}", quoted(pattern)),
+            format!("Those of {} are {headers}.", quoted(&dataset.name)),
+        ));
+    }
+    if !others.is_empty() && folded != "*" {
+        let others = listed(others.iter().map(|column| quoted(&column.header)), 6);
+        let fact = format!("{} leaves out what was not read as a project: {others}.", quoted(pattern));
+        notes.warn_with_advice(&fact, "To count such a column, list it by name too.");
+    }
+    Ok(projects)
+}
+
+fn has_numbers(column: &Column) -> bool {
+    column.holds_numbers() || (column.role == Role::Attribute && column.is_numeric)
+}
+
+fn fits(pattern: &str, header: &str) -> bool {
+    let pieces = pattern.split('*').collect_vec();
+    let [first, middle @ .., last] = pieces.as_slice() else { return pattern == header };
+    let between = header.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    between.and_then(|between| middle.iter().try_fold(between, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}

@@ -1,0 +1,225 @@
+//! A rule as a file that a person can edit, and that gives the same scores.
+
+use itertools::Itertools;
+use toml_writer::{ToTomlKey, ToTomlValue};
+
+use super::parts::{COMBINES, KEYS};
+use crate::contest::Missing;
+use crate::number::Fraction;
+use crate::query::spec::Keep;
+use crate::rule::bands::Bands;
+use crate::rule::options::Measure;
+use crate::rule::rows::Rows;
+use crate::rule::tree::{Combine, Ends, Marks, Part, Rule, Scale, Source, Value};
+use crate::text::capitalised;
+
+const HINTS: &str = "\
+# More that a rule can say. Those with no [table] belong at the top.
+#   require = [\"Final>=30\"]    whoever fails a condition is unranked
+#   excused = [\"EX\"]           a mark that is left out, even where a missing score is 0
+#   [score.Homework]           a part of parts, with columns = \"HW*\" and drop = 1
+#   [bands]                    then each band's least score, as in A = 90";
+
+/// A line of the file.
+pub struct Setting {
+    key: String,
+    value: String,
+    comment: &'static str,
+}
+
+impl Setting {
+    fn plain(key: &str, value: impl ToString) -> Self {
+        Self { key: key.to_toml_key(), value: value.to_string(), comment: "" }
+    }
+
+    pub fn flag(key: &str, is_set: bool) -> Option<Self> {
+        is_set.then(|| Self::plain(key, true))
+    }
+
+    pub fn text(key: &str, text: impl ToString) -> Self {
+        Self::plain(key, text.to_string().to_toml_value())
+    }
+
+    /// `None` for an empty one.
+    pub fn list<T: ToString>(key: &str, items: impl IntoIterator<Item = T>) -> Option<Self> {
+        let items = items.into_iter().map(|item| item.to_string().to_toml_value()).collect_vec();
+        (!items.is_empty()).then(|| Self::plain(key, format!("[{}]", items.join(", "))))
+    }
+
+    pub fn meaning(self, comment: &'static str) -> Self {
+        Self { comment, ..self }
+    }
+
+    fn pair(&self) -> String {
+        format!("{} = {}", self.key, self.value)
+    }
+
+    pub fn line(&self) -> String {
+        if self.comment.is_empty() { self.pair() } else { format!("{:<28}  # {}", self.pair(), self.comment) }
+    }
+}
+
+/// `others` are the options that are not the rule's own.
+pub fn write(rule: &Rule, others: Vec<Setting>) -> Vec<String> {
+    let mut lines = others.into_iter().chain(top(rule)).map(|setting| setting.line()).collect_vec();
+    if rule.measure != Measure::Priority {
+        table(&rule.score, "score", rule, &mut lines);
+    }
+    if let Some(rows) = &rule.rows {
+        lines.extend([String::new(), "[rows]".into()].into_iter().chain(of_rows(rows).iter().map(Setting::line)));
+    }
+    match &rule.bands {
+        Some(Bands::ByScore(bands)) => {
+            lines.extend([String::new(), "[bands]".into()]);
+            lines.extend(bands.iter().map(|band| Setting::plain(&band.name, number(&band.bound)).line()));
+        }
+        Some(Bands::ByShare(bands)) => {
+            lines.extend([String::new(), "[quotas]".into()]);
+            lines
+                .extend(bands.iter().map(|band| Setting::text(&band.name, format!("{}%", digits(&band.bound))).line()));
+        }
+        None => {}
+    }
+    lines.extend([String::new()].into_iter().chain(HINTS.lines().map(str::to_owned)));
+    lines
+}
+
+fn top(rule: &Rule) -> Vec<Setting> {
+    let in_turn = if rule.measure == Measure::Priority { rule.score.inner() } else { &[] };
+    let turned = in_turn.iter().filter(|part| part.is_lower_better()).map(|part| &part.name);
+    let turned = turned.chain(rule.then.iter().filter(|then| then.is_lower_better).map(|then| &then.column.header));
+    let by_role = rule.score.all().into_iter().find_map(|part| part.by_role.as_ref());
+    let settings = [
+        (rule.measure == Measure::Priority).then(|| Setting::text("by", "priority")),
+        Setting::list("project", in_turn.iter().map(|part| &part.name)),
+        Some(missing(rule.missing).meaning("\"last\" leaves a missing score out, and \"zero\" reads it as 0")),
+        rule.least_scores.map(|least| Setting::plain("min-scores", least).meaning("with fewer, someone is unranked")),
+        Setting::list("require", rule.gates.iter().map(|gate| &gate.condition)),
+        by_role.map(|weights| Setting::text("weights-by", &weights.column.header)),
+        rule.round.map(|decimals| Setting::plain("round", decimals).meaning("decimals of the score that is ranked")),
+        Setting::flag("countback", rule.counts_back),
+        Setting::list("then", rule.then.iter().map(|then| &then.column.header))
+            .map(|then| then.meaning("what breaks a tie")),
+        Setting::list("lower-better", turned.unique()),
+        Setting::flag("lowest", rule.lists_lowest_first),
+    ];
+    settings.into_iter().flatten().collect()
+}
+
+fn table(part: &Part, path: &str, rule: &Rule, lines: &mut Vec<String>) {
+    lines.extend([String::new(), format!("[{path}]")]);
+    lines.extend(settings(part, rule).iter().map(Setting::line));
+    // A table's own keys come before the tables inside it, so to keep their order all parts are one or the other.
+    let are_all_innermost = part.inner().iter().all(|part| part.inner().is_empty());
+    for inner in part.inner().iter().filter(|part| part.counts() || rule.measure != Measure::OwnResult) {
+        // Headers match in any letter case, and keys in one.
+        let name =
+            if KEYS.split(' ').contains(&inner.name.as_str()) { capitalised(&inner.name) } else { inner.name.clone() };
+        if are_all_innermost {
+            let pairs = settings(inner, rule).iter().map(Setting::pair).join(", ");
+            lines.push(
+                Setting::plain(&name, if pairs.is_empty() { "{}".into() } else { format!("{{ {pairs} }}") }).line(),
+            );
+        } else {
+            table(inner, &format!("{path}.{}", name.to_toml_key()), rule, lines);
+        }
+    }
+}
+
+fn settings(part: &Part, rule: &Rule) -> Vec<Setting> {
+    let mut settings = Vec::from_iter(weight(part));
+    match &part.value {
+        Value::Marks(marks) => settings.extend(of_marks(marks, rule).into_iter().flatten()),
+        Value::Formula(worked) => {
+            settings.push(Setting::text("formula", &worked.formula.text));
+            settings.extend((worked.missing != rule.missing).then(|| missing(worked.missing)));
+            settings.extend(worked.repeats.map(|repeats| Setting::text("repeats", repeats)));
+        }
+        Value::Group(group) => {
+            settings.push(combine(group.combine).meaning("of the parts below: mean, sum, points or median"));
+            settings.extend(group.keep.map(keep));
+        }
+    }
+    settings.extend(Setting::flag("bonus", part.is_bonus));
+    settings.extend(Setting::flag("never-drop", part.is_never_dropped));
+    settings.extend(part.cap.as_ref().map(|cap| Setting::plain("cap", number(cap))));
+    settings.extend(part.round.map(|decimals| Setting::plain("round", decimals)));
+    settings
+}
+
+fn weight(part: &Part) -> Option<Setting> {
+    let spelled = |weight: &Fraction| {
+        if part.is_in_percent { format!("\"{}%\"", digits(&(weight * &Fraction::whole(100)))) } else { number(weight) }
+    };
+    match &part.by_role {
+        Some(by_role) => {
+            let mut each = by_role.weights.iter().map(|(role, weight)| Setting::plain(role, spelled(weight)).pair());
+            Some(Setting::plain("weight", format!("{{ {} }}", each.join(", "))))
+        }
+        None => (part.weight != Fraction::ONE || part.is_in_percent)
+            .then(|| Setting::plain("weight", spelled(&part.weight))),
+    }
+}
+
+fn of_marks(marks: &Marks, rule: &Rule) -> [Option<Setting>; 6] {
+    let scale = match &marks.scale {
+        Scale::AsTyped => marks.column().and_then(|column| column.out_of).map(|_| Setting::text("scale", "none")),
+        Scale::OutOf(most) => Some(Setting::plain("out-of", number(most))),
+        Scale::Range(Ends { worst, best }) => {
+            Some(Setting::text("range", format!("{}..{}", digits(worst), digits(best))))
+        }
+        Scale::AmongRivals(by) => Some(Setting::text("scale", by)),
+    };
+    let may_inherit = rule
+        .score
+        .all()
+        .iter()
+        .any(|part| matches!(&part.value, Value::Formula(worked) if worked.missing != rule.missing));
+    [
+        if let Source::Formula(formula) = &marks.source { Some(Setting::text("formula", &formula.text)) } else { None },
+        scale,
+        marks.within.as_ref().map(|column| Setting::text("within", &column.header)),
+        Setting::flag("lower-better", marks.is_lower_better),
+        (marks.missing != rule.missing || may_inherit).then(|| missing(marks.missing)),
+        marks.repeats.map(|repeats| Setting::text("repeats", repeats)),
+    ]
+}
+
+fn of_rows(rows: &Rows) -> Vec<Setting> {
+    let mut settings = vec![
+        Setting::text("across", &rows.across.header).meaning("what tells one person's rows apart"),
+        combine(rows.combine),
+    ];
+    settings.extend(rows.keep.map(keep));
+    settings.extend((rows.least > 1).then(|| Setting::plain("at-least", rows.least)));
+    settings.extend((rows.missing == Missing::Zero).then(|| missing(rows.missing)));
+    settings
+}
+
+fn combine(combine: Combine) -> Setting {
+    Setting::text("combine", COMBINES.iter().find(|(_, other)| *other == combine).map_or("", |(word, _)| word))
+}
+
+fn keep(keep: Keep) -> Setting {
+    match keep {
+        Keep::Highest(count) => Setting::plain("best", count),
+        Keep::AllButLowest(count) => Setting::plain("drop", count),
+        Keep::Trimmed(count) => Setting::plain("trim", count),
+    }
+}
+
+fn missing(missing: Missing) -> Setting {
+    Setting::text("missing", if missing == Missing::Zero { "zero" } else { "last" })
+}
+
+/// Every digit, or else a fraction.
+fn digits(number: &Fraction) -> String {
+    let (top, bottom) = number.parts();
+    if number.rounded(18) == *number { number.trimmed(18) } else { format!("{top}/{bottom}") }
+}
+
+/// In quotes, unless TOML's own numbers hold it.
+fn number(number: &Fraction) -> String {
+    let is_plain = number.rounded(18) == *number && number.abs() < Fraction::whole(i64::MAX);
+    if is_plain { digits(number) } else { digits(number).to_toml_value() }
+}

@@ -1,0 +1,73 @@
+//! A score as the weighted mean of its own parts, for a search over their weights.
+
+use super::scoring::Scoring;
+use super::tree::{Combine, Part};
+use crate::error::{Result, problem, wrong_usage};
+use crate::number::Fraction;
+use crate::query::spec::{Expr, Ranking, Test};
+use crate::text::quoted;
+
+pub struct WeightedPart {
+    pub weight: Fraction,
+    pub value: Expr,
+}
+
+impl Scoring {
+    /// Someone who has every part ranks as the weighted mean of these does. A total is such a mean too.
+    pub fn as_weighted_mean(&self) -> Result<Vec<WeightedPart>> {
+        let score = &self.rule.score;
+        let combine = self.linear_combine().map_err(|obstacle| {
+            wrong_usage(format!(
+                "rank-range varies the weights of a score's own parts, and cannot where the score has {obstacle}\n  Move that into an inner part, or leave it out. For a priority order, the report sensitivity asks the same question."
+            ))
+        })?;
+        let all_weights: Fraction = score.counted().map(|part| &part.weight).sum();
+        let weighted = |part: &Part| {
+            let weight = part.weight.clone();
+            let value = self.values[part].clone();
+            let value = if part.is_bonus { value.or_zero() } else { value };
+            match part.maximum().filter(|_| combine == Combine::Points) {
+                Some(most) if *most == Fraction::ZERO => Err(problem(
+                    format!("{} is extra credit, which has no weight to vary", quoted(&part.name)),
+                    "Choose the others with --project.",
+                )),
+                Some(most) => Ok(WeightedPart {
+                    weight: most * &weight,
+                    value: Expr::Scaled(value.into(), [Fraction::ZERO, most.clone()]),
+                }),
+                None if combine == Combine::Sum => Ok(WeightedPart { weight, value: value.times(&all_weights) }),
+                None => Ok(WeightedPart { weight, value }),
+            }
+        };
+        score.counted().map(weighted).collect()
+    }
+
+    /// Under `[rows]`: the rows, and a test for one that has a score but lacks one of its own parts.
+    pub fn gaps_in_rows(&self) -> Option<(Ranking, Test)> {
+        let (of_a_row, gathering) = self.rows.as_ref()?;
+        let mut ranking = self.employees.ranking.clone();
+        ranking.steps.truncate(gathering.step);
+        let score = &self.rule.score;
+        let lacks = score.counted().map(|part| !of_a_row[part].clone().present());
+        Some((ranking, of_a_row[score].clone().present().and(Test::Any(lacks.collect()))))
+    }
+
+    /// How the score's own parts combine, or else what keeps it from being in line with their weights.
+    fn linear_combine(&self) -> Result<Combine, &'static str> {
+        let rule = &self.rule;
+        let score = &rule.score;
+        let group = score.group().ok_or("a formula of its own")?;
+        let has_a_bonus = score.counted().any(|part| part.is_bonus);
+        let picks_rows = rule.rows.as_ref().is_some_and(|rows| rows.keep.is_some() || rows.combine == Combine::Median);
+        match group.combine {
+            Combine::Priority => Err("--by priority"),
+            Combine::Median => Err("a median"),
+            _ if group.keep.is_some() => Err("a drop, as by --best, --drop-lowest or trim"),
+            _ if score.cap.is_some() || score.round.is_some() => Err("a cap or a rounding of its own"),
+            _ if score.counted().any(|part| part.by_role.is_some()) => Err("weights by role"),
+            _ if has_a_bonus && rule.round.is_some() => Err("a bonus and is rounded"),
+            _ if picks_rows => Err("rows that are dropped"),
+            Combine::Sum | Combine::Mean | Combine::Points => Ok(group.combine),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! `[rows]`: each of someone's rows has a score, and these make theirs.
+
+use super::tree::Combine;
+use super::values::{Places, turned};
+use crate::contest::{Context, Employees, Entry, Grouping, Missing};
+use crate::error::{Result, problem};
+use crate::query::spec::{Aggregate, Combination, Expr, Keep, Key, Query, Rank, Step, Test};
+use crate::store::{Column, Wins};
+use crate::text::quoted;
+
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub across: Column,
+    pub combine: Combine,
+    pub keep: Option<Keep>,
+    /// With fewer rows that have a score, someone is unranked.
+    pub least: u16,
+    pub missing: Missing,
+}
+
+/// Makes values of people from values of rows.
+#[derive(Clone)]
+pub struct Gathering {
+    /// The step that combines the rows, and its place among the ranking's.
+    pub combination: Combination,
+    pub step: usize,
+    is_kept: Test,
+    /// What a sum over someone's kept rows is divided by.
+    divisor: Expr,
+    counts_absences: bool,
+    is_a_sum: bool,
+    pub has_enough_rows: Test,
+}
+
+impl Gathering {
+    /// Adds the steps that choose each one's rows. [`Self::finish`] then adds the one that combines them.
+    pub fn of(
+        rows: &Rows,
+        score: &Expr,
+        wins: Wins,
+        context: &mut Context,
+        entry: Entry,
+        employees: &mut Employees,
+    ) -> Result<Self> {
+        let person = employees.person.clone();
+        let across = Grouping::within(context, entry.dataset, &rows.across)?.label;
+        let labels = count_labels(context, employees, &across, rows)?;
+        // In a trend over the same column, each period is one row.
+        let labels = if entry.group.is_some_and(|group| group.header == rows.across.header) { 1 } else { labels };
+        let ranking = &mut employees.ranking;
+        let scored = ranking.across("scored_rows", &person, Aggregate::Count(score.clone().present()));
+        let counts_absences = rows.missing == Missing::Zero;
+        let count = if counts_absences { Expr::number(labels) } else { scored.clone() };
+        let mut places = Places::kept(count.clone(), rows.keep);
+        if rows.combine == Combine::Median {
+            places = places.middle();
+        }
+        let mut is_kept = score.clone().present();
+        if rows.keep.is_some() || rows.combine == Combine::Median {
+            let merit = turned(score.clone(), wins);
+            let best_first = Rank::by(vec![Key::highest(merit.clone()), Key::lowest(Expr::Position)], is_kept);
+            let rank = ranking.rank(Rank { within: person.clone(), ..best_first });
+            // The rows that someone lacks are zeros, which come before those of less merit.
+            let place = rank + Expr::whole(0).exceeds(merit).then_else(count - scored.clone(), Expr::whole(0));
+            is_kept = place.clone().reaches(places.first.clone()).and(places.last.clone().reaches(place));
+        }
+        let mut combination = Combination { most_members: Some(labels), ..Combination::default() };
+        person.into_iter().for_each(|label| _ = combination.by("who", label));
+        let divisor = combination.add("rows_kept", Aggregate::Most(places.count().rounded_to(Some(0))));
+        let scored = combination.add("rows_scored", Aggregate::Most(scored));
+        Ok(Self {
+            combination,
+            step: ranking.steps.len(),
+            is_kept,
+            divisor,
+            counts_absences,
+            is_a_sum: rows.combine == Combine::Sum,
+            has_enough_rows: scored.reaches(Expr::whole(rows.least.into())),
+        })
+    }
+
+    /// What the kept rows' values add to the person's: over all, these add up as the rows' do.
+    pub fn share(&mut self, value: Expr) -> Expr {
+        let sum = self.combination.add("of_rows", Aggregate::Sum(self.is_kept.clone().then(value)));
+        let sum = if self.counts_absences { sum.or_zero() } else { sum };
+        if self.is_a_sum { sum } else { sum / self.divisor.clone() }
+    }
+
+    /// A part's value for the person, in which a row that lacks it does not count as 0.
+    pub fn value(&mut self, value: Expr) -> Expr {
+        if self.is_a_sum || self.counts_absences { self.share(value) } else { self.mean(value) }
+    }
+
+    pub fn mean(&mut self, value: Expr) -> Expr {
+        self.combination.add("of_rows", Aggregate::Mean(self.is_kept.clone().then(value)))
+    }
+
+    pub fn in_a_kept_row(&mut self, test: Test) -> Test {
+        self.in_any_row(self.is_kept.clone().and(test))
+    }
+
+    pub fn in_any_row(&mut self, test: Test) -> Test {
+        self.combination.add("rows_so", Aggregate::Count(test)).exceeds(Expr::whole(0))
+    }
+
+    pub fn finish(&self) -> Step {
+        Step::Combine(self.combination.clone())
+    }
+}
+
+/// How many judges or periods there are. Nobody may have two rows for one.
+fn count_labels(context: &mut Context, employees: &Employees, across: &Expr, rows: &Rows) -> Result<usize> {
+    let mut ranking = employees.ranking.clone();
+    let (label, count) = ranking.combine(|pair| {
+        employees.person.iter().for_each(|label| _ = pair.by("who", label.clone()));
+        (pair.by("label", across.clone()), pair.add("repeats", Aggregate::Count(Test::ALWAYS)))
+    });
+    let (label, most) = ranking.combine(|each| (each.by("label", label), each.add("most", Aggregate::Most(count))));
+    let answer = context.ask(&Query::of(ranking, [label, most]))?;
+    let [labels, most] = answer.fields();
+    match answer.rows().find(|&row| most.count(row) > 1) {
+        Some(row) => Err(problem(
+            format!("someone has several rows with {} in {}", quoted(labels.text(row)), quoted(&rows.across.header)),
+            "In [rows], across must tell each person's rows apart. Remove the repeat, or name another column.",
+        )),
+        None => Ok(answer.rows().len()),
+    }
+}
