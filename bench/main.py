@@ -100,6 +100,28 @@ def weighted(runs: int) -> None:
     versus(work, ours, "DuckDB", Job([tools.duckdb_weighted(weights)]), runs * QUICK)
 
 
+def course(runs: int) -> None:
+    store(LARGE)
+    weights = (40, 30, 20, 10)
+    categories = [LARGE.names[at * 5 : at * 5 + 5] for at in range(len(weights))]
+    tables = (
+        f'[score.Category{at}]\nweight = "{weight}%"\ncolumns = "{names[0]}..{names[-1]}"\ndrop = {int(at == 0)}\n'
+        for at, (weight, names) in enumerate(zip(weights, categories, strict=True))
+    )
+    rule = tools.WORK / "course.toml"
+    rule.write_text("".join(tables) + "[bands]\nA = 80\nB = 70\nC = 0\n")
+    ours = Job([report("leaderboard", "--rule", rule, "--top", "100")], ["rank", "id", "band"])
+    theirs = Job([tools.duckdb_course(weights, categories)])
+    versus("a course of 4 categories with a drop and bands, `--top 100`, stored", ours, "DuckDB", theirs, runs)
+
+    wide = Data("uniform", 10_000, 40)
+    maximums = "".join(f"{name} = {{ out-of = {100 + at} }}\n" for at, name in enumerate(wide.names))
+    rule.write_text(f"[score]\ndrop = 3\n{maximums}")
+    job = Job([report("leaderboard", "--rule", rule, "--from", wide.path)])
+    alone("a drop of 3 among 40 unequal maximums, 10,000 rows", job, runs)
+    alone("`explain`, one among 200,000 x 20", Job([report("explain", "7", "--from", Data("uniform", 200_000).path)]), runs)
+
+
 def rank_range(runs: int) -> None:
     small = Data("uniform", 200, 5)
     ours = Job([report("rank-range", "--from", small.path)], ["id", "best", "worst", "proven"])
@@ -188,6 +210,7 @@ MEASUREMENTS: dict[str, Callable[[int], None]] = {
     "trend": trend,
     "leaderboard": leaderboard,
     "weighted": weighted,
+    "course": course,
     "rank-range": rank_range,
     **{name: partial(hard_shape, name) for name in HARD},
     "board": whole_board,

@@ -124,6 +124,17 @@ def duckdb_leaderboard(data: Data) -> Step:
     return duckdb(f"{ranked} ORDER BY rank, id")
 
 
+def duckdb_course(weights: tuple[int, ...], categories: list[list[str]]) -> Step:
+    """The first category drops its lowest of five. The score is in whole 2,000ths, so that true ties stay ties."""
+    first, *others = categories
+    terms = [f"5 * {weights[0]} * ({' + '.join(first)} - least({', '.join(first)}))"]
+    terms += [f"4 * {weight} * ({' + '.join(names)})" for weight, names in zip(weights[1:], others, strict=True)]
+    band = "CASE WHEN score >= 160000 THEN 'A' WHEN score >= 140000 THEN 'B' ELSE 'C' END"
+    scores = f"SELECT id, {' + '.join(terms)} AS score FROM sheet"
+    ranked = f"SELECT rank() OVER (ORDER BY score DESC) AS rank, id, {band} FROM ({scores}) QUALIFY rank <= 100"
+    return duckdb(f"{ranked} ORDER BY rank, id")
+
+
 def duckdb_weighted(weights: dict[str, int]) -> Step:
     """Whole numbers over a common denominator, since a sum of floats would split true ties."""
     ends = ", ".join(f"max({name}) - min({name}) AS span_{name}" for name in weights)

@@ -25,8 +25,17 @@ struct Said {
     whole: Note,
     /// The fact alone, if an export may hold it.
     for_readers: Option<Note>,
-    /// Whether it has no bearing on a ranking by the sheet's own result.
-    is_about_projects: bool,
+    about: About,
+}
+
+/// Which rankings a note bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum About {
+    Any,
+    /// Not one by the sheet's own result.
+    Projects,
+    /// Nor one by a rule that names its columns.
+    Roles,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,16 +73,25 @@ impl Notes {
 
     /// For a doubt about a sheet's projects, which cannot change a ranking by its own result.
     pub fn warn_of_projects(&mut self, text: impl Into<String>) {
-        self.said.push(Said { whole: Note::Warning(text.into()), for_readers: None, is_about_projects: true });
+        self.said.push(Said { whole: Note::Warning(text.into()), for_readers: None, about: About::Projects });
+    }
+
+    /// For a doubt about which columns are projects.
+    pub fn warn_of_roles(&mut self, text: impl Into<String>) {
+        self.said.push(Said { whole: Note::Warning(text.into()), for_readers: None, about: About::Roles });
+    }
+
+    pub fn drop_doubts_of_roles(&mut self) {
+        self.said.retain(|said| said.about != About::Roles);
     }
 
     pub fn drop_doubts_of_projects(&mut self) {
-        self.said.retain(|said| !said.is_about_projects);
+        self.said.retain(|said| said.about == About::Any);
     }
 
     /// Where it is not yet known what will be ranked on, they are kept, but not as warnings.
     pub fn soften_doubts_of_projects(&mut self) {
-        for said in self.said.iter_mut().filter(|said| said.is_about_projects) {
+        for said in self.said.iter_mut().filter(|said| said.about != About::Any) {
             let (Note::Info(text) | Note::Warning(text)) = &said.whole;
             said.whole = Note::Info(format!("  for a ranking on the projects: {text}"));
         }
@@ -95,7 +113,7 @@ impl Notes {
     /// A warning is given once.
     fn say(&mut self, whole: Note, for_readers: Option<Note>) {
         if matches!(whole, Note::Info(_)) || !self.iter().any(|said| *said == whole) {
-            self.said.push(Said { whole, for_readers, is_about_projects: false });
+            self.said.push(Said { whole, for_readers, about: About::Any });
         }
     }
 

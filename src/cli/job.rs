@@ -42,6 +42,9 @@ pub struct Common {
     presentation: PresentationArgs,
     #[command(flatten)]
     reading: Reading,
+    /// What a rule says about reading a file, where the dataset is stored already.
+    #[arg(skip)]
+    past_reading: Reading,
 }
 
 impl Common {
@@ -66,6 +69,7 @@ impl Common {
             ));
         }
         rule.reading = if stored.is_some() {
+            self.past_reading = rule.reading.clone();
             rule.reading.once_stored()
         } else {
             rule.reading.implied_by(rule.stated.rule.file.as_deref())
@@ -81,7 +85,7 @@ impl Common {
     pub fn settings(&self) -> Vec<Setting> {
         let words = [("title", &self.labels.title), ("noun", &self.presentation.noun)];
         let words = words.into_iter().filter_map(|(key, text)| Some(Setting::text(key, text.as_ref()?)));
-        words.chain(self.reading.settings()).collect()
+        words.chain(self.past_reading.settings()).chain(self.reading.settings()).collect()
     }
 
     /// Writes the result that `make` gives, or its SQL.

@@ -80,6 +80,10 @@ impl Fraction {
         self.big().reduced().into_raw()
     }
 
+    pub fn unreduced_parts(&self) -> (BigInt, BigInt) {
+        self.big().into_raw()
+    }
+
     pub fn reduced(&self) -> Self {
         Self::of_rational(self.big().reduced())
     }

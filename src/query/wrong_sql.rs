@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::spec::{
-    Aggregate, Binomial, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Name, Query, Question, Rank, Ranking,
-    Sensitivity, Step, Tally, TallyKey, Term, Test, Top,
+    Aggregate, BestMean, Binomial, Call, Constant, Cut, Detail, Elimination, Expr, Keep, Key, Measured, Name, Portion,
+    Query, Question, Rank, Ranking, Sensitivity, Step, Tally, TallyKey, Term, Test, Top,
 };
 use super::{sql, verify};
 use crate::error::{Result, Special};
@@ -220,4 +220,29 @@ fn a_wrong_tally_or_place_among_values_is_caught() {
         ("item_place = 2", "item_place = 1"),
     ];
     catches(question, &faults);
+}
+
+#[test]
+fn a_wrong_choice_of_parts_or_function_is_caught() {
+    let question = |dataset: &Dataset, scores: Vec<Expr>| {
+        let portion = |(above, below): (&Expr, i64)| Portion { above: above.clone(), below: Expr::whole(below) };
+        let loose = scores.iter().zip([2, 30, 5]).map(portion).collect();
+        let best =
+            Expr::BestMean(BestMean { loose, fixed: portion((&Expr::whole(0), 0)), keep: Keep::Highest(2) }.into());
+        let first = Measured { value: scores[0].clone(), least: 2_i64.into(), most: 9_i64.into() };
+        let call = Call { function: crate::number::Real::Ln, arguments: vec![first.clone()], most: 3_i64.into() };
+        let kept = [Keep::Trimmed(1), Keep::AllButLowest(1)].map(|keep| Expr::SumOfKept(scores.clone(), keep));
+        let others = [best, Expr::Real(call.into()).rounded_to(Some(9)), Expr::Reciprocal(first.into())];
+        Query::of(Ranking::of(dataset), kept.into_iter().chain(others))
+    };
+    catches(
+        question,
+        &[
+            ("gain DESC", "gain ASC"),
+            ("tried < 100", "tried < 0"),
+            ("ln(", "log10("),
+            ("item_place >", "item_place >="),
+            ("min(p1", "max(p1"),
+        ],
+    );
 }

@@ -80,7 +80,7 @@ impl Scoring {
             .score
             .all()
             .into_iter()
-            .map(|part| if part.marks().is_some() { &marks[part.number].value } else { &values[part] }.clone())
+            .map(|part| if part.column().is_some() { &marks[part.number].value } else { &values[part] }.clone())
             .collect();
         context.provenance.outlines.push((entry.dataset.name.clone(), words::outline(&rule, &scales, &hurdles)));
         let words = words::headline(&rule);
@@ -114,7 +114,7 @@ impl Scoring {
         self.unrounded_score().rounded_to(self.rule.round)
     }
 
-    /// An innermost part as typed, or any other's own value.
+    /// A column as typed, or any other's own value.
     pub fn shown(&self, part: &Part) -> Expr {
         self.shown[part.number].clone()
     }

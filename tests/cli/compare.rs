@@ -73,7 +73,7 @@ fn the_line_under_the_table_gives_each_sheets_ranges() {
         let shown = folder.ok(&format!("report {report} --scale range")).out;
         for (sheet, range) in [("old", "1 to 2"), ("new", "30 to 70")] {
             assert!(
-                shown.contains(&format!("in \"{sheet}\", highest score first: the average of A (from {range})")),
+                shown.contains(&format!("in \"{sheet}\"\n    - score: the average of A (from {range} as 0–100)")),
                 "{shown}"
             );
         }

@@ -85,8 +85,6 @@ fn a_rule_with_no_one_meaning_says_what_to_add_and_that_works() {
     for (rule, word) in [
         ("--weight Rating=0", "above 0"),
         ("--weight Rating=50% --weight Defects=50", "percent"),
-        ("--weight Rating=1 --weight Defects=2 --best 1", "unequal weights"),
-        ("Rating Defects --out-of Rating=5 --out-of Defects=20 --drop-lowest 1", "unequal maximums"),
         ("--by priority --round 1", "no one value"),
         ("--top 0%", "above 0%"),
     ] {
@@ -98,11 +96,17 @@ fn a_rule_with_no_one_meaning_says_what_to_add_and_that_works() {
 fn the_line_under_the_table_states_the_whole_rule() {
     let rule = "--weight 'Net sales=3' --weight Defects=1 --lower-better Defects --scale range --round 1 --then Rating --top 50%";
     let shown = with_sheet().ok(&format!("report leaderboard {rule} --where 'Net sales>=3000'")).out;
-    let expected = "3 employees of \"t\" where Net sales ≥ 3000: highest score first: 75% Net sales (from 3,000 to 9,000), \
-        25% Defects (from 12 to 0), where each range is scaled to 0–100; rounded to 1 decimal; then by Rating; \
-        ties share a rank; the first 50%, rounded up. SQL and Rust agree.";
-    assert_eq!(shown.lines().last(), Some(expected));
-    assert!(!shown.contains("average"), "{shown}");
+    let expected = [
+        "3 employees of \"t\" where Net sales ≥ 3000: highest score first; ties share a rank; the first 50%, rounded up. SQL and Rust agree.",
+        "  - score: the average",
+        "    - 75% Net sales: from 3,000 to 9,000 as 0–100",
+        "    - 25% Defects: from 12 to 0 as 0–100",
+        "  - rounded to 1 decimal",
+        "  - then by Rating",
+    ];
+    let (table, rule) = shown.trim_end().split_once("\n\n").unwrap();
+    assert_eq!(rule.lines().collect::<Vec<_>>(), expected);
+    assert!(!table.contains("average"), "{shown}");
 }
 
 #[test]

@@ -103,6 +103,8 @@ fn the_script_gives_the_reports_own_table() {
         "leaderboard --scale rank --drop-lowest 2 --round 1 --then Atlas --where Atlas>=60 --data team",
         "leaderboard --teams Department --range Atlas=0..97 --data team",
         "sensitivity --data team",
+        "leaderboard --from sample_data/course.csv --rule sample_data/course.toml",
+        "leaderboard --from sample_data/panel.csv --rule sample_data/panel.toml",
         "explain 007 --scale range --weight Atlas=2 --weight Delta=1 --data team",
         "rank-range Hana\\ Sato 007 --top 2 --missing zero --data team",
         "impact --across Department --top 25% --data team",

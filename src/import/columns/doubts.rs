@@ -52,7 +52,7 @@ pub fn of_verdicts(grid: &Grid, roles: &Roles, verdicts: &Verdicts, notes: &mut 
     for ((what, is_aside), columns) in groups {
         let (wish, role) = if is_aside { ("If these are scores", Role::Score) } else { ("If so", Role::Attribute) };
         let flags = joined(columns.iter().take(MOST_FLAGS).map(|&column| flag(grid, role, column)), " ");
-        notes.warn_of_projects(format!("{what}: {}. {wish}, add {flags}.", named(grid, &columns)));
+        notes.warn_of_roles(format!("{what}: {}. {wish}, add {flags}.", named(grid, &columns)));
     }
 }
 

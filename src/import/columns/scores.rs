@@ -13,6 +13,7 @@ use crate::error::{Error, Result, problem_at};
 use crate::import::layout::Grid;
 use crate::import::mend::{Fault, Mend};
 use crate::import::options::{Header, Options};
+use crate::import::values::is_marked;
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::store::{Kind, Role};
@@ -36,7 +37,8 @@ fn assign_free(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut No
         return Err(grid.no_rows());
     }
     let export = Export::recognise(grid);
-    roles.excused_marks.extend(export.excused_mark());
+    // The user's own --na comes first.
+    roles.excused_marks.extend(export.excused_mark().filter(|mark| !is_marked(mark, &grid.layout.missing_marks)));
     people::assign(grid, roles, &export, options.repeats.is_some());
     people::refuse_tables_side_by_side(grid, roles)?;
     let maximums = maximums::find(grid, roles);
@@ -110,7 +112,7 @@ fn assign_free(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut No
     doubts::of_direction(grid, roles, notes);
     doubts::of_nameless_rows(grid, roles, &texts, notes);
     doubts::of_verdicts(grid, roles, &verdicts, notes);
-    unread.doubts.into_iter().for_each(|doubt| notes.warn_of_projects(doubt));
+    unread.doubts.into_iter().for_each(|doubt| notes.warn_of_roles(doubt));
     Ok(maximums)
 }
 

@@ -3,6 +3,7 @@
 
 mod aggregate;
 mod arithmetic;
+mod best_mean;
 mod binomial;
 mod elimination;
 mod expression;

@@ -8,7 +8,7 @@ use super::arithmetic::{self, Sum, compacted};
 use super::rows::Rows;
 use crate::error::Result;
 use crate::number::{Fraction, Real};
-use crate::query::spec::{BestMean, Call, Expr, Keep, Operator, Portion, Term};
+use crate::query::spec::{Call, Expr, Keep, Operator, Term};
 use crate::query::values::Numbers;
 
 impl Rows<'_> {
@@ -38,30 +38,6 @@ impl Rows<'_> {
         self.of_falling(options, |row, falling| falling.get(places.count(row).checked_sub(1)?).cloned())
     }
 
-    pub fn best_mean(&self, BestMean { loose, fixed, keep }: &BestMean) -> Result<Numbers> {
-        let both = |portion: &Portion| Ok((self.values(&portion.above)?, self.values(&portion.below)?));
-        let loose: Vec<_> = loose.iter().map(both).collect::<Result<_>>()?;
-        let (fixed_above, fixed_below) = both(fixed)?;
-        let best = |row| {
-            let mut portions =
-                loose.iter().filter_map(|(above, below)| above.number(row).zip(below.number(row))).collect_vec();
-            let mean = |portions: &[(Fraction, Fraction)]| {
-                let above = &fixed_above.number(row)? + &portions.iter().map(|(above, _)| above).sum();
-                above.over(&(&fixed_below.number(row)? + &portions.iter().map(|(_, below)| below).sum()))
-            };
-            // Any choice is a start. Each round's is better than the last, until none is.
-            let mut best = mean(kept(&portions, *keep))?;
-            loop {
-                portions.sort_by_cached_key(|(above, below)| &(&best * below) - above);
-                match mean(kept(&portions, *keep))? {
-                    better if better > best => best = better,
-                    _ => return Some(best),
-                }
-            }
-        };
-        Ok((0..self.len()).map(best).collect())
-    }
-
     pub fn real(&self, Call { function, arguments, .. }: &Call) -> Result<Numbers> {
         let columns: Vec<_> = arguments.iter().map(|argument| self.values(&argument.value)).try_collect()?;
         let mut known = BTreeMap::new();
@@ -88,7 +64,7 @@ impl Rows<'_> {
 }
 
 /// `falling` has the highest first.
-fn kept<T>(falling: &[T], keep: Keep) -> &[T] {
+pub fn kept<T>(falling: &[T], keep: Keep) -> &[T] {
     let present = falling.len();
     match keep {
         Keep::Highest(count) => &falling[..present.min(count.into())],

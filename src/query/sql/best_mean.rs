@@ -17,6 +17,7 @@ const MOST_ROUNDS: usize = 100;
 
 impl Rows<'_> {
     pub fn best_mean(&mut self, BestMean { loose, fixed, keep }: &BestMean) -> Result<Number, Declined> {
+        self.mark_as_costly();
         // The fixed portion comes first.
         let all = || [fixed].into_iter().chain(loose);
         let above: Vec<Number> = all().map(|portion| self.number(&portion.above)).try_collect()?;

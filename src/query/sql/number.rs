@@ -177,7 +177,7 @@ impl Number {
                 Self::Exact(Exact {
                     unit: unit.clone(),
                     top: top.or(0),
-                    bottom: bottom.as_ref().map(|bottom| bottom.or(1)),
+                    bottom: bottom.as_ref().map(|bottom| bottom.or(bottom.low)),
                 })
             }
             Self::Rough(_) => self.rewritten(|sql, _| closed!("COALESCE({sql}, 0.0)")),
@@ -252,7 +252,15 @@ impl Number {
         };
         let top = chosen(Part::Main, options.iter().map(|option| option.top.clone()).collect());
         let has_bottom = options.iter().any(|option| option.bottom.is_some());
-        let bottom = has_bottom.then(|| chosen(Part::Divisor, options.iter().map(Exact::bottom).collect()));
+        let bottom = has_bottom.then(|| {
+            chosen(
+                Part::Divisor,
+                options
+                    .iter()
+                    .map(|option| if option.top.sql == Sql::Null { Whole::null() } else { option.bottom() })
+                    .collect(),
+            )
+        });
         let bottom = bottom.map(|bottom| Whole { low: bottom.low.max(1), ..bottom });
         Self::Exact(Exact { unit: options.first().map_or(Fraction::ONE, |first| first.unit.clone()), top, bottom })
     }

@@ -58,6 +58,7 @@ impl Rows<'_> {
     /// Before it is rounded.
     pub fn real(&mut self, Call { function, arguments, most }: &Call) -> Result<Number, Declined> {
         self.script.uses_maths = true;
+        self.mark_as_costly();
         let arguments: Vec<Argument> =
             arguments.iter().map(|argument| self.nested(|rows| rows.argument(argument))).try_collect()?;
         let most = most.to_f64();

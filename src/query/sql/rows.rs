@@ -20,6 +20,8 @@ use crate::text::quoted;
 /// SQLite's limit on a result's columns, and a depth of steps that its parser surely takes.
 const MOST_COLUMNS: usize = 2_000;
 const MOST_STEPS: usize = 450;
+/// In characters of SQL. Up to this, working a value out again at each mention is quicker than keeping it.
+const CHEAP: usize = 400;
 
 /// A column that is still to be added to the latest step.
 struct Pending {
@@ -45,6 +47,9 @@ pub struct Rows<'a> {
     /// The highest layer that the value being built reads, and how many values it is inside.
     layer_read: usize,
     nesting: usize,
+    /// What it takes to work out each stored name again, and the value being built apart from its own text.
+    costs: Vec<(Name, usize)>,
+    cost_read: usize,
     /// A copy for the tables of close calls.
     shared_ranking: Option<Arc<Ranking>>,
     pub tallies: Vec<Tallied>,
@@ -70,6 +75,8 @@ impl<'a> Rows<'a> {
             layers: Vec::new(),
             layer_read: 0,
             nesting: 0,
+            costs: Vec::new(),
+            cost_read: 0,
             shared_ranking: None,
             tallies: Vec::new(),
             named: Vec::new(),
@@ -136,7 +143,10 @@ impl<'a> Rows<'a> {
                 let value = self.value(value)?;
                 let first = self.pending.len();
                 let value = self.in_columns(name.word, &value, |_| true);
-                self.pending[first..].iter_mut().for_each(|column| column.is_costly = matches!(step, Step::Store(..)));
+                let cost = self.cost_read + self.pending[first..].iter().map(|column| column.item.len()).sum::<usize>();
+                let is_costly = matches!(step, Step::Store(..)) && cost > CHEAP;
+                self.pending[first..].iter_mut().for_each(|column| column.is_costly = is_costly);
+                self.costs.push((*name, if is_costly { 0 } else { cost }));
                 self.layers.push((*name, self.layer_read));
                 self.named.push((*name, value));
             }
@@ -202,6 +212,9 @@ impl<'a> Rows<'a> {
     pub fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = if self.nesting == 0 { 0 } else { self.layer_read };
         self.layer_read = 0;
+        if self.nesting == 0 {
+            self.cost_read = 0;
+        }
         self.nesting += 1;
         let built = build(self);
         self.nesting -= 1;
@@ -209,7 +222,13 @@ impl<'a> Rows<'a> {
         built
     }
 
+    /// Marks the value being built as one that sorts or searches for each row.
+    pub fn mark_as_costly(&mut self) {
+        self.cost_read += CHEAP;
+    }
+
     pub fn read(&mut self, name: Name) -> Result<Value, Declined> {
+        self.cost_read += self.costs.iter().find(|(other, _)| *other == name).map_or(0, |(_, cost)| *cost);
         self.layer_read = self.layers.iter().find(|(other, _)| *other == name).map_or(0, |(_, layer)| *layer);
         Ok(self.named.iter().find(|(other, _)| *other == name).ok_or(Declined::Malformed)?.1.clone())
     }
@@ -311,6 +330,7 @@ impl<'a> Rows<'a> {
     /// A subquery's `FROM` and `WHERE` that find this row among the close calls about a rough value.
     /// What Rust settled counts only if its value is where SQL's own says that it must be.
     pub fn close_call(&mut self, value: &Expr, sql: &Sql, error: f64, doubt: Doubt) -> Result<String, Declined> {
+        self.mark_as_costly();
         let earlier_turns = self.turn.map(|turn| Expr::from(turn) * Expr::number(self.ranking.last_position()));
         let entrant = earlier_turns.map_or(Expr::Position, |turns| turns + Expr::Position);
         let layer_read = self.layer_read;

@@ -48,6 +48,7 @@ impl Rows<'_> {
         if let Some(sum) = all_but_the_lowest(&terms).filter(|_| keep == Keep::AllButLowest(1)) {
             return Ok(sum);
         }
+        self.mark_as_costly();
         let sum = of_sorted(&terms, terms.len(), |terms| {
             let present = present_items(terms);
             match keep {
@@ -71,6 +72,7 @@ impl Rows<'_> {
     pub fn largest(&mut self, options: &[Expr], place: &Expr) -> Result<Number, Declined> {
         let options = self.numbers(options)?;
         let place = self.text(place)?;
+        self.mark_as_costly();
         let largest = of_sorted(&options, 1, |options| match place {
             // The function MAX is NULL if any argument is; the aggregate passes NULL over.
             Sql::Literal(1) => closed!("(SELECT MAX(item) FROM {})", as_rows(options)),

@@ -10,15 +10,16 @@ pub struct Rise {
     pub value: Expr,
     /// One that is no nearer, for people to type.
     pub safe_value: Expr,
-    /// Whether each is possible and leaves the scale as it is.
+    /// Whether each can be typed, and leaves the scale as it is.
     pub is_possible: Test,
     pub is_safely_possible: Test,
 }
 
 /// Whether more of a part puts someone nearer the top of the list.
 fn is_upwards(scoring: &Scoring, part: &Part) -> bool {
-    let is_lower_better = part.marks().map_or(scoring.rule.wins == Wins::Lowest, |marks| marks.is_lower_better);
-    is_lower_better == (scoring.rule.direction() == Direction::LowestFirst && scoring.rule.wins == Wins::Highest)
+    let is_lower_better =
+        if part.column().is_some() { part.is_lower_better() } else { scoring.rule.wins == Wins::Lowest };
+    is_lower_better == scoring.rule.is_reversed()
 }
 
 /// Orders a part's values as the ranking is listed.
@@ -34,7 +35,7 @@ pub fn tally_key(scoring: &Scoring, part: &Part) -> TallyKey {
 fn has_one_scale_of_ranks(scoring: &Scoring, part: &Part) -> bool {
     scoring.rule.rows.is_none()
         && scoring.rule.gates.is_empty()
-        && part.marks().is_some_and(|marks| marks.within.is_none())
+        && part.marks().is_some_and(|marks| marks.within.is_none() && marks.column().is_some())
 }
 
 fn towards_the_top(scoring: &Scoring, value: Expr) -> Expr {
@@ -44,6 +45,7 @@ fn towards_the_top(scoring: &Scoring, value: Expr) -> Expr {
 /// `needed` is on the part's scale, and `key` is the part's in the tally.
 pub fn of(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Rise {
     let value = match scoring.scale(part) {
+        _ if part.column().is_none() => needed.clone(),
         Scaled::AsTyped => needed.clone(),
         Scaled::Range(ends) => {
             Expr::number(ends.worst.clone())

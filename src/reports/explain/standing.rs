@@ -138,10 +138,8 @@ impl Sentence {
             (false, _) => " There is no better score to reach.".into(),
             (true, _) => {
                 let aim = target.map_or("the next above".into(), |target| format!("rank {target}"));
-                format!(
-                    " {column} is the value on that project alone that would bring them level with {aim}{}.",
-                    if is_a_sheet { "" } else { ", where one can" }
-                )
+                let would = if is_a_sheet { "would" } else { "is sure to" };
+                format!(" {column} is the value on that project alone that {would} bring them level with {aim}.")
             }
         };
         format!("{words}.{goal}")

@@ -35,9 +35,12 @@ pub fn score(file: &RuleFile, key: &Key, dataset: &Dataset, args: &RuleArgs, not
         is_lower_better: false,
         is_in_a_sum: false,
     };
-    let mut reader = Reader { file, dataset, args, notes, named_by_flags: Vec::new(), count: 0 };
+    let mut reader = Reader { file, dataset, args, notes, named_by_flags: Vec::new(), count: 0, takes_projects: false };
     file.read(key, Key::table)?;
     let score = reader.part(Table { name: "score", key, is_written: true, column: None }, &passed, 0)?;
+    if !reader.takes_projects {
+        reader.notes.drop_doubts_of_roles();
+    }
     let flags = args.weight.iter().map(|(name, _)| name).chain(args.out_of.iter().map(|(name, _)| name));
     let mut flags = flags.chain(args.range.iter().map(|(name, _)| name)).chain(&args.direction.lower_better);
     match flags.find(|name| {
@@ -93,6 +96,8 @@ struct Reader<'a> {
     /// Folded.
     named_by_flags: Vec<String>,
     count: usize,
+    /// Whether some columns count because they were read as projects, and not by name.
+    takes_projects: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -199,6 +204,7 @@ impl<'a> Reader<'a> {
             |key, column: &'a Column| Table { name: &column.header, key, is_written: false, column: Some(column) };
         if let Some(key) = table.get("columns") {
             for pattern in self.file.read(key, Key::texts)? {
+                self.takes_projects |= pattern.contains('*');
                 let found =
                     columns::matching(self.dataset, pattern, self.notes).map_err(|flaw| self.file.fault(key, flaw))?;
                 inner.extend(found.into_iter().map(|column| of_column(key, column)));
@@ -214,6 +220,7 @@ impl<'a> Reader<'a> {
         }
         // A score that names nothing is of all the projects.
         if depth == 0 && inner.is_empty() && table.get("formula").is_none() {
+            self.takes_projects = true;
             inner.extend(self.dataset.projects().map(|column| of_column(table.key, column)));
         }
         Ok(inner)
