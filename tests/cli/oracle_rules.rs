@@ -258,12 +258,14 @@ impl Rule {
     }
 }
 
+type Trial = dyn Fn(&BigRational) -> Option<BigRational>;
+
 /// One project's line in an explanation.
 pub struct Explained {
     pub median: Option<BigRational>,
     pub project_rank: Option<usize>,
     /// Someone's score, if this project had this value and all scales stayed as they are.
-    pub score_with: Box<dyn Fn(&BigRational) -> Option<BigRational>>,
+    pub score_with: Box<Trial>,
 }
 
 impl Rule {

@@ -120,6 +120,11 @@ fn rows_are_scored_and_then_combined() {
             "{keys}"
         );
     }
+    let nested = with(
+        sheet,
+        "require = ['A>-9']\n[score.Part]\ncap = 90\nA = { scale = 'rank' }\n[rows]\nacross = 'Judge'\nbest = 2",
+    );
+    assert_eq!(nested.checked(&format!("explain Ada {RULE}")).rows("project,score,to_rise"), ["Part|57.5|", "A|57.5|"]);
     let twice = with(&format!("{sheet}Bo,M,1\n"), "[score]\nA = {}\n[rows]\nacross = 'Judge'");
     twice.refuses(&format!("report leaderboard {RULE}"), &["several rows", "\"M\""]);
 }

@@ -144,7 +144,7 @@ impl Rows<'_> {
         let high = (sure + open.len()) as i128;
         let sql = match self.all_projects(values.iter()) {
             Some(_) => Sql::column("scored"),
-            None => chain((sure > 0).then(|| Sql::Literal(sure as i64)).into_iter().chain(open), " + "),
+            None => chain((sure > 0).then_some(Sql::Literal(sure as i64)).into_iter().chain(open), " + "),
         };
         Ok(Whole { sql, low, high, may_be_null: false }.into())
     }

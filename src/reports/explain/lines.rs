@@ -39,7 +39,7 @@ impl<'s> Lines<'s> {
             .map(|(key, part)| rise::of(scoring, part, key, shares[part].needed.clone()))
             .collect();
         let mut reaches_the_goal = standing.wins_the_tie.clone();
-        if !scoring.is_straight() {
+        if !scoring.is_straight() && scoring.rule.rows.is_none() {
             let needed = ranking
                 .store("needed", turn.choosing(parts.iter().map(|part| shares[part].needed.clone()), Expr::Missing));
             let line_of = |part: &Part| Expr::number(part.number + 1 - parts[0].number);

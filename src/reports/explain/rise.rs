@@ -44,6 +44,14 @@ fn towards_the_top(scoring: &Scoring, value: Expr) -> Expr {
 
 /// `needed` is on the part's scale, and `key` is the part's in the tally.
 pub fn of(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Rise {
+    if scoring.rule.rows.is_some() {
+        return Rise {
+            value: Expr::Missing,
+            safe_value: Expr::Missing,
+            is_possible: holds(false),
+            is_safely_possible: holds(false),
+        };
+    }
     let value = match scoring.scale(part) {
         _ if part.column().is_none() => needed.clone(),
         Scaled::AsTyped => needed.clone(),

@@ -136,6 +136,7 @@ impl Sentence {
             (false, Some(target)) if rank <= target as usize => format!(" That is already rank {target} or better."),
             (false, _) if scoring.rule.measure == Measure::Priority => String::new(),
             (false, _) => " There is no better score to reach.".into(),
+            (true, _) if scoring.rule.rows.is_some() => String::new(),
             (true, _) => {
                 let aim = target.map_or("the next above".into(), |target| format!("rank {target}"));
                 let would = if is_a_sheet { "would" } else { "is sure to" };
