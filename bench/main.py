@@ -119,7 +119,11 @@ def course(runs: int) -> None:
     rule.write_text(f"[score]\ndrop = 3\n{maximums}")
     job = Job([report("leaderboard", "--rule", rule, "--from", wide.path)])
     alone("a drop of 3 among 40 unequal maximums, 10,000 rows", job, runs)
-    alone("`explain`, one among 200,000 x 20", Job([report("explain", "7", "--from", Data("uniform", 200_000).path)]), runs)
+    alone(
+        "`explain`, one among 200,000 x 20",
+        Job([report("explain", "7", "--from", Data("uniform", 200_000).path)]),
+        runs,
+    )
 
 
 def rank_range(runs: int) -> None:

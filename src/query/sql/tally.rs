@@ -13,13 +13,14 @@ use super::syntax::items;
 use super::text::{Sql, closed};
 use super::whole::Whole;
 use crate::number::Fraction;
-use crate::query::spec::{Question, Tally, TallyKey};
+use crate::query::spec::{Expr, Question, Tally, TallyKey};
 
 /// One key's table, and the SQL that finds a row's own place in it.
 #[derive(Clone)]
 pub struct Tallied {
     table: String,
     label: Sql,
+    has_groups: bool,
     terms: Vec<Term>,
     value: Number,
     merit: Sql,
@@ -30,12 +31,14 @@ pub struct Tallied {
 
 impl Rows<'_> {
     pub fn tally(&mut self, Tally { label, keys }: &Tally) -> Result<(), Declined> {
+        let has_groups = !matches!(label, Expr::Constant(_));
         let label = self.text(label)?;
         let mut tallies = Vec::new();
         for TallyKey { key, merit } in keys {
             tallies.push(Tallied {
                 table: self.script.fresh("tally"),
                 label: label.clone(),
+                has_groups,
                 terms: self.terms(std::slice::from_ref(key))?,
                 value: self.number(&key.value)?,
                 merit: self.text(merit)?,
@@ -73,6 +76,8 @@ impl Tallied {
         });
         select.extend([format!("{merit} AS its_merit"), "COUNT(*) AS its_count".to_owned()]);
         let keys = ["its_group"].into_iter().chain(terms.iter().map(String::as_str)).join(", ");
+        // SQLite sorts fastest where the first key is a whole number.
+        let grouping = if self.has_groups || terms.is_empty() { keys.clone() } else { terms.join(", ") };
         let order = self.terms.iter().zip(&terms).map(|(term, name)| format!(", {name} {}", term.order())).join("");
         let definition = formatdoc! {"
             AS
@@ -81,7 +86,7 @@ impl Tallied {
               SELECT {}
               FROM {rivals}
               WHERE {}
-              GROUP BY {keys}
+              GROUP BY {grouping}
             )", items(select), self.value.presence().sql()};
         let mut indexes = vec![("value", keys), ("place", "its_group, its_last_place".to_owned())];
         indexes.extend((*merit != Sql::Null).then(|| ("merit", "its_group, its_merit".to_owned())));
