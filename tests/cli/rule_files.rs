@@ -80,6 +80,12 @@ fn each_group_has_its_own_scale() {
 }
 
 #[test]
+fn the_nearest_scale_wins_and_a_gate_on_a_column_called_score_is_on_that_column() {
+    let rule = "scale = 'z'\nrequire = ['Score>1']\n[score]\nScore = { scale = 'ratio' }";
+    assert_eq!(scores(&board("Name,Score\nAda,4\nBo,2\nCy,1\n", rule)), ["100", "50", ""]);
+}
+
+#[test]
 fn whoever_fails_a_gate_is_last_and_sets_no_scale() {
     let rule = "require = ['Work>=45', 'Team=Red', 'Team=Blue', 'Calls!=3']\n[score]\nWork = { columns = ['Sold', 'Goal'], weight = 1 }\nSold = { scale = 'ratio', lower-better = true }";
     let rows = board(SALES, rule).rows("rank,employee,score,fails");
@@ -222,6 +228,7 @@ fn a_mistake_is_shown_with_its_line_and_what_would_be_right() {
         ("[score]\nformula = 'EXP([Sold] * 9)'", ["limit of 10^30", "smaller"]),
         ("weights-by = 'Team'\n[score]\nSold = { weight = { Red = 1 } }", ["line 3", "\"Blue\""]),
         ("require = ['score>1']\n[score]\nSold = { scale = 'z' }", ["line 1", "scaled among"]),
+        ("best = 1\n[score]\nformula = '[Sold]'", ["no parts", "line 2"]),
         ("[quotas]\nTop = '20%'", ["20%", "100%"]),
         (&deep, ["limit", "8 deep"]),
         (&brackets, ["limit of 30", "line 2"]),

@@ -38,6 +38,10 @@ pub fn score(file: &RuleFile, key: &Key, dataset: &Dataset, args: &RuleArgs, not
     let mut reader = Reader { file, dataset, args, notes, named_by_flags: Vec::new(), count: 0, takes_projects: false };
     file.read(key, Key::table)?;
     let score = reader.part(Table { name: "score", key, is_written: true, column: None }, &passed, 0)?;
+    if args.keep().is_some() && score.group().is_none() {
+        let flaw = Flaw::new("--best and --drop-lowest have no parts to work on in a formula", "Leave them out.");
+        return Err(file.fault(key, flaw));
+    }
     if !reader.takes_projects {
         reader.notes.drop_doubts_of_roles();
     }
@@ -178,8 +182,9 @@ impl<'a> Reader<'a> {
             ("none", None),
         ];
         let among = self.read(table, "scale", |key| key.one_of(&scales))?;
-        // A scale that was typed replaces the file's.
-        let among = among.map(|by| by.map_or(Scale::AsTyped, |by| Scale::AmongRivals(self.args.scale.unwrap_or(by))));
+        // A scale that was typed replaces the file's. One at the top of the file is only the farthest.
+        let typed = self.args.scale.filter(|_| self.file.get("scale").is_none());
+        let among = among.map(|by| by.map_or(Scale::AsTyped, |by| Scale::AmongRivals(typed.unwrap_or(by))));
         let range = flagged(&self.args.range, table.name).or(self.read(table, "range", ends)?).map(Scale::Range);
         let typed_maximum = flagged(&self.args.out_of, table.name).map(Scale::OutOf);
         let own = typed_maximum.or(range).or(self.read(table, "out-of", not_negative)?.map(Scale::OutOf)).or(among);

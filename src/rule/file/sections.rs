@@ -67,7 +67,9 @@ fn gate(text: &str, dataset: &Dataset, rule: &Rule) -> Result<Gate, Flaw> {
         .map_err(|_| Flaw::new(format!("{} is no condition", quoted(text)), "Write it as \"Final>=30\"."))?;
     let parts = rule.score.all();
     let subject = |name: &str| {
-        let part = parts.iter().find(|part| part.column().is_none() && fold(&part.name) == fold(name));
+        // A column called Score is not the rule's own score.
+        let candidates = &parts[usize::from(columns::named(dataset, name).is_ok())..];
+        let part = candidates.iter().find(|part| part.column().is_none() && fold(&part.name) == fold(name));
         part.map(|part| Subject::Part(part.number))
             .or_else(|| Some(Subject::Column(columns::named(dataset, name).ok()?.clone())))
     };
