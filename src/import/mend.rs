@@ -24,6 +24,7 @@ pub enum Mend {
     /// A column by its header or its number.
     Column(Role, String),
     Missing(String),
+    Excused(String),
     Levels(Levels),
     Decimal(DecimalMark),
     Repeats(Repeats),
@@ -42,6 +43,10 @@ impl Mend {
                 Self::SkipRows(lines) => layout.skipped.extend(lines.into_iter().map(Lines::one)),
                 Self::Column(role, header) => options.columns.push(ColumnRole { role, header }),
                 Self::Missing(mark) => layout.missing_marks.push(mark),
+                Self::Excused(mark) => {
+                    layout.missing_marks.push(mark.clone());
+                    layout.excused_marks.push(mark);
+                }
                 Self::Levels(levels) => layout.levels = Some(levels),
                 Self::Decimal(mark) => layout.decimal = Some(mark),
                 Self::Repeats(rule) => options.repeats = Some(rule),
@@ -62,6 +67,7 @@ impl Display for Mend {
             Self::SkipRows(lines) => format!("--skip-row {}", joined(lines, ",")),
             Self::Column(role, header) => flag("--column", &format!("{role}={header}")),
             Self::Missing(mark) => flag("--na", mark),
+            Self::Excused(mark) => flag("--excused", mark),
             Self::Levels(levels) => flag("--levels", &joined(levels.pairs(), ",")),
             Self::Decimal(mark) => format!("--decimal {mark}"),
             Self::Repeats(rule) => format!("--repeats {rule}"),

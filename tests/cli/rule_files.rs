@@ -149,8 +149,12 @@ fn excused_work_is_stored_in_every_shape_and_is_no_zero() {
             "{files}"
         );
     }
-    let canvas = Folder::with("Student,ID,SIS Login ID,Lab (1),Quiz (2)\nAda,1,a,EX,90\nBo,2,b,,90\nCy,3,c,10,30\n");
-    assert_eq!(canvas.checked("leaderboard --from t.csv --missing zero").rows("average"), ["90", "45", "20"]);
+    Folder::with("Name,Lab,Quiz\nAda,EX,90\nBo,7,90\nCy,8,70\n")
+        .refuses("report leaderboard --from t.csv", &["--excused EX if that work is excused"]);
+    let canvas =
+        "Student,ID,SIS Login ID,Lab (1),Quiz (2),Current Score\nAda,1,a,EX,90,90\nBo,2,b,,90,90\nCy,3,c,10,30,20\n";
+    let by_parts = Folder::with(canvas).checked("leaderboard --from t.csv --by average --missing zero");
+    assert_eq!(by_parts.rows("average"), ["90", "45", "20"]);
 }
 
 #[test]

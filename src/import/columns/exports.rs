@@ -38,7 +38,9 @@ impl Export {
         (0..grid.width()).find(|&column| self.kind(grid, column) == Some("id"))
     }
 
-    pub fn excused_mark(&self) -> Option<String> {
+    /// Only for a whole export, which has its overall result. In a sheet made from one, the mark may be anyone's.
+    pub fn excused_mark(&self, grid: &Grid) -> Option<String> {
+        self.overall(grid)?;
         self.0.iter().find(|(kind, _)| *kind == "excused").map(|(_, mark)| (*mark).to_owned())
     }
 

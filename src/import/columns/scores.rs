@@ -38,7 +38,7 @@ fn assign_free(grid: &Grid, roles: &mut Roles, options: &Options, notes: &mut No
     }
     let export = Export::recognise(grid);
     // The user's own --na comes first.
-    roles.excused_marks.extend(export.excused_mark().filter(|mark| !is_marked(mark, &grid.layout.missing_marks)));
+    roles.excused_marks.extend(export.excused_mark(grid).filter(|mark| !is_marked(mark, &grid.layout.missing_marks)));
     people::assign(grid, roles, &export, options.repeats.is_some());
     people::refuse_tables_side_by_side(grid, roles)?;
     let maximums = maximums::find(grid, roles);

@@ -93,6 +93,11 @@ impl Strays {
         if are_all_named && words().all(|word| word.chars().count() <= 80) {
             let means = if setting.are_counts { "0" } else { "missing" };
             let when = format!("if {} {means}", one_or_more(self.words.len(), "it means", "they mean"));
+            if setting.score_columns > 0
+                && words().all(|word| ["ex", "excused"].contains(&word.to_lowercase().as_str()))
+            {
+                fault = fault.or(words().map(Mend::Excused), "if that work is excused");
+            }
             fault = fault.or(words().map(Mend::Missing), when);
             let is_level = |word: String| word.starts_with(char::is_alphabetic) && !word.contains(',');
             if setting.score_columns > 0 && words().all(is_level) {
