@@ -89,8 +89,9 @@ impl Rule {
         refuse_idle_flags(measure, args)?;
         let mut parts: Vec<Part> =
             flags.counted(measure, notes).into_iter().map(|column| flags.part(column, measure)).try_collect()?;
+        let mut weight_unit = Fraction::ONE;
         if measure == Measure::Score && flags.weights.are_in_percent {
-            flags.weights.put_in_percent(&mut parts);
+            weight_unit = flags.weights.put_in_percent(&mut parts);
             if let Err(imbalance) = balance::check(&parts) {
                 notes.warn(imbalance.as_a_warning());
             }
@@ -108,7 +109,7 @@ impl Rule {
         let breaks_ties = measure != Measure::Score
             && score.counted().filter_map(Part::column).all(|column| flags.then.contains(column));
         let wins = if measure == Measure::Priority || breaks_ties { Wins::Highest } else { score.wins() };
-        let rule = Self { then: then.collect(), wins, ..Self::with(score, measure, args) };
+        let rule = Self { then: then.collect(), wins, weight_unit, ..Self::with(score, measure, args) };
         refusals::check(&rule)?;
         Ok(rule)
     }
@@ -119,6 +120,7 @@ impl Rule {
             score: score.numbered(),
             measure,
             missing: args.missing.rule(),
+            weight_unit: Fraction::ONE,
             round: args.round.map(usize::from),
             least_scores: args.min_scores,
             gates: Vec::new(),

@@ -17,6 +17,8 @@ pub struct Rule {
     /// What the score is called, which decides the columns of a leaderboard.
     pub measure: Measure,
     pub missing: Missing,
+    /// What a weight of 1 is called where weights are printed: 100 for a sheet's own percentages.
+    pub weight_unit: Fraction,
     /// The decimals to which a score is rounded before it is ranked.
     pub round: Option<usize>,
     /// With fewer typed scores, someone is unranked.

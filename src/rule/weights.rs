@@ -49,12 +49,14 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// As a rule holds percentages.
-    pub fn put_in_percent(&self, parts: &mut [Part]) {
+    /// As a rule holds percentages. Returns what stood for 100%.
+    pub fn put_in_percent(&self, parts: &mut [Part]) -> Fraction {
+        let whole = &self.percent * &Fraction::whole(100);
         for part in parts {
-            part.weight = part.weight.over(&(&self.percent * &Fraction::whole(100))).unwrap_or(Fraction::ZERO);
+            part.weight = part.weight.over(&whole).unwrap_or(Fraction::ZERO);
             part.is_in_percent = true;
         }
+        whole
     }
 
     /// `named` are the projects that count, or none for all.

@@ -140,3 +140,9 @@ fn too_many_people_at_once_are_refused() {
     let rows = (0..5_001).map(|at| format!("E{at},{},{}\n", at % 97, at % 89)).join("");
     Folder::with(format!("Name,A,B\n{rows}")).refuses("report rank-range --from t.csv", &["4,999", "--where"]);
 }
+
+#[test]
+fn a_sheets_own_percentages_are_printed_as_it_has_them() {
+    let folder = Folder::with("Name,A,B\nWeight,60%,40%\nAnn,9,9\nBob,1,1\n");
+    assert_eq!(folder.checked("rank-range Ann --from t.csv").rows("best_weights"), ["60,40"]);
+}

@@ -259,13 +259,14 @@ fn refuse_gaps_in_rows(context: &mut Context, scoring: &Scoring) -> Result<()> {
 
 /// Every project's weight, as `--weight` takes it.
 fn spelled_weights(rule: &Rule, terms: &[WeightedPart], steps: &[u8]) -> String {
+    let weights = terms.iter().map(|term| &term.weight * &rule.weight_unit).collect_vec();
     // A weight keeps nine decimals, so one that has most of them is given a hundred times as large.
-    let unit = if terms.iter().all(|term| term.weight.rounded(7) == term.weight) {
+    let unit = if weights.iter().all(|weight| weight.rounded(7) == *weight) {
         Fraction::new(1, USUAL.into())
     } else {
         Fraction::ONE
     };
-    let mut varied = terms.iter().zip(steps).map(|(term, &step)| &(&term.weight * &i64::from(step).into()) * &unit);
+    let mut varied = weights.iter().zip(steps).map(|(weight, &step)| &(weight * &i64::from(step).into()) * &unit);
     rule.score
         .inner()
         .iter()
