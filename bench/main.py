@@ -108,7 +108,7 @@ def course(runs: int) -> None:
         f'[score.Category{at}]\nweight = "{weight}%"\ncolumns = "{names[0]}..{names[-1]}"\ndrop = {int(at == 0)}\n'
         for at, (weight, names) in enumerate(zip(weights, categories, strict=True))
     )
-    rule = tools.WORK / "course.toml"
+    rule = WORK / "course.toml"
     rule.write_text("".join(tables) + "[bands]\nA = 80\nB = 70\nC = 0\n")
     ours = Job([report("leaderboard", "--rule", rule, "--top", "100")], ["rank", "id", "band"])
     theirs = Job([tools.duckdb_course(weights, categories)])
