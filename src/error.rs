@@ -1,4 +1,4 @@
-//! Failures as users read them, and the two kinds that have an exit status of their own.
+//! Failures as users read them, and the kinds that have an exit status of their own.
 
 use std::fmt::{self, Display};
 
@@ -28,12 +28,16 @@ pub enum Special {
     WrongUsage(String),
     /// The engines disagree; the text is the reproducer.
     Mismatch(String),
+    /// An audit has printed at least one.
+    Findings,
 }
 
 impl Display for Special {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::WrongUsage(text) | Self::Mismatch(text)) = self;
-        out.write_str(text)
+        match self {
+            Self::WrongUsage(text) | Self::Mismatch(text) => out.write_str(text),
+            Self::Findings => out.write_str("the audit has findings"),
+        }
     }
 }
 

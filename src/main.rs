@@ -18,6 +18,7 @@ mod sheet;
 mod store;
 mod table;
 mod text;
+mod workings;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,10 +30,12 @@ fn main() -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    cli::print_error(&error);
-    ExitCode::from(match error.downcast_ref() {
+    let status = match error.downcast_ref() {
         None => 1,
         Some(Special::WrongUsage(_)) => 2,
         Some(Special::Mismatch(_)) => 3,
-    })
+        Some(Special::Findings) => return ExitCode::from(4),
+    };
+    cli::print_error(&error);
+    ExitCode::from(status)
 }

@@ -1,5 +1,6 @@
 //! The command line: one thin file per command, and the only place that prints.
 
+mod audit;
 mod destination;
 mod drop;
 mod help;
@@ -41,7 +42,7 @@ use crate::text::{shell_word, visible, visible_except};
 ///   standings import scores sample_data/team.csv --replace
 ///
 /// Exit status: 0 done, 1 bad input or a failed operation, 2 wrong usage,
-/// 3 the two engines disagree.
+/// 3 the two engines disagree, 4 an audit has findings.
 #[derive(Parser)]
 #[command(name = "standings", version, verbatim_doc_comment, max_term_width = 100, args_override_self = true)]
 struct Cli {
@@ -76,6 +77,13 @@ enum Command {
     ///   standings look sample_data/team.csv --cells A1:E6 --format csv
     #[command(verbatim_doc_comment)]
     Look(Box<look::Look>),
+    /// Work a sheet's own results out again, and say which are wrong
+    ///
+    /// Examples:
+    ///   standings audit sample_data/scorecard.xlsx || echo "Not ready to send"
+    ///   standings audit sample_data/scorecard.xlsx --skip-row 3,6 -o audit.html
+    #[command(verbatim_doc_comment)]
+    Audit(Box<audit::Audit>),
     /// Answer a question about a dataset or a file
     ///
     /// Examples:
@@ -150,6 +158,7 @@ pub fn run() -> Result<()> {
     let outcome = match command {
         Command::Import(import) => import.run(&db).map_err(with_command),
         Command::Look(look) => look.run(&db),
+        Command::Audit(audit) => audit.run(&db).map_err(with_command),
         Command::Report(report) => report.run(&db).map_err(with_command),
         Command::Rule(rule) => rule.run(&db).map_err(with_command),
         Command::Render(render) => render.run(&db),

@@ -63,6 +63,17 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// With none of a report's options.
+    pub fn plain(engines: Engines<'a>, inputs: &'a dyn Inputs) -> Self {
+        let (terms, provenance, presentation, notes) = Default::default();
+        Self { engines, inputs, terms, provenance, presentation, notes }
+    }
+
+    /// For a question about the same rows that leaves no trace in the report.
+    pub fn aside(&self) -> Self {
+        Self { terms: self.terms, ..Self::plain(self.engines.afresh(), self.inputs) }
+    }
+
     pub fn database(&self) -> &'a Database {
         self.engines.database()
     }

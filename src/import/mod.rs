@@ -15,6 +15,7 @@ mod reading;
 mod scores;
 mod several;
 mod sizes;
+mod study;
 mod values;
 mod words;
 
@@ -27,6 +28,7 @@ use crate::notes::Notes;
 use crate::sheet::{Form, Origin, Tabs};
 use crate::store::{Database, Dataset, Kind, NewDataset};
 use crate::text::{joined, listed, quoted};
+use crate::workings::{Reach, Study};
 use columns::Roles;
 pub use columns::roles_of;
 use layout::Grid;
@@ -35,6 +37,7 @@ use mend::Fault;
 pub use mend::Refusal;
 pub use options::{ColumnRole, Header, Layout, Lines, Options, Unit};
 use reading::{Choice, Outside, Reading, Rival};
+use scores::LineMap;
 pub use scores::repeats::heads_periods;
 pub use scores::warn_of_range;
 pub use several::Sources;
@@ -74,6 +77,8 @@ pub struct Import<'a> {
     roles: Roles,
     outside: Outside,
     rival: Option<Rival>,
+    /// Where the stored rows stand, if each is a row of the file.
+    lines: Option<LineMap>,
     /// What was noticed on the way, said after the columns' roles.
     notes: Notes,
 }
@@ -97,16 +102,33 @@ impl<'a> Import<'a> {
         let grid = Grid::new(tabs.into_sheet(reading.tab, &reading.frame)?, &options.layout, kind)?;
         refuse_idle_options(kind, options)?;
         let roles = Roles::chosen(&grid, &options.columns, kind)?;
-        Ok(Self { kind, options, grid, roles, outside, rival, notes: Notes::default() })
+        Ok(Self { kind, options, grid, roles, outside, rival, lines: None, notes: Notes::default() })
     }
 
     /// Reads the rest of the file into the database, and says what was understood.
-    pub fn store(mut self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
+    pub fn store(self, database: &Database, new: NewDataset, notes: &mut Notes) -> Result<Dataset> {
+        Ok(self.study(database, new, Reach::Result, notes)?.0)
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.grid.origin
+    }
+
+    /// The same, with all that was found of how the sheet works out its result.
+    pub fn study(
+        mut self,
+        database: &Database,
+        new: NewDataset,
+        reach: Reach,
+        notes: &mut Notes,
+    ) -> Result<(Dataset, Study)> {
         let (mut dataset, contents) =
             self.read(database, new).map_err(|error| naming_other_tabs(error, &self.grid.origin))?;
         let mut choices = choices::of_layout(&self.grid, self.options);
         choices.append(&mut self.notes.choices);
         database.record_choices(&mut dataset, choices)?;
+        let study = study::of(&self, database, &dataset, reach)?;
+        database.record_workings(&mut dataset, study.workings.clone())?;
         let origin = &self.grid.origin;
         let way = if origin.transposed && !self.options.layout.transpose { ", with one in each column" } else { "" };
         notes.info(match &origin.form {
@@ -127,7 +149,7 @@ impl<'a> Import<'a> {
             account.put_warnings_first();
         }
         notes.append(account);
-        Ok(dataset)
+        Ok((dataset, study))
     }
 
     /// Returns the dataset, and its contents in words.

@@ -88,6 +88,14 @@ impl Fraction {
         Self::of_rational(self.big().reduced())
     }
 
+    /// Those of its numerator and its denominator together, as they are held.
+    pub fn bits(&self) -> u64 {
+        match &self.0 {
+            Form::Small(..) => 128,
+            Form::Big(rational) => rational.numer().bits() + rational.denom().bits(),
+        }
+    }
+
     pub fn small_parts(&self) -> Option<(i64, i64)> {
         let (numerator, denominator) = self.parts();
         numerator.to_i64().zip(denominator.to_i64())
@@ -230,6 +238,12 @@ impl Add for &Fraction {
 impl<'a> std::iter::Sum<&'a Fraction> for Fraction {
     fn sum<I: Iterator<Item = &'a Fraction>>(terms: I) -> Self {
         terms.fold(Self::ZERO, |sum, term| &sum + term)
+    }
+}
+
+impl std::iter::Sum for Fraction {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, |sum, term| &sum + &term)
     }
 }
 

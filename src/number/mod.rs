@@ -2,8 +2,10 @@
 
 mod decimal;
 mod fraction;
+mod least_squares;
 mod real;
 
 pub use decimal::{Decimal, DecimalMark, STORED_UNITS, Scale};
 pub use fraction::Fraction;
+pub use least_squares::best_weights;
 pub use real::{MOST_DIGITS, Real};

@@ -66,6 +66,7 @@ fn result(table: &Table, is_alone: bool) -> Markup {
     let sources = html! { dl { @for (label, text) in words::provenance(table) { dt { (label) } dd { (text) } } } };
     html! {
         @if let Some(lead) = &table.lead { p { (visible(lead)) } }
+        @if !table.sentences.is_empty() { ol { @for sentence in &table.sentences { li { (visible(sentence)) } } } }
         @if let Some(rule) = &table.rule { p.rule { (visible(rule)) } }
         @if !table.outline.is_empty() { div.rule { (outline(&table.outline)) } }
         @if let Some(plot) = &in_rows {
@@ -78,7 +79,9 @@ fn result(table: &Table, is_alone: bool) -> Markup {
         } @else if let Some(plot) = Plot::of(table) {
             figure { (svg::within_page(&plot)) }
         }
-        div.scroll tabindex="0" role="region" aria-label="Results" { (grid(table, in_rows.as_ref())) }
+        @if !table.columns.is_empty() {
+            div.scroll tabindex="0" role="region" aria-label="Results" { (grid(table, in_rows.as_ref())) }
+        }
         @if let Some(caption) = &table.caption { p.caption { (visible(caption)) } }
         @if !caveats.is_empty() { ol.notes { @for caveat in caveats { li { (caveat) } } } }
         @if let Some(check) = &table.check { p.check { (visible(check)) } }

@@ -16,8 +16,15 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     if let Some(lead) = &table.lead {
         writeln!(out, "{}\n", paragraph(lead))?;
     }
-    writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
-    writeln!(out, "| {} |", joined(views.iter().map(|view| if view.is_numeric() { "---:" } else { "---" }), " | "))?;
+    table.sentences.iter().try_for_each(|sentence| writeln!(out, "1. {}", paragraph(sentence)))?;
+    if !views.is_empty() {
+        writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
+        writeln!(
+            out,
+            "| {} |",
+            joined(views.iter().map(|view| if view.is_numeric() { "---:" } else { "---" }), " | ")
+        )?;
+    }
     for row in table.rows() {
         let cell = |view: &View| match escaped(&view.text(row)) {
             text if table.is_highlighted(row) && !text.trim().is_empty() => format!("**{}**", text.trim()),

@@ -25,17 +25,23 @@ const LONGEST_LABEL: usize = 24;
 const LINES_HEIGHT: f64 = 260.0;
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    let plot = Plot::of(table).ok_or_else(|| {
-        problem(
+    let plot = Plot::of(table);
+    if plot.is_none() && !table.columns.is_empty() {
+        return Err(problem(
             "this result has no chart",
             "Export it as HTML. The reports with a chart, if anyone is ranked, are leaderboard, medal-table, best-rank, \
              trend, rank-range, explain, sensitivity and impact.",
-        )
-    })?;
+        ));
+    }
     let (mut canvas, title) = (Canvas::default(), words::title(table));
     canvas.y = MARGIN;
     canvas.paragraph(&title, "title", 18.0);
-    canvas.chart(&plot);
+    match &plot {
+        Some(plot) => canvas.chart(plot),
+        None => {
+            table.lead.iter().chain(&table.sentences).for_each(|text| canvas.paragraph(&visible(text), "label", 13.0))
+        }
+    }
     canvas.y += 8.0;
     table.caption.iter().for_each(|caption| canvas.paragraph(&visible(caption), "caption", 13.0));
     let files = table.sources.iter().filter(|(label, _)| *label == "Source file").map(|(_, file)| file).join("; ");

@@ -85,7 +85,9 @@ pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Resu
     for text in table.given_title.iter().chain(&table.lead) {
         writeln!(out, "{}\n", paragraph(text, width))?;
     }
-    for (number, mut panel) in panels(columns.collect(), width).into_iter().enumerate() {
+    table.sentences.iter().try_for_each(|sentence| write_item(sentence, "", width, out))?;
+    let panels = if table.columns.is_empty() { Vec::new() } else { panels(columns.collect(), width) };
+    for (number, mut panel) in panels.into_iter().enumerate() {
         while room(&panel, |fitted| fitted.width) > width {
             let widest = panel
                 .iter_mut()
@@ -99,15 +101,16 @@ pub fn write(table: &Table, screen: Option<Screen>, out: &mut dyn Write) -> Resu
         }
         write_panel(table, &panel, screen.is_some_and(|screen| screen.colour), out)?;
     }
+    let mut gap = if table.columns.is_empty() && table.sentences.is_empty() { "" } else { "\n" };
     for text in table.caption.iter().chain(&table.footer()) {
-        writeln!(out, "\n{}", paragraph(text, width))?;
+        writeln!(out, "{}{}", std::mem::replace(&mut gap, "\n"), paragraph(text, width))?;
     }
-    for line in &table.outline {
-        let indent = " ".repeat(2 * line.depth + 2);
-        let text = paragraph(&line.text, width.saturating_sub(indent.len() + 2).max(NARROWEST_TEXT));
-        writeln!(out, "{indent}- {}", text.replace('\n', &format!("\n{indent}  ")))?;
-    }
-    Ok(())
+    table.outline.iter().try_for_each(|line| write_item(&line.text, &" ".repeat(2 * line.depth + 2), width, out))
+}
+
+fn write_item(text: &str, indent: &str, width: usize, out: &mut dyn Write) -> Result<()> {
+    let text = paragraph(text, width.saturating_sub(indent.len() + 2).max(NARROWEST_TEXT));
+    Ok(writeln!(out, "{indent}- {}", text.replace('\n', &format!("\n{indent}  ")))?)
 }
 
 fn paragraph(text: &str, width: usize) -> String {

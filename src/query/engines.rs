@@ -27,6 +27,11 @@ impl<'a> Engines<'a> {
         Self { database, engine, earlier_sql: None, settled: HashSet::new(), was_rust_alone: false, notes }
     }
 
+    /// The same engines, with an account of their own.
+    pub fn afresh(&self) -> Self {
+        Self::new(self.database, self.engine)
+    }
+
     /// For a result that shows its SQL, which must then give the table as it stands.
     pub fn keep_sql(&mut self) {
         self.earlier_sql.get_or_insert_default();

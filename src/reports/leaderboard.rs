@@ -79,6 +79,8 @@ impl Leaderboard {
         let rule = format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words());
         let mut layout = Layout::new(&format!("{}{per}", self.title("Leaderboard")), rule);
         let mut ranking = employees.ranking.clone();
+        let behind = context.presentation.has_chart.then(|| behind_the_result(context, &scoring, &per)).flatten();
+        ranking.steps.extend(behind.iter().flat_map(|behind| behind.employees.ranking.steps.clone()));
         let group = per
             .group()
             .map(|group| Grouping { header: group.header.clone(), label: ranking.define("team", group.label.clone()) });
@@ -107,7 +109,7 @@ impl Leaderboard {
         scoring.fails().into_iter().for_each(|fails| _ = layout.add("fails", Style::Text, fails));
         bar.into_iter().for_each(|bar| layout.chart(bar.title, who, &[bar.column]));
         if context.presentation.has_chart {
-            split_bars(context, &mut layout, &scoring, &mut ranking);
+            split_bars(context, &mut layout, behind.as_ref().unwrap_or(&scoring), &mut ranking);
         }
         layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
     }
@@ -270,6 +272,13 @@ fn own_names(rule: &Rule, per: &Per) -> Vec<&'static str> {
             .then_some("score"),
     );
     names
+}
+
+/// How a sheet works out its own result, where those steps can follow the ranking's own.
+fn behind_the_result(context: &Context, scoring: &Scoring, per: &Per) -> Option<Scoring> {
+    let employees = Some(&scoring.employees).filter(|employees| employees.repeats.is_none())?;
+    let rule = scoring.rule.behind_if_true(context, &employees.dataset, per.group())?;
+    Scoring::of_sheet(&mut context.aside(), &employees.dataset, per.group(), rule).ok()
 }
 
 /// Shows what each part adds to a weighted score, if they are few enough to tell apart in a bar.

@@ -1,5 +1,6 @@
 //! One file per report. Each builds a ranking from its arguments, and says what to print of it.
 
+pub mod audit;
 pub mod best_rank;
 pub mod best_weights;
 pub mod compare;

@@ -8,6 +8,7 @@ use crate::rule::file::{self, Setting};
 use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
 use crate::table::{Style, Table, cells};
+use crate::text::{counted, quoted};
 
 #[derive(clap::Args, Debug)]
 pub struct RuleInForce {
@@ -41,6 +42,17 @@ impl Report for RuleInForce {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.of(context, dataset)?;
+        let rule = rule.behind(dataset)?.unwrap_or(rule);
+        if let Some(result) = &rule.works_out {
+            dataset.workings.caveats.iter().for_each(|caveat| context.notes.warn(caveat));
+            let differences = rule.differences(&mut context.aside(), dataset, per.group())?;
+            if differences > 0 && dataset.workings.doubt.is_none() {
+                let rows = counted(differences, "row");
+                context
+                    .notes
+                    .warn(format!("this rule gives {rows} another score or rank than {} has.", quoted(result)));
+            }
+        }
         // A rule that cannot rank this sheet is not printed as if it could.
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let top = self.cut.top.as_ref().map(|top| match top {

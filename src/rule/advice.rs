@@ -14,6 +14,8 @@ use crate::text::{flag, grouped, listed, plain_words, quoted};
 pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
     if rule.measure == Measure::OwnResult {
         return tell_of_own_result(rule, notes);
+    } else if rule.works_out.is_some() {
+        return;
     }
     employees.account_for_gaps(effect_of_gaps(rule.measure), notes);
     let counted: Vec<&Marks> = rule.score.counted_marks().into_iter().filter_map(Part::marks).collect();

@@ -119,6 +119,7 @@ impl Rule {
         Self {
             score: score.numbered(),
             measure,
+            works_out: None,
             missing: args.missing.rule(),
             weight_unit: Fraction::ONE,
             round: args.round.map(usize::from),

@@ -1,7 +1,7 @@
 //! A score as the weighted mean of its own parts, for a search over their weights.
 
 use super::scoring::Scoring;
-use super::tree::{Combine, Part};
+use super::tree::{Combine, Part, Rule};
 use crate::error::{Result, problem, wrong_usage};
 use crate::number::Fraction;
 use crate::query::spec::{Expr, Ranking, Test};
@@ -16,7 +16,7 @@ impl Scoring {
     /// Someone who has every part ranks as the weighted mean of these does. A total is such a mean too.
     pub fn as_weighted_mean(&self) -> Result<Vec<WeightedPart>> {
         let score = &self.rule.score;
-        let combine = self.linear_combine().map_err(|obstacle| {
+        let combine = self.rule.linear_combine().map_err(|obstacle| {
             wrong_usage(format!(
                 "rank-range varies the weights of a score's own parts, and cannot where the score has {obstacle}\n  Move that into an inner part, or leave it out. For a priority order, the report sensitivity asks the same question."
             ))
@@ -51,21 +51,22 @@ impl Scoring {
         let lacks = score.counted().map(|part| !of_a_row[part].clone().present());
         Some((ranking, of_a_row[score].clone().present().and(Test::Any(lacks.collect()))))
     }
+}
 
+impl Rule {
     /// How the score's own parts combine, or else what keeps it from being in line with their weights.
-    fn linear_combine(&self) -> Result<Combine, &'static str> {
-        let rule = &self.rule;
-        let score = &rule.score;
+    pub fn linear_combine(&self) -> Result<Combine, &'static str> {
+        let score = &self.score;
         let group = score.group().ok_or("a formula of its own")?;
         let has_a_bonus = score.counted().any(|part| part.is_bonus);
-        let picks_rows = rule.rows.as_ref().is_some_and(|rows| rows.keep.is_some() || rows.combine == Combine::Median);
+        let picks_rows = self.rows.as_ref().is_some_and(|rows| rows.keep.is_some() || rows.combine == Combine::Median);
         match group.combine {
             Combine::Priority => Err("--by priority"),
             Combine::Median => Err("a median"),
             _ if group.keep.is_some() => Err("a drop, as by --best, --drop-lowest or trim"),
             _ if score.cap.is_some() || score.round.is_some() => Err("a cap or a rounding of its own"),
             _ if score.counted().any(|part| part.by_role.is_some()) => Err("weights by role"),
-            _ if has_a_bonus && rule.round.is_some() => Err("a bonus and is rounded"),
+            _ if has_a_bonus && self.round.is_some() => Err("a bonus and is rounded"),
             _ if picks_rows => Err("rows that are dropped"),
             Combine::Sum | Combine::Mean | Combine::Points => Ok(group.combine),
         }

@@ -23,8 +23,10 @@ mod trial;
 mod values;
 mod weights;
 mod words;
+mod workings;
 
 pub use bands::{Bands, Place};
+pub use formula::Rounding;
 pub use linear::WeightedPart;
 pub use options::{DirectionArg, Measure, MeasureArg, RuleArgs, ScaleBy};
 pub use priority::WorstFirst;
@@ -34,3 +36,4 @@ pub use shares::Shares;
 pub use stated::{Slots, Stated};
 pub use tree::{Part, Rule, Scale};
 pub use values::Pool;
+pub use workings::are_apart;

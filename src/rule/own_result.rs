@@ -20,6 +20,9 @@ pub fn rule(dataset: &Dataset, args: &RuleArgs, notes: &mut Notes) -> Result<Opt
         return Ok(None);
     }
     notes.drop_doubts_of_projects();
+    if let Some(doubt) = &dataset.workings.doubt {
+        notes.warn_with_advice(doubt, "`standings audit FILE` says what is odd, and whose rank it changes.");
+    }
     let is_lower_better = |column: &Column| wins == Wins::Lowest || turned.contains(column);
     let part = |column: &Column| {
         let marks = Marks::of(column.clone(), Scale::AsTyped, is_lower_better(column), args.missing.rule());

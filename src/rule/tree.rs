@@ -16,6 +16,8 @@ pub struct Rule {
     pub score: Part,
     /// What the score is called, which decides the columns of a leaderboard.
     pub measure: Measure,
+    /// The header of the sheet's own result, if this is the rule behind it.
+    pub works_out: Option<String>,
     pub missing: Missing,
     /// What a weight of 1 is called where weights are printed: 100 for a sheet's own percentages.
     pub weight_unit: Fraction,

@@ -43,6 +43,9 @@ pub fn headline(rule: &Rule) -> String {
                 listed(rule.score.inner().iter().map(|part| turned(&part.name, part.is_lower_better())), 6)
             )
         }
+        Measure::Parts if let Some(result) = &rule.works_out => {
+            format!("{first} {result} first, as the sheet works it out")
+        }
         Measure::Points | Measure::Score | Measure::Parts => format!("{first} score first"),
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn position(name: &str) -> Option<Position> {
     Some((digits.parse::<u32>().ok()?.checked_sub(1)?, column(letters)?))
 }
 
-pub(super) fn cell_name((row, column): Position) -> String {
+pub fn cell_name((row, column): Position) -> String {
     format!("{}{}", column_letters(column as usize), row as usize + 1)
 }
 

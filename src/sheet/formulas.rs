@@ -30,6 +30,20 @@ impl Formula {
         let text = text.find('=').map_or(text, |start| &text[start..]);
         Self { text: text.into(), dialect: FormulaDialect::OpenFormula, written_at }
     }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// `None` if it does not parse, or is past the parser's limits on size and depth.
+    pub fn tree(&self) -> Option<ASTNode> {
+        formualizer_parse::parse_with_dialect(&*self.text, self.dialect).ok()
+    }
+
+    /// The cells that one of its references means in the cell `at`, and their tab if it names one.
+    pub fn area<'r>(&self, reference: &'r ReferenceType, at: Position) -> Option<(Option<&'r str>, Area)> {
+        Shift { from: self.written_at, to: at }.area(reference)
+    }
 }
 
 #[derive(Default)]
@@ -73,6 +87,10 @@ impl Formulas {
         self.bytes.min(MAX_FORMULA_BYTES)
     }
 
+    pub(super) fn get(&self, at: Position) -> Option<&Formula> {
+        self.cells.get(&at)
+    }
+
     pub(super) fn has(&self, at: Position) -> bool {
         self.cells.contains_key(&at)
     }
@@ -84,7 +102,7 @@ impl Formulas {
     /// `None` for a cell with no formula, or with one that does not parse. `tab` is the name of the cell's own.
     pub(super) fn operands(&self, at: Position, tab: &str) -> Option<Operands> {
         let formula = self.cells.get(&at)?;
-        let tree = formualizer_parse::parse_with_dialect(&*formula.text, formula.dialect).ok()?;
+        let tree = formula.tree()?;
         let shift = Shift { from: formula.written_at, to: at };
         let mut operands = Operands::default();
         let mut nodes: Vec<&ASTNode> = vec![&tree];
@@ -112,13 +130,19 @@ struct Shift {
 
 impl Shift {
     fn resolved(&self, reference: &ReferenceType, own_tab: &str) -> Option<Reference> {
-        use ReferenceType::{Cell, Range, Table};
+        if let ReferenceType::Table(table) = reference {
+            return Some(in_table(table.specifier.as_ref()?));
+        }
+        Some(match self.area(reference)? {
+            (Some(tab), _) if !tab.eq_ignore_ascii_case(own_tab) => Reference::OnTab(tab.to_owned()),
+            (_, area) => Reference::Cells(area),
+        })
+    }
+
+    fn area<'r>(&self, reference: &'r ReferenceType) -> Option<(Option<&'r str>, Area)> {
+        use ReferenceType::{Cell, Range};
+        let (Cell { sheet, .. } | Range { sheet, .. }) = reference else { return None };
         let area = match *reference {
-            Cell { sheet: Some(ref tab), .. } | Range { sheet: Some(ref tab), .. }
-                if !tab.trim_start_matches('$').eq_ignore_ascii_case(own_tab) =>
-            {
-                return Some(Reference::OnTab(tab.trim_start_matches('$').to_owned()));
-            }
             Cell { row, col, row_abs, col_abs, .. } => {
                 let (row, column) = (self.row(row, row_abs)?, self.column(col, col_abs)?);
                 Area { rows: row..row + 1, columns: column..column + 1 }
@@ -140,10 +164,9 @@ impl Shift {
                 let right = end_col.and_then(|column| self.column(column, end_col_abs));
                 Area { rows: span(top, bottom), columns: span(left, right) }
             }
-            Table(ref table) => return Some(in_table(table.specifier.as_ref()?)),
             _ => return None,
         };
-        Some(Reference::Cells(area))
+        Some((sheet.as_deref().map(|tab| tab.trim_start_matches('$')), area))
     }
 
     fn row(&self, number: u32, is_fixed: bool) -> Option<usize> {
@@ -165,12 +188,15 @@ fn span(one: Option<usize>, other: Option<usize>) -> std::ops::Range<usize> {
     one.zip(other).map_or(0..Area::OPEN, |(one, other)| one.min(other)..one.max(other) + 1)
 }
 
+/// `[#This Row]`, or `@`.
+pub fn is_of_own_row(part: &TableSpecifier) -> bool {
+    matches!(part, TableSpecifier::SpecialItem(SpecialItem::ThisRow) | TableSpecifier::Row(TableRowSpecifier::Current))
+}
+
 fn in_table(specifier: &TableSpecifier) -> Reference {
-    use TableSpecifier::{Column, ColumnRange, Combination, Row};
+    use TableSpecifier::{Column, ColumnRange, Combination};
     let Combination(parts) = specifier else { return Reference::TableColumn };
-    let is_own_row = parts.iter().any(|part| {
-        matches!(**part, TableSpecifier::SpecialItem(SpecialItem::ThisRow) | Row(TableRowSpecifier::Current))
-    });
+    let is_own_row = parts.iter().any(|part| is_of_own_row(part));
     let headers = parts.iter().find_map(|part| match &**part {
         Column(header) => Some((header, header)),
         ColumnRange(first, last) => Some((first, last)),

@@ -18,13 +18,13 @@ mod table;
 mod transpose;
 mod workbook;
 
-pub use area::Area;
+pub use area::{Area, Position, cell_name};
 pub use dialect::{Dialect, decoded};
-pub use formulas::{Operands, Reference};
+pub use formulas::{Formula, Operands, Reference, is_of_own_row};
 pub use limits::MAX_ROWS;
 pub use open::Tabs;
 pub use origin::{Form, Origin};
 pub use row::Row;
 pub use tab::Tab;
 pub use table::{Frame, Orientation, Sheet};
-pub use workbook::tab_names;
+pub use workbook::{Saved, Unit, Workbook, tab_names};

@@ -36,7 +36,7 @@ impl Tabs {
         input.by_ref().take(file_kind::START_BYTES).read_to_end(&mut start).map_err(unreadable)?;
         if workbook::is_workbook(&start) {
             workbook::load(input, &mut start).map_err(unreadable)?;
-            return workbook::read(&file, &start, dialect).map(Self);
+            return workbook::read(&file, &start.into(), dialect).map(Self);
         } else if let Some(kind) = FileKind::of_start(&start, dialect) {
             return Err(kind.refusal(&file));
         } else if dialect.sheet.is_some() {

@@ -9,6 +9,8 @@ pub(super) enum Stored {
     Number,
     /// Shown, and read, in thousands or millions.
     ScaledNumber,
+    /// A fraction of a day, shown as `h:mm:ss`.
+    Duration,
     Date,
     YearlessDate,
 }

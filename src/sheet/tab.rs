@@ -43,6 +43,8 @@ pub(super) struct Extras {
     pub unsaved_formulas: Vec<Position>,
     pub hidden: Hidden,
     pub only_visible: bool,
+    /// The whole workbook, for a tab whose formulas may have to be followed.
+    pub file: Option<Arc<Vec<u8>>>,
 }
 
 impl Tab {

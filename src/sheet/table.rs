@@ -85,6 +85,11 @@ impl Sheet {
         !self.extras.formulas.is_empty()
     }
 
+    /// The workbook's bytes, if this tab has formulas.
+    pub fn file(&self) -> Option<&[u8]> {
+        self.extras.file.as_deref().map(Vec::as_slice)
+    }
+
     /// What the formula in a cell is made of, with its areas in the rows and columns that are read.
     pub fn formula(&self, line: usize, column: usize) -> Option<Operands> {
         let Form::Workbook { sheet: tab, .. } = &self.origin.form else { return None };

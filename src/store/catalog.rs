@@ -6,7 +6,7 @@ use rusqlite::types::Type;
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::quote::identifier;
-use super::{Column, Database, Dataset, Kind, OwnResult, Repeats, Spread, View, view};
+use super::{Column, Database, Dataset, Kind, OwnResult, Repeats, Spread, View, Workings, view};
 use crate::error::{Result, problem};
 use crate::files::bare_name;
 use crate::number::{Decimal, Scale};
@@ -19,6 +19,10 @@ const PERCENT_WEIGHTS: &str = "percent weights";
 const SOURCE: &str = "source";
 const RULE: &str = "rule";
 const CHOICE: &str = "choice";
+const OWN_RULE: &str = "own rule";
+const CAVEAT: &str = "own rule's caveat";
+const OBSTACLE: &str = "own rule's obstacle";
+const DOUBT: &str = "own result's doubt";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
@@ -82,6 +86,12 @@ impl Database {
                 more_sources: facts(SOURCE)?.into_iter().map(PathBuf::from).collect(),
                 choices: facts(CHOICE)?,
                 rule: facts(RULE)?.pop(),
+                workings: Workings {
+                    rule: facts(OWN_RULE)?.pop(),
+                    caveats: facts(CAVEAT)?,
+                    obstacle: facts(OBSTACLE)?.pop(),
+                    doubt: facts(DOUBT)?.pop(),
+                },
                 excused: excused
                     .query_map([id], |row| Ok((count(row, 0)?, positions(row, 1)?.into())))?
                     .collect::<Result<_, _>>()?,
@@ -134,6 +144,7 @@ impl Database {
             choices: Vec::new(),
             rule: None,
             excused: Default::default(),
+            workings: Workings::default(),
         };
         let shape = fill(&mut dataset)?;
         // Dropped last: reusing its pages now would mean copying each into the journal.
@@ -149,15 +160,35 @@ impl Database {
     }
 
     pub fn record_choices(&self, dataset: &mut Dataset, choices: Vec<String>) -> Result<()> {
-        for choice in &choices {
-            self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![dataset.id, CHOICE, choice])?;
-        }
+        choices.iter().try_for_each(|choice| self.record_fact(dataset, CHOICE, choice))?;
         dataset.choices = choices;
         Ok(())
     }
 
     pub fn record_rule(&self, dataset: &Dataset, text: &str) -> Result<()> {
-        Ok(self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![dataset.id, RULE, text]).map(drop)?)
+        self.record_fact(dataset, RULE, text)
+    }
+
+    pub fn record_workings(&self, dataset: &mut Dataset, workings: Workings) -> Result<()> {
+        let Workings { rule, caveats, obstacle, doubt } = &workings;
+        let facts = [
+            (OWN_RULE, rule.as_slice()),
+            (CAVEAT, caveats),
+            (OBSTACLE, obstacle.as_slice()),
+            (DOUBT, doubt.as_slice()),
+        ];
+        for (name, values) in facts {
+            values.iter().try_for_each(|value| self.record_fact(dataset, name, value))?;
+        }
+        dataset.workings = workings;
+        Ok(())
+    }
+
+    fn record_fact(&self, dataset: &Dataset, name: &str, value: &str) -> Result<()> {
+        Ok(self
+            .connection
+            .execute("INSERT INTO _facts VALUES (?, ?, ?)", params![dataset.id, name, value])
+            .map(drop)?)
     }
 
     /// Names and medals are stored once, so the check could not tell that another program had changed them.
@@ -176,7 +207,7 @@ impl Database {
         let rules = rules.into_iter().filter_map(|(fact, rule)| Some((fact, rule?.name().into())));
         let percent = dataset.has_percent_weights.then(|| (PERCENT_WEIGHTS, "".into()));
         for (fact, value) in sources.chain(rules).chain(percent) {
-            self.connection.execute("INSERT INTO _facts VALUES (?, ?, ?)", params![id, fact, value])?;
+            self.record_fact(dataset, fact, &value)?;
         }
         if let Some(OwnResult { column, wins }) = dataset.result {
             self.connection

@@ -194,6 +194,20 @@ pub struct Dataset {
     /// The text of the rule file that was stored with it.
     pub rule: Option<String>,
     pub excused: Excused,
+    pub workings: Workings,
+}
+
+/// What a sheet showed of how its own result is worked out. An export may hold all of it.
+#[derive(Clone, Debug, Default)]
+pub struct Workings {
+    /// As the text of a rule file.
+    pub rule: Option<String>,
+    /// What that rule holds only as it stood in this sheet.
+    pub caveats: Vec<String>,
+    /// What kept its formula from being a rule: `E2 uses INDIRECT`.
+    pub obstacle: Option<String>,
+    /// That some of its results may be wrong, in a sentence.
+    pub doubt: Option<String>,
 }
 
 /// For the slot of each column of scores that has any, the positions of the rows that are excused from it.

@@ -20,6 +20,6 @@ mod writeback;
 
 pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
-pub use dataset::{Column, Dataset, Excused, Kind, OwnResult, Position, Repeats, Role, Spread, Wins};
+pub use dataset::{Column, Dataset, Excused, Kind, OwnResult, Position, Repeats, Role, Spread, Wins, Workings};
 pub use open::{Database, explained};
 pub use view::View;

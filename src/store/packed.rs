@@ -1,6 +1,6 @@
 //! The Rust engine's copy of a project's scores: blocks of cells as narrow as their range allows.
 
-use rusqlite::params;
+use rusqlite::{OptionalExtension, Row, params};
 
 use super::catalog::count;
 use super::{Column, Database, Dataset, Spread};
@@ -80,16 +80,25 @@ pub fn blocks(database: &Database, dataset: &Dataset, project: &Column) -> Resul
     let mut select = database.connection.prepare_cached(
         "SELECT scale, base, width, cells FROM _score_blocks WHERE dataset = ? AND slot = ? ORDER BY block",
     )?;
-    let blocks = select.query_map([dataset.id, project.slot as i64], |row| {
-        Ok(Block { scale: Scale::new(count(row, 0)?), base: row.get(1)?, width: count(row, 2)?, cells: row.get(3)? })
-    })?;
-    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
+    let blocks = select.query_map([dataset.id, project.slot as i64], read)?.collect::<Result<Vec<_>, _>>()?;
     let well_formed = blocks.iter().all(|block| matches!(block.width, 1 | 2 | 4 | 8));
     if well_formed && blocks.iter().map(Block::rows).sum::<usize>() == dataset.rows {
         Ok(blocks)
     } else {
         Err(damaged(dataset))
     }
+}
+
+/// One of them, from 0, for a dataset that has just been stored.
+pub fn block(database: &Database, dataset: &Dataset, project: &Column, number: i64) -> Result<Option<Block>> {
+    let mut select = database.connection.prepare_cached(
+        "SELECT scale, base, width, cells FROM _score_blocks WHERE dataset = ? AND slot = ? AND block = ?",
+    )?;
+    Ok(select.query_row([dataset.id, project.slot as i64, number], read).optional()?)
+}
+
+fn read(row: &Row) -> rusqlite::Result<Block> {
+    Ok(Block { scale: Scale::new(count(row, 0)?), base: row.get(1)?, width: count(row, 2)?, cells: row.get(3)? })
 }
 
 /// A project's scores in file order, in units of its scale.

@@ -35,6 +35,8 @@ pub struct Table {
     pub headings: HashMap<String, String>,
     /// What to read before the table.
     pub lead: Option<String>,
+    /// A result that people read as a list, and that has no columns.
+    pub sentences: Vec<String>,
     /// What was ranked and by which rule, in a sentence.
     pub rule: Option<String>,
     /// The rest of the rule, as a list.

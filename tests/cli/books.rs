@@ -5,7 +5,7 @@ use rust_xlsxwriter::{Formula, Workbook};
 use crate::support::Folder;
 
 /// Each tab is its name and its rows, with `|` between cells. `=B2+C2→7` is a formula and its saved value,
-/// and `{r}` in a formula is its row's number.
+/// and `{r}` in a formula is its row's number. An apostrophe makes text of a number.
 pub fn book(tabs: &[(&str, &str)]) -> Vec<u8> {
     let mut book = Workbook::new();
     for (name, rows) in tabs {
@@ -18,7 +18,7 @@ pub fn book(tabs: &[(&str, &str)]) -> Vec<u8> {
                         sheet.write(row, column, formula.set_result(value))
                     }
                     (None, Ok(number)) => sheet.write(row, column, number),
-                    (None, Err(_)) => sheet.write(row, column, cell),
+                    (None, Err(_)) => sheet.write(row, column, cell.trim_start_matches('\'')),
                 }
                 .unwrap();
             }
@@ -32,4 +32,30 @@ pub fn with_book(tabs: &[(&str, &str)]) -> Folder {
     let folder = Folder::new();
     folder.write("t.xlsx", book(tabs));
     folder
+}
+
+pub type Marks = (f64, f64, f64);
+
+pub type Score = fn(Marks) -> f64;
+
+pub const PEOPLE: [(&str, Marks); 6] = [
+    ("Ann", (82., 40., 66.)),
+    ("Bob", (58., 96., 70.)),
+    ("Cat", (74., 72., 81.)),
+    ("Dev", (35., 88., 97.)),
+    ("Eve", (91., 63., 45.)),
+    ("Flo", (50., 54., 62.)),
+];
+
+/// The rows of [`PEOPLE`], from row 2, with Care, Tidy and Help in columns B to D and then what `more` gives.
+pub fn marks(headers: &str, more: impl Fn(Marks) -> String) -> String {
+    let rows = PEOPLE.map(|(name, (a, b, c))| format!("{name}|{a}|{b}|{c}|{}\n", more((a, b, c))));
+    format!("Name|Care|Tidy|Help|{headers}\n{}", rows.concat())
+}
+
+/// The same with one cell, such as `E3`, replaced.
+pub fn changed(rows: &str, cell: &str, content: &str) -> String {
+    let mut cells: Vec<Vec<&str>> = rows.lines().map(|line| line.split('|').collect()).collect();
+    cells[cell[1..].parse::<usize>().unwrap() - 1][usize::from(cell.as_bytes()[0] - b'A')] = content;
+    cells.iter().map(|row| row.join("|") + "\n").collect()
 }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking, in its helpers too")]
 
+mod audit;
 mod batches;
 mod books;
 mod charts;
@@ -13,6 +14,7 @@ mod defend;
 mod docs;
 mod export;
 mod file_kinds;
+mod formulas;
 mod identity;
 mod import_medals;
 mod import_scores;
@@ -31,6 +33,7 @@ mod oracle_rules;
 mod oracle_trees;
 mod own_result;
 mod own_rule;
+mod properties_formulas;
 mod properties_games;
 mod properties_medals;
 mod properties_reading;

@@ -21,6 +21,6 @@ mod verdict;
 
 pub use headers::says_score;
 pub use profile::Profile;
-pub use result::{Proof, Says};
+pub use result::{Proof, Says, says};
 pub use roles::{Roles, roles_of};
 pub use series::Series;

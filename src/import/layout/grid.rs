@@ -151,6 +151,11 @@ impl<'a> Grid<'a> {
         self.sheet.source(column)
     }
 
+    /// The workbook's bytes, if this tab has formulas.
+    pub fn file(&self) -> Option<&[u8]> {
+        self.sheet.file()
+    }
+
     pub fn has_a_weight_or_maximum(&self, column: usize) -> bool {
         let below = self.rows_ahead().iter().take(5).filter(|row| RuleLabel::of_row(row).is_some());
         self.rule_rows.iter().map(|(_, row)| row).chain(below).any(|row| is_number(row.cell(column)))

@@ -1,6 +1,7 @@
 //! Score sheets, with a row per employee or a row per employee and project.
 
 pub mod excused;
+mod line_map;
 mod long;
 mod own_rule;
 mod pivot;
@@ -17,6 +18,7 @@ use crate::number::Decimal;
 use crate::sheet::Row;
 use crate::store::{Column, Database, Dataset, NewDataset, Refusal, Role};
 use crate::text::{counted, listed, quoted, single_spaced};
+pub use line_map::LineMap;
 
 /// Returns the dataset, and its contents in words.
 pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Result<(Dataset, String)> {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::excused::Excusals;
 use super::own_rule::{OwnRule, Source};
 use super::repeats::{RepeatWatch, Repeated};
-use super::{refused, write_name};
+use super::{LineMap, refused, write_name};
 use crate::error::Result;
 use crate::import::Import;
 use crate::import::columns::maximums::MaximumColumn;
@@ -15,7 +15,7 @@ use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_m
 use crate::import::words::Words;
 use crate::notes::Notes;
 use crate::number::Decimal;
-use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Position, Repeats, Role, View};
+use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Repeats, Role, View};
 use crate::text::{counted, flag, listed, quoted};
 
 pub fn import(
@@ -74,7 +74,9 @@ pub fn import(
         |batcher, columns| lock().run(maximums, batcher, columns),
         settle,
     )?;
-    lock().warn_of_fractions(&dataset);
+    let mut feed = feed.into_inner().unwrap_or_else(PoisonError::into_inner);
+    feed.warn_of_fractions(&dataset);
+    feed.import.lines = Some(feed.lines);
     Ok(dataset)
 }
 
@@ -225,28 +227,5 @@ impl Contents {
                 "{header} has {numbers} among its words and is no project. If it is one, add {choice}, with --levels or --na for the words."
             ));
         }
-    }
-}
-
-/// Each stored row's line, as runs of rows that are equally far apart.
-#[derive(Default)]
-struct LineMap {
-    /// How many lines apart, and how many rows.
-    runs: Vec<(u32, u32)>,
-    last_line: usize,
-}
-
-impl LineMap {
-    fn add(&mut self, line: usize) {
-        let step = (line - std::mem::replace(&mut self.last_line, line)) as u32;
-        match self.runs.last_mut() {
-            Some((last_step, rows)) if *last_step == step => *rows += 1,
-            _ => self.runs.push((step, 1)),
-        }
-    }
-
-    fn line(&self, position: Position) -> usize {
-        let steps = self.runs.iter().flat_map(|&(step, rows)| std::iter::repeat_n(step as usize, rows as usize));
-        steps.take(position.index() + 1).sum()
     }
 }

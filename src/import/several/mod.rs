@@ -17,7 +17,7 @@ use crate::files::{file_name, is_standard_input};
 use crate::limits::MB;
 use crate::notes::Notes;
 use crate::sheet::tab_names;
-use crate::store::{Database, Dataset, Kind, NewDataset};
+use crate::store::{Database, Dataset, Kind, NewDataset, Workings};
 use crate::text::{counted, made_distinct};
 
 /// Each option that an error offers is tried by reading the files again, which must stay quick.
@@ -114,12 +114,14 @@ impl<'a> Sources<'a> {
         let of_part =
             |part: &Part| part.dataset.choices.iter().map(|choice| format!("{}: {choice}", part.label)).collect_vec();
         let choices = parts.iter().flat_map(of_part).collect();
+        let workings = shared_workings(&parts);
         let mut dataset = if kind == Kind::Scores {
             scores::store(parts, database, new, notes)
         } else {
             medals::store(&parts, database, new, notes)
         }?;
         database.record_choices(&mut dataset, choices)?;
+        database.record_workings(&mut dataset, workings)?;
         let source = dataset
             .columns
             .last()
@@ -130,5 +132,17 @@ impl<'a> Sources<'a> {
             source.unwrap_or_default()
         ));
         Ok(dataset)
+    }
+}
+
+/// The rule that all of the tables have, if they have one, and each one's doubts.
+fn shared_workings(parts: &[Part]) -> Workings {
+    let each = || parts.iter().map(|part| &part.dataset.workings);
+    let doubt = |part: &Part| Some(format!("in {}, {}", part.label, part.dataset.workings.doubt.as_ref()?));
+    Workings {
+        rule: each().map(|workings| &workings.rule).all_equal_value().ok().cloned().flatten(),
+        caveats: each().flat_map(|workings| &workings.caveats).unique().cloned().collect(),
+        obstacle: each().find_map(|workings| workings.obstacle.clone()),
+        doubt: Some(parts.iter().filter_map(doubt).join(" And ")).filter(|doubts| !doubts.is_empty()),
     }
 }

@@ -61,6 +61,7 @@ impl Report for Explain {
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
         let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.of(context, dataset)?;
+        let rule = rule.behind_if_true(context, dataset, per.group()).unwrap_or(rule);
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let employees = &scoring.employees;
         let subject = self.who.as_ref().map(|who| Subject::find(context, &scoring, who, per.group())).transpose()?;

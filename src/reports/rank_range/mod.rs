@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use crate::contest::{Context, PerArg, parse_top};
+use crate::contest::{Context, Grouping, PerArg, parse_top};
 use crate::error::{Result, problem};
 use crate::notes::Notes;
 use crate::number::Fraction;
@@ -78,18 +78,8 @@ impl Report for RankRange {
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let mut rule = Rule::of(dataset, &[], self.measure.by, &self.rule, &mut Notes::default())?;
-        if let Some(result) = dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
-            let fact = format!(
-                "{} has no weights to vary, so these ranks are by the projects, and may differ from its own.",
-                quoted(&result.header)
-            );
-            context.notes.warn_with_advice(&fact, "Give its weights with --weight.");
-        }
-        if rule.measure != Measure::OwnResult || dataset.column(Role::Result).is_some() {
-            rule = Rule::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
-        }
         let per = self.per.of(context, dataset)?;
+        let rule = self.weighted_rule(context, dataset, per.group())?;
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
         let employees = &scoring.employees;
         let terms = scoring.as_weighted_mean()?;
@@ -168,6 +158,31 @@ impl Report for RankRange {
 }
 
 impl RankRange {
+    /// A sheet's own result has no weights, but the rule behind it may.
+    fn weighted_rule(&self, context: &mut Context, dataset: &Dataset, group: Option<&Grouping>) -> Result<Rule> {
+        let rule = Rule::of(dataset, &[], self.measure.by, &self.rule, &mut Notes::default())?;
+        let has_weights = |rule: &Rule| rule.linear_combine().is_ok() && rule.score.counted().count() > 1;
+        if let Some(behind) = rule.behind_if_true(context, dataset, group).filter(has_weights) {
+            // For what it has to say.
+            Rule::of(dataset, &[], self.measure.by, &self.rule, &mut context.notes)?;
+            return Ok(behind);
+        }
+        match dataset.column(Role::Result) {
+            None if rule.measure == Measure::OwnResult => return Ok(rule),
+            Some(result) if rule.measure == Measure::OwnResult => {
+                let fact = format!(
+                    "{} has no weights to vary, so these ranks are by the projects, and may differ from its own.",
+                    quoted(&result.header)
+                );
+                let audit =
+                    dataset.workings.doubt.as_ref().map_or("", |_| " `standings audit FILE` says what is odd in it.");
+                context.notes.warn_with_advice(&fact, &format!("Give its weights with --weight.{audit}"));
+            }
+            _ => {}
+        }
+        Rule::of_projects(dataset, &[], self.measure.by, &self.rule, &mut context.notes)
+    }
+
     /// Each group's ranked members, and those of them who were asked about.
     fn groups(
         &self,

@@ -32,6 +32,22 @@ impl Setting {
         Self { key: key.to_toml_key(), value: value.to_string(), comment: "" }
     }
 
+    pub fn number(key: &str, value: &Fraction) -> Self {
+        Self::plain(key, number(value))
+    }
+
+    pub fn missing(missing: Missing) -> Self {
+        Self::text("missing", if missing == Missing::Zero { "zero" } else { "last" })
+    }
+
+    pub fn is(&self, key: &str) -> bool {
+        self.key == key
+    }
+
+    pub fn is_no_scale(&self) -> bool {
+        self.pair() == Self::text("scale", "none").pair()
+    }
+
     pub fn flag(key: &str, is_set: bool) -> Option<Self> {
         is_set.then(|| Self::plain(key, true))
     }
@@ -71,7 +87,7 @@ pub fn write(rule: &Rule, others: Vec<Setting>) -> Vec<String> {
     match &rule.bands {
         Some(Bands::ByScore(bands)) => {
             lines.extend([String::new(), "[bands]".into()]);
-            lines.extend(bands.iter().map(|band| Setting::plain(&band.name, number(&band.bound)).line()));
+            lines.extend(bands.iter().map(|band| Setting::number(&band.name, &band.bound).line()));
         }
         Some(Bands::ByShare(bands)) => {
             lines.extend([String::new(), "[quotas]".into()]);
@@ -92,7 +108,7 @@ fn top(rule: &Rule) -> Vec<Setting> {
     let settings = [
         (rule.measure == Measure::Priority).then(|| Setting::text("by", "priority")),
         Setting::list("project", in_turn.iter().map(|part| &part.name)),
-        Some(missing(rule.missing).meaning("\"last\" leaves a missing score out, and \"zero\" reads it as 0")),
+        Some(Setting::missing(rule.missing).meaning("\"last\" leaves a missing score out, and \"zero\" reads it as 0")),
         rule.least_scores.map(|least| Setting::plain("min-scores", least).meaning("with fewer, someone is unranked")),
         Setting::list("require", rule.gates.iter().map(|gate| &gate.condition)),
         by_role.map(|weights| Setting::text("weights-by", &weights.column.header)),
@@ -112,16 +128,12 @@ fn table(part: &Part, path: &str, rule: &Rule, lines: &mut Vec<String>) {
     // A table's own keys come before the tables inside it, so to keep their order all parts are one or the other.
     let are_all_innermost = part.inner().iter().all(|part| part.inner().is_empty());
     for inner in part.inner().iter().filter(|part| part.counts() || rule.measure != Measure::OwnResult) {
-        // Headers match in any letter case, and keys in one.
-        let name =
-            if KEYS.split(' ').contains(&inner.name.as_str()) { capitalised(&inner.name) } else { inner.name.clone() };
+        let key = part_key(&inner.name);
         if are_all_innermost {
             let pairs = settings(inner, rule).iter().map(Setting::pair).join(", ");
-            lines.push(
-                Setting::plain(&name, if pairs.is_empty() { "{}".into() } else { format!("{{ {pairs} }}") }).line(),
-            );
+            lines.push(if pairs.is_empty() { format!("{key} = {{}}") } else { format!("{key} = {{ {pairs} }}") });
         } else {
-            table(inner, &format!("{path}.{}", name.to_toml_key()), rule, lines);
+            table(inner, &format!("{path}.{key}"), rule, lines);
         }
     }
 }
@@ -132,7 +144,7 @@ fn settings(part: &Part, rule: &Rule) -> Vec<Setting> {
         Value::Marks(marks) => settings.extend(of_marks(marks, rule).into_iter().flatten()),
         Value::Formula(worked) => {
             settings.push(Setting::text("formula", &worked.formula.text));
-            settings.extend((worked.missing != rule.missing).then(|| missing(worked.missing)));
+            settings.extend((worked.missing != rule.missing).then(|| Setting::missing(worked.missing)));
             settings.extend(worked.repeats.map(|repeats| Setting::text("repeats", repeats)));
         }
         Value::Group(group) => {
@@ -142,7 +154,7 @@ fn settings(part: &Part, rule: &Rule) -> Vec<Setting> {
     }
     settings.extend(Setting::flag("bonus", part.is_bonus));
     settings.extend(Setting::flag("never-drop", part.is_never_dropped));
-    settings.extend(part.cap.as_ref().map(|cap| Setting::plain("cap", number(cap))));
+    settings.extend(part.cap.as_ref().map(|cap| Setting::number("cap", cap)));
     settings.extend(part.round.map(|decimals| Setting::plain("round", decimals)));
     settings
 }
@@ -164,7 +176,7 @@ fn weight(part: &Part) -> Option<Setting> {
 fn of_marks(marks: &Marks, rule: &Rule) -> [Option<Setting>; 6] {
     let scale = match &marks.scale {
         Scale::AsTyped => marks.column().and_then(|column| column.out_of).map(|_| Setting::text("scale", "none")),
-        Scale::OutOf(most) => Some(Setting::plain("out-of", number(most))),
+        Scale::OutOf(most) => Some(Setting::number("out-of", most)),
         Scale::Range(Ends { worst, best }) => {
             Some(Setting::text("range", format!("{}..{}", digits(worst), digits(best))))
         }
@@ -180,7 +192,7 @@ fn of_marks(marks: &Marks, rule: &Rule) -> [Option<Setting>; 6] {
         scale,
         marks.within.as_ref().map(|column| Setting::text("within", &column.header)),
         Setting::flag("lower-better", marks.is_lower_better),
-        (marks.missing != rule.missing || may_inherit).then(|| missing(marks.missing)),
+        (marks.missing != rule.missing || may_inherit).then(|| Setting::missing(marks.missing)),
         marks.repeats.map(|repeats| Setting::text("repeats", repeats)),
     ]
 }
@@ -192,7 +204,7 @@ fn of_rows(rows: &Rows) -> Vec<Setting> {
     ];
     settings.extend(rows.keep.map(keep));
     settings.extend((rows.least > 1).then(|| Setting::plain("at-least", rows.least)));
-    settings.extend((rows.missing == Missing::Zero).then(|| missing(rows.missing)));
+    settings.extend((rows.missing == Missing::Zero).then(|| Setting::missing(rows.missing)));
     settings
 }
 
@@ -208,14 +220,16 @@ fn keep(keep: Keep) -> Setting {
     }
 }
 
-fn missing(missing: Missing) -> Setting {
-    Setting::text("missing", if missing == Missing::Zero { "zero" } else { "last" })
+/// Headers match in any letter case, and keys in one, so a part can be told from a key of its name.
+pub fn part_key(name: &str) -> String {
+    if KEYS.split(' ').contains(&name) { capitalised(name) } else { name.into() }.to_toml_key()
 }
 
-/// Every digit, or else a fraction.
-fn digits(number: &Fraction) -> String {
+/// Every digit, or else a fraction if that is short enough to be read back.
+pub fn digits(number: &Fraction) -> String {
     let (top, bottom) = number.parts();
-    if number.rounded(18) == *number { number.trimmed(18) } else { format!("{top}/{bottom}") }
+    let is_long = top.bits().max(bottom.bits()) > 96;
+    if number.rounded(18) == *number || is_long { number.trimmed(18) } else { format!("{top}/{bottom}") }
 }
 
 /// In quotes, unless TOML's own numbers hold it.

@@ -31,6 +31,7 @@ impl Lowering<'_, '_> {
     fn number(&mut self, term: &Term, is_reached: &Test) -> Result<Expr> {
         Ok(match term {
             Term::Number(number) => Expr::number(number.clone()),
+            Term::Nothing => Expr::Missing,
             Term::Column(column) => self.employees.score_if(column, self.missing),
             Term::Part(index) => self.parts[*index].clone(),
             Term::Arithmetic(left, Operator::Over, right) => {
@@ -78,6 +79,7 @@ impl Lowering<'_, '_> {
                 let place = values.pop().unwrap_or(Expr::Missing).rounded_up();
                 Expr::Largest(values.into_iter().map(|value| value.times(&sign)).collect(), place.into()).times(&sign)
             }
+            Function::N => all()?.remove(0).or_zero(),
             Function::Abs => size(all()?.remove(0)),
             Function::If => {
                 let holds = self.test(&arguments[0], is_reached)?.as_number();

@@ -20,6 +20,8 @@ pub struct Formula {
 #[derive(Clone, Debug)]
 pub enum Term {
     Number(Fraction),
+    /// `""`, which is no value.
+    Nothing,
     Column(Column),
     /// One of the formula's own parts, from 0.
     Part(usize),
@@ -34,7 +36,7 @@ pub enum Term {
     Call(Function, Vec<Term>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rounding {
     Nearest,
     /// Away from zero.
@@ -58,13 +60,15 @@ pub enum Function {
     Or,
     Not,
     IsBlank,
+    /// A value, or 0 for none.
+    N,
     Abs,
 }
 
 impl Term {
     fn inner(&self) -> Vec<&Self> {
         match self {
-            Self::Number(_) | Self::Column(_) | Self::Part(_) | Self::Holds(..) => Vec::new(),
+            Self::Number(_) | Self::Nothing | Self::Column(_) | Self::Part(_) | Self::Holds(..) => Vec::new(),
             Self::Power(inner, _) | Self::Round(inner, ..) => vec![inner],
             Self::Arithmetic(left, _, right) | Self::Compare(left, _, right) => vec![left, right],
             Self::Real(_, arguments) | Self::Call(_, arguments) => arguments.iter().collect(),

@@ -12,7 +12,7 @@ use crate::text::{grouped, quoted, suggestion};
 
 const MOST_CHARACTERS: usize = 4_000;
 const MOST_BRACKETS: i32 = 30;
-const FUNCTIONS: &str = "SUM AVERAGE MEDIAN MIN MAX COUNT LARGE SMALL IF AND OR NOT ISBLANK ABS ROUND ROUNDUP ROUNDDOWN \
+const FUNCTIONS: &str = "SUM AVERAGE MEDIAN MIN MAX COUNT LARGE SMALL IF AND OR NOT ISBLANK N ABS ROUND ROUNDUP ROUNDDOWN \
     SQRT LN EXP POWER GEOMEAN";
 /// Stands for a name in brackets, which a spreadsheet's own parser would take for a table's.
 const REFERENCE: &str = "_reference_";
@@ -96,6 +96,7 @@ impl Reader {
                     Flaw::new(format!("{} is past the limit of a number", quoted(digits)), "Use at most 30 digits.")
                 })
             }
+            ASTNodeType::Literal(LiteralValue::Text(text)) if text.is_empty() => Ok(Term::Nothing),
             ASTNodeType::Literal(LiteralValue::Text(text)) => Err(Flaw::new(
                 format!("the text {} stands where a number is needed", quoted(text)),
                 "Text can only be compared with a column, as in [Team]=\"Red\". For grades, use [bands].",
@@ -162,8 +163,12 @@ impl Reader {
 
     fn holds(&self, column: &ASTNode, text: &ASTNode) -> Option<Term> {
         let ASTNodeType::Literal(LiteralValue::Text(text)) = &text.node_type else { return None };
-        let Ok(Term::Column(column)) = self.term(column) else { return None };
-        (text.is_empty() || !column.holds_numbers()).then(|| Term::Holds(column, text.to_string()))
+        match self.term(column).ok()? {
+            Term::Column(column) if text.is_empty() || !column.holds_numbers() => {
+                Some(Term::Holds(column, text.to_string()))
+            }
+            other => text.is_empty().then(|| Term::Call(Function::IsBlank, vec![other])),
+        }
     }
 
     fn call(&self, name: &str, nodes: &[ASTNode]) -> Result<Term, Flaw> {
@@ -188,6 +193,7 @@ impl Reader {
             }
             ("IF", [_, _] | [_, _, _]) => Term::Call(Function::If, each()?),
             ("NOT", [_]) => Term::Call(Function::Not, each()?),
+            ("N", [_]) => Term::Call(Function::N, each()?),
             ("ABS", [_]) => Term::Call(Function::Abs, each()?),
             ("ISBLANK", [value]) => match self.term(value)? {
                 Term::Column(column) => Term::Holds(column, String::new()),

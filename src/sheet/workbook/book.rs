@@ -6,6 +6,7 @@ use calamine::{SheetType, SheetVisible};
 
 use super::cells::Cells;
 use super::faults::{check_size, guarded};
+use super::names::Names;
 use super::xml::{Archive, find_part};
 use super::{archive, ods, xls, xlsx};
 use crate::error::Result;
@@ -28,7 +29,7 @@ pub struct Tab {
 enum Source<'a> {
     Xlsx(Box<xlsx::Workbook<'a>>),
     Xls(Box<xls::Workbook<'a>>),
-    Ods(Vec<Cells>),
+    Ods(Vec<Cells>, Names),
 }
 
 pub struct Book<'a> {
@@ -61,8 +62,18 @@ impl<'a> Book<'a> {
             let book = xlsx::Workbook::open(archive, bytes)?;
             return Ok((tabs(book.sheets()), Source::Xlsx(Box::new(book)), shared_text));
         }
-        let (tabs, sheets) = ods::read(&mut archive)?.into_iter().unzip();
-        Ok((tabs, Source::Ods(sheets), 0))
+        let (sheets, names) = ods::read(&mut archive)?;
+        let (tabs, sheets) = sheets.into_iter().unzip();
+        Ok((tabs, Source::Ods(sheets, names), 0))
+    }
+
+    /// They can be taken once.
+    pub fn take_names(&mut self) -> Result<Names> {
+        guarded(self.file, || match &mut self.source {
+            Source::Xlsx(book) => book.names(),
+            Source::Xls(book) => Ok(book.names()),
+            Source::Ods(_, names) => Ok(std::mem::take(names)),
+        })
     }
 
     pub fn shown(&self) -> Vec<usize> {
@@ -75,7 +86,7 @@ impl<'a> Book<'a> {
         let mut cells = guarded(self.file, || match &mut self.source {
             Source::Xlsx(book) => book.read(name, Cells::beside(held)),
             Source::Xls(book) => book.read(index, name, Cells::beside(held)),
-            Source::Ods(sheets) => Ok(std::mem::take(&mut sheets[index])),
+            Source::Ods(sheets, _) => Ok(std::mem::take(&mut sheets[index])),
         })?;
         cells.unsaved_formulas.sort_unstable();
         Ok(cells)

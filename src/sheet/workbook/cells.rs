@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use calamine::Data;
 
@@ -52,7 +53,7 @@ impl Excess {
 
 #[derive(Default)]
 pub struct Cells {
-    rows: BTreeMap<u32, Row>,
+    pub rows: BTreeMap<u32, Row>,
     row_bytes: usize,
     /// The memory of the other sheets that are held.
     other_bytes: usize,
@@ -156,7 +157,7 @@ impl Cells {
         }
     }
 
-    pub fn into_tab(mut self, mut origin: Origin, only_visible: bool) -> Tab {
+    pub fn into_tab(mut self, mut origin: Origin, only_visible: bool, file: &Arc<Vec<u8>>) -> Tab {
         let likeness = self.likeness();
         self.fill_merged();
         let excess = self.excess.map(|excess| excess.refusal(&origin));
@@ -177,7 +178,8 @@ impl Cells {
             self.hidden.leave_out(&mut rows);
         }
         let Self { formulas, unsaved_formulas, hidden, .. } = self;
-        let extras = Extras { formulas, unsaved_formulas, hidden, only_visible };
+        let file = (!formulas.is_empty()).then(|| file.clone());
+        let extras = Extras { formulas, unsaved_formulas, hidden, only_visible, file };
         Tab { origin, likeness, rows, rest: None, extras: extras.into(), excess }
     }
 

@@ -5,7 +5,8 @@ use crate::sheet::row::{Row, Stored};
 use crate::text::{column_letters, listed, quoted};
 
 pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<Doubt> {
-    let has_values = |row: &Row| (0..row.width()).any(|column| row.stored(column) != Stored::Text);
+    let has_values =
+        |row: &Row| (0..row.width()).any(|column| !matches!(row.stored(column), Stored::Text | Stored::Duration));
     let Some(first) = rows.iter().position(has_values) else { return Vec::new() };
     // Dates or years may head the columns.
     let is_header = |row: &Row| row.filled().count() > 1;

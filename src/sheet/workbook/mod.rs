@@ -6,24 +6,29 @@ mod cells;
 mod faults;
 mod format_doubts;
 mod hidden;
+mod names;
 mod number_format;
 mod ods;
 mod ods_styles;
+mod whole;
 mod xls;
 mod xls_records;
 mod xlsx;
 mod xlsx_layout;
+mod xlsx_names;
 mod xml;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use book::Book;
 pub use book::is_workbook;
 pub use cells::RECALCULATE;
 pub use format_doubts::format_doubts;
 pub use hidden::Hidden;
+pub use whole::{Saved, Unit, Workbook};
 
 use super::dialect::Dialect;
 use super::file_kind::FileKind;
@@ -42,7 +47,7 @@ pub fn load(input: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
 }
 
 /// The tab asked for, or else the visible ones, as far as they can be held beside the first table.
-pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<Vec<Tab>> {
+pub fn read(file: &str, bytes: &Arc<Vec<u8>>, dialect: &Dialect) -> Result<Vec<Tab>> {
     let mut book = Book::open(file, bytes)?;
     let names: Vec<String> = book.tabs.iter().map(|tab| tab.name.clone()).collect();
     let shown = book.shown();
@@ -70,7 +75,7 @@ pub fn read(file: &str, bytes: &[u8], dialect: &Dialect) -> Result<Vec<Tab>> {
         held += cells.bytes() + cells.formulas.bytes();
         let others = shown.iter().filter(|&&other| other != index).map(|&other| names[other].clone());
         let form = Form::Workbook { sheet: names[index].clone(), others: others.collect() };
-        tabs.push(cells.into_tab(Origin::new(file.to_owned(), form), dialect.only_visible));
+        tabs.push(cells.into_tab(Origin::new(file.to_owned(), form), dialect.only_visible, bytes));
     }
     if tabs.is_empty() {
         return Err(problem_at(file, "the workbook has no visible sheet", "Name one with --sheet."));

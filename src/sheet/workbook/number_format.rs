@@ -87,7 +87,7 @@ impl NumberFormat {
         let is_time = *self.look(days) == Look::Time && days < 366.0;
         // The serial number of the last day of 9999.
         if is_time || moment.is_duration() || !(1.0..2_958_466.0).contains(&days) {
-            return (duration_text(days * 86_400.0), Stored::Text);
+            return (duration_text(days * 86_400.0), Stored::Duration);
         }
         let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
         self.date(&format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}"))

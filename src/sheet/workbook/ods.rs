@@ -8,6 +8,7 @@ use quick_xml::events::BytesStart;
 use super::book::Tab;
 use super::cells::{Cells, Excess};
 use super::faults::check_sheets;
+use super::names::Names;
 use super::number_format::{NumberFormat, duration_text};
 use super::ods_styles::Styles;
 use super::xml::{Archive, Node, attribute, attribute_is, find_part, walk};
@@ -17,7 +18,8 @@ use crate::sheet::formulas::Formula;
 use crate::sheet::limits::{MAX_REPEATED_CELLS, MAX_ROW_BYTES};
 use crate::sheet::row::Stored;
 
-pub fn read(archive: &mut Archive) -> Result<Vec<(Tab, Cells)>> {
+pub fn read(archive: &mut Archive) -> Result<(Vec<(Tab, Cells)>, Names)> {
+    let mut names = Names::default();
     let (mut styles, mut sheets) = (Styles::default(), Vec::new());
     if find_part(archive, "styles.xml").is_some() {
         walk(archive, "styles.xml", |node| {
@@ -34,6 +36,9 @@ pub fn read(archive: &mut Archive) -> Result<Vec<(Tab, Cells)>> {
                 let table = Table { cells: Cells::beside(held), ..Table::default() };
                 open = Some((Tab { name: attribute(tag, "name").unwrap_or_default(), is_shown }, table));
             }
+            (Node::Open("named-range" | "named-expression", tag), tab) => {
+                define(tag, tab.as_ref().map(|_| sheets.len()), &mut names)
+            }
             (Node::Close("table"), Some((_, table))) if table.skipped_depth == 0 => {
                 held += table.cells.bytes() + table.cells.formulas.bytes();
                 sheets.extend(open.take().map(|(tab, table)| (tab, table.cells)));
@@ -44,7 +49,18 @@ pub fn read(archive: &mut Archive) -> Result<Vec<(Tab, Cells)>> {
         Ok(())
     })?;
     ensure!(open.is_none() && !sheets.is_empty(), "a sheet is missing");
-    Ok(sheets)
+    Ok((sheets, names))
+}
+
+fn define(tag: &BytesStart, tab: Option<usize>, names: &mut Names) {
+    let range = attribute(tag, "cell-range-address").map(|cells: String| format!("=[{cells}]"));
+    let expression = attribute(tag, "expression").map(|text: String| match text.strip_prefix("of:=") {
+        Some(formula) => format!("={formula}"),
+        None => format!("={text}"),
+    });
+    if let Some((name, meaning)) = attribute::<String>(tag, "name").zip(range.or(expression)) {
+        names.define(&name, tab, Formula::of_ods(&meaning, (0, 0)));
+    }
 }
 
 #[derive(Default)]
@@ -130,7 +146,9 @@ impl Table {
                 attribute(tag, "value").map(|number| format.unwrap_or(&plain).number(number))
             }
             Some("date") => text("date-value").map(|iso| format.unwrap_or(&plain).date(&iso)),
-            Some("time") => text("time-value").and_then(|iso| seconds(&iso)).map(|s| (duration_text(s), Stored::Text)),
+            Some("time") => {
+                text("time-value").and_then(|iso| seconds(&iso)).map(|s| (duration_text(s), Stored::Duration))
+            }
             Some("boolean") => text("boolean-value").map(|truth| (truth.to_uppercase(), Stored::Text)),
             _ => text("string-value").filter(|text| !text.is_empty()).map(|text| (text, Stored::Text)),
         };

@@ -8,6 +8,7 @@ use calamine::{Reader, Xls, XlsError, XlsOptions};
 
 use super::cells::Cells;
 use super::faults::{PastLimit, check_sheets, check_size};
+use super::names::Names;
 use super::number_format::NumberFormat;
 use super::xls_records::{double_word, is_whole, record, records, shared_text_lengths, word};
 use crate::error::Result;
@@ -56,6 +57,28 @@ impl<'a> Workbook<'a> {
         self.values.sheets_metadata()
     }
 
+    pub fn names(&self) -> Names {
+        let mut names = Names::default();
+        for (name, meaning) in self.values.defined_names() {
+            names.define(name, None, Formula::of_excel(&self.with_quoted_tabs(meaning), (0, 0)));
+        }
+        names
+    }
+
+    /// Calamine writes a tab's name bare, whatever spaces or signs it has.
+    fn with_quoted_tabs(&self, formula: &str) -> String {
+        let mut quoted = String::new();
+        for piece in formula.split_inclusive('!') {
+            let names = self.sheets().iter().map(|sheet| sheet.name.as_str());
+            let before = |name: &str| piece.strip_suffix('!')?.strip_suffix(name);
+            match names.filter_map(|name| Some((before(name)?, name))).min_by_key(|(before, _)| before.len()) {
+                Some((before, name)) => quoted += &format!("{before}'{}'!", name.replace('\'', "''")),
+                None => quoted += piece,
+            }
+        }
+        quoted
+    }
+
     pub fn read(&mut self, index: usize, name: &str, mut cells: Cells) -> Result<Cells> {
         let Self { values: book, stream, formats, sheet_offsets } = self;
         let start = sheet_offsets.get(index).and_then(|&offset| stream.get(offset..)).context("a sheet is missing")?;
@@ -87,13 +110,14 @@ impl<'a> Workbook<'a> {
             cells.put(at, value, format_at(at).unwrap_or(&plain));
         }
         let formulas = book.worksheet_formula(name)?;
+        let merged = book.merge_cells_by_sheet_name(name)?.into_iter().filter(|area| area.start.1 == area.end.1);
+        cells.merged = merged.map(|area| (area.start.0..area.end.0 + 1, area.start.1)).collect();
         let (top, left) = formulas.start().unwrap_or_default();
         for (row, column, text) in formulas.used_cells() {
             let at = (top + row as u32, left + column as u32);
+            let text = if text.contains('!') { &self.with_quoted_tabs(text) } else { text };
             cells.formulas.add(at, Formula::of_excel(text, at));
         }
-        let merged = book.merge_cells_by_sheet_name(name)?.into_iter().filter(|area| area.start.1 == area.end.1);
-        cells.merged = merged.map(|area| (area.start.0..area.end.0 + 1, area.start.1)).collect();
         Ok(cells)
     }
 }

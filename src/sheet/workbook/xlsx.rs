@@ -8,9 +8,10 @@ use calamine::{Reader, Xlsx};
 
 use super::cells::Cells;
 use super::faults::check_sheets;
+use super::names::Names;
 use super::number_format::NumberFormat;
-use super::xlsx_layout;
 use super::xml::{Archive, Node, TRUE, attribute, attribute_is, find_part, walk};
+use super::{xlsx_layout, xlsx_names};
 use crate::error::{Result, finished};
 
 pub struct Workbook<'a> {
@@ -50,6 +51,11 @@ impl<'a> Workbook<'a> {
 
     pub fn sheets(&self) -> &[calamine::Sheet] {
         self.values.sheets_metadata()
+    }
+
+    pub fn names(&mut self) -> Result<Names> {
+        let parts = self.values.sheets_metadata().iter().map(|sheet| self.parts.get(&sheet.name));
+        xlsx_names::read(&mut self.archive, parts.map(|part| part.map_or("", String::as_str)))
     }
 
     pub fn read(&mut self, name: &str, mut cells: Cells) -> Result<Cells> {

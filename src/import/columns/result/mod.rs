@@ -11,8 +11,8 @@ pub(super) mod league;
 mod positions;
 
 pub(super) use choice::{Sheet, find};
-pub use header::Says;
 pub(super) use header::is_headed_as_one;
+pub use header::{Says, says};
 
 use crate::store::Wins;
 

@@ -1,0 +1,98 @@
+//! Where a table lies in its workbook, whichever way up.
+
+use std::ops::Range;
+
+use super::node::Value;
+use crate::sheet::{Area, Formula, Orientation, Position, Saved, Unit, Workbook, cell_name};
+use itertools::Itertools;
+
+/// The entrants whose cells show a column's habits.
+const MOST_SAMPLED: usize = 500;
+
+/// One cell for each entrant: a column of their table, or one that runs beside it, as on another tab.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Track {
+    pub tab: usize,
+    /// The tab's column, or its row if the table lies on its side, from 0.
+    pub field: usize,
+    /// How many lines past the entrant's own.
+    pub shift: isize,
+}
+
+pub struct Place<'a> {
+    pub book: &'a Workbook<'a>,
+    pub tab: usize,
+    pub orientation: Orientation,
+    /// Each entrant's row of the tab, or their column, from 0 and rising.
+    pub lines: &'a [usize],
+}
+
+impl Place<'_> {
+    pub fn own(&self, field: usize) -> Track {
+        Track { tab: self.tab, field, shift: 0 }
+    }
+
+    pub fn position(&self, track: Track, line: usize) -> Position {
+        // A line before the first is taken for one far past the last, where there is nothing either.
+        let line = line.checked_add_signed(track.shift).map_or(u32::MAX, |line| line as u32);
+        if self.orientation == Orientation::Sideways { (track.field as u32, line) } else { (line, track.field as u32) }
+    }
+
+    /// The line and the field of a cell.
+    pub fn located(&self, (row, column): Position) -> (usize, usize) {
+        let (row, column) = (row as usize, column as usize);
+        if self.orientation == Orientation::Sideways { (column, row) } else { (row, column) }
+    }
+
+    pub fn lines_of<'r>(&self, area: &'r Area) -> &'r Range<usize> {
+        if self.orientation == Orientation::Sideways { &area.columns } else { &area.rows }
+    }
+
+    pub fn fields_of<'r>(&self, area: &'r Area) -> &'r Range<usize> {
+        if self.orientation == Orientation::Sideways { &area.rows } else { &area.columns }
+    }
+
+    pub fn has_entrant_on(&self, tab: usize, line: usize) -> bool {
+        tab == self.tab && self.lines.binary_search(&line).is_ok()
+    }
+
+    /// Whether these lines hold everyone's.
+    pub fn are_all_among(&self, lines: &Range<usize>) -> bool {
+        [self.lines.first(), self.lines.last()].into_iter().flatten().all(|line| lines.contains(line))
+    }
+
+    /// Spread from the first to the last.
+    pub fn sample(&self) -> impl Iterator<Item = usize> + Clone {
+        self.lines.iter().copied().step_by(self.lines.len().div_ceil(MOST_SAMPLED).max(1))
+    }
+
+    pub fn formula(&self, track: Track, line: usize) -> Option<&Formula> {
+        self.book.formula(track.tab, self.position(track, line))
+    }
+
+    pub fn has_formulas(&self, track: Track) -> bool {
+        self.sample().any(|line| self.formula(track, line).is_some())
+    }
+
+    pub fn value(&self, track: Track, line: usize) -> Value {
+        Value::of(self.book.saved(track.tab, self.position(track, line)))
+    }
+
+    /// That of most of its numbers.
+    pub fn unit(&self, track: Track) -> Unit {
+        let units = self.sample().filter_map(|line| match self.book.saved(track.tab, self.position(track, line)) {
+            Saved::Number(_, unit) => Some(unit),
+            _ => None,
+        });
+        units.counts().into_iter().max_by_key(|&(unit, count)| (count, unit)).map_or(Unit::Plain, |(unit, _)| unit)
+    }
+
+    pub fn name(&self, track: Track, line: usize) -> String {
+        self.name_of(track.tab, self.position(track, line))
+    }
+
+    /// `E4`, or `Weights!B2`.
+    pub fn name_of(&self, tab: usize, at: Position) -> String {
+        if tab == self.tab { cell_name(at) } else { format!("{}!{}", self.book.tab_name(tab), cell_name(at)) }
+    }
+}
