@@ -61,6 +61,16 @@ impl Output {
         Ok(destination)
     }
 
+    /// For a file each in a folder.
+    pub fn for_folder<'a>(&'a self, folder: &'a Path) -> Result<Destination<'a>> {
+        if self.output.is_some() {
+            return Err(wrong_usage(
+                "--each names the folder, so -o has nothing to name\n  Leave it out. --format chooses the files' format.",
+            ));
+        }
+        Ok(Destination { options: self, file: Some(folder), format: self.format.unwrap_or(Format::Html) })
+    }
+
     pub fn for_table(&self, db: &Path) -> Result<Destination<'_>> {
         let destination = self.for_script(db)?;
         let format = self.format.or(destination.file.map_or(Some(Format::Table), Format::of_file)).ok_or_else(|| {
@@ -98,6 +108,14 @@ impl Destination<'_> {
 
     pub fn is_text_file(&self) -> bool {
         self.file.is_some() && self.format == Format::Table
+    }
+
+    pub fn extension(&self) -> &'static str {
+        self.format.extension()
+    }
+
+    pub fn can_be_live(&self) -> bool {
+        matches!(self.format, Format::Html | Format::Xlsx)
     }
 
     pub fn has_chart(&self) -> bool {
@@ -170,6 +188,11 @@ impl Destination<'_> {
             return self.write_text(&visible_except(&String::from_utf8_lossy(&bytes), &['\n', '\t']));
         }
         self.write(|out| output::write(table, self.format, settings, out))
+    }
+
+    /// In its format, but not to its place.
+    pub fn write_into(&self, table: &Table, out: &mut dyn Write) -> Result<()> {
+        output::write(table, self.format, self.settings(), out)
     }
 
     pub fn write_text(&self, text: &str) -> Result<()> {

@@ -27,7 +27,7 @@ use crate::text::{listed, quoted};
 pub struct Common {
     /// Choose who competes, with =, !=, <, <=, > or >=. Repeatable: all must hold, but = on one column gives alternatives
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
-    conditions: Vec<Condition>,
+    pub conditions: Vec<Condition>,
     /// Who answers
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
@@ -41,7 +41,7 @@ pub struct Common {
     #[command(flatten)]
     presentation: PresentationArgs,
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
     /// What a rule says about reading a file, where the dataset is stored already.
     #[arg(skip)]
     past_reading: Reading,
@@ -75,10 +75,15 @@ impl Common {
             rule.reading.implied_by(rule.stated.rule.file.as_deref())
         };
         self.reading = rule.reading.overridden_by(std::mem::take(&mut self.reading));
-        self.presentation.noun = self.presentation.noun.take().or(rule.noun);
+        self.take_words(rule.noun);
         self.labels.title = self.labels.title.take().or(rule.title);
         print_notes(&notes);
         Ok(())
+    }
+
+    /// Unless others were typed.
+    pub fn take_words(&mut self, noun: Option<String>) {
+        self.presentation.noun = self.presentation.noun.take().or(noun);
     }
 
     /// The options here that a rule file can state.
@@ -192,6 +197,7 @@ impl<'a> Job<'a> {
         notes.append(engines.into_notes(audience != Audience::Programs));
         unused.iter().try_for_each(|dataset| self.destination.spare_sources(dataset))?;
         let mut published = notes.published();
+        let used = used.into_iter().unique_by(|(part, dataset)| (*part, dataset.name.clone())).collect_vec();
         for (part, dataset) in &used {
             self.destination.spare_sources(dataset)?;
             let file = listed(dataset.sources().map(|source| bare_name(source)), 12);
@@ -207,8 +213,8 @@ impl<'a> Job<'a> {
             table.rule = Some(table.rule.into_iter().chain(choices).join(" "));
         }
         table.notes = published;
-        if let Some((_, dataset)) = used.first().filter(|_| *show_sql && self.is_in_memory) {
-            let data = database.dump(dataset)?;
+        if *show_sql && self.is_in_memory {
+            let data = database.dump()?;
             table.sql = table.sql.map(|sql| format!("{data}\n{sql}"));
         }
         // A pager may hold the output for long, and imports wait for as long as this is open.
@@ -225,7 +231,7 @@ fn one_outline(outlines: Vec<(String, Vec<Line>)>) -> Vec<Line> {
     }
     let under_its_name = |(name, lines): (String, Vec<Line>)| {
         let inner = lines.into_iter().map(|line| Line { depth: line.depth + 1, ..line });
-        [Line { depth: 0, text: format!("in {}", quoted(&name)) }].into_iter().chain(inner)
+        [Line { depth: 0, text: name }].into_iter().chain(inner)
     };
-    outlines.into_iter().flat_map(under_its_name).collect()
+    outlines.into_iter().filter(|(_, lines)| !lines.is_empty()).flat_map(under_its_name).collect()
 }

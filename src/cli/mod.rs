@@ -1,6 +1,7 @@
 //! The command line: one thin file per command, and the only place that prints.
 
 mod audit;
+mod compare;
 mod destination;
 mod drop;
 mod help;
@@ -21,6 +22,7 @@ mod rule_file;
 mod shell;
 mod show;
 mod sql;
+mod statements;
 mod usage;
 
 use std::io::{self, Write};
@@ -102,6 +104,7 @@ enum Command {
     ///
     /// Examples:
     ///   standings render sample_data/review.md -o review.html
+    ///   standings render sample_data/quarter.md --from sample_data/team.csv -o q3.html
     #[command(verbatim_doc_comment)]
     Render(render::Render),
     /// List the stored datasets

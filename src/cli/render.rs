@@ -6,7 +6,7 @@ use clap::Parser;
 
 use super::destination::{Destination, Output};
 use super::page::{Block, Page, Piece};
-use super::report::Reports;
+use super::report::{Defaults, Reports};
 use super::{show, sql, usage};
 use crate::error::{Error, Result, Special, problem, problem_at, wrong_usage};
 use crate::files::{bare_name, file_name};
@@ -23,6 +23,8 @@ pub struct Render {
     /// The document: .html, .md or .xlsx. It is written whole or not at all
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    defaults: Defaults,
 }
 
 /// What a block may hold. None of these changes a file.
@@ -53,6 +55,7 @@ impl Render {
         let (db, page, output) = (db?, page?, Output::to_file(file?));
         let destination = output.for_table(&db)?;
         destination.spare_input(&page)?;
+        let defaults = self.defaults.anchored()?;
         // From here on, every path in a block is relative to the page.
         page.parent().map_or(Ok(()), std::env::set_current_dir)?;
 
@@ -64,7 +67,7 @@ impl Render {
         let part = |piece| match piece {
             Piece::Prose(prose) => Ok(Part::Prose(prose.to_owned())),
             Piece::Block(Block { line, heading, command }) => {
-                let table = answer(&command, &db, &destination)
+                let table = answer(&command, &db, &defaults, &destination)
                     .map_err(|error| placed(error, format!("{name}, line {line}")))?;
                 Ok(Part::Result { heading: heading.unwrap_or_else(|| table.title.clone()), table: table.into() })
             }
@@ -75,7 +78,7 @@ impl Render {
     }
 }
 
-fn answer(command: &str, db: &Path, destination: &Destination) -> Result<Table> {
+fn answer(command: &str, db: &Path, defaults: &Defaults, destination: &Destination) -> Result<Table> {
     let words = shlex::split(&command.replace("\\\n", ""))
         .ok_or_else(|| problem("a quote is never closed", "Close it, or write \\' for an apostrophe."))?;
     let words = words.strip_prefix(&["standings".to_owned()]).unwrap_or(&words);
@@ -92,12 +95,15 @@ fn answer(command: &str, db: &Path, destination: &Destination) -> Result<Table> 
     let db = line.db.as_deref().unwrap_or(db);
     destination.spare_input(db)?;
     let table = match &mut line.command {
-        Question::Report(report) if !report.common().chooses_an_output() => report.table(db, destination),
+        Question::Report(report) if !report.chooses_an_output() => {
+            report.take(defaults);
+            report.table(db, destination)
+        }
         Question::Sql(sql) if !sql.output.is_given() => sql.table(db, destination),
         Question::Show(show) if !show.output.is_given() => show.table(db, destination),
         _ => Err(problem(
             "a block has no output of its own",
-            "Leave out -o, --format, --show-sql and the options for CSV.",
+            "Leave out -o, --format, --show-sql, --live, --each and the options for CSV.",
         )),
     };
     table.map_err(|error| store::explained(error, db))

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::compare::OnTwo;
 use super::destination::Destination;
 use super::job::{Common, Job};
-use super::{print_notes, progress, rule_file, stored};
+use super::{print_notes, progress, rule_file, statements, stored};
 use crate::contest::choose;
-use crate::error::{Result, problem};
-use crate::import::Sources;
+use crate::error::{Result, problem, wrong_usage};
+use crate::files::is_standard_input;
+use crate::import::{Options, Sources};
 use crate::notes::Notes;
 use crate::reports::Report;
 use crate::reports::best_rank::BestRank;
 use crate::reports::best_weights::BestWeights;
-use crate::reports::compare::Compare;
 use crate::reports::explain::Explain;
 use crate::reports::impact::Impact;
 use crate::reports::leaderboard::Leaderboard;
@@ -22,7 +23,7 @@ use crate::reports::rank_range::RankRange;
 use crate::reports::sensitivity::Sensitivity;
 use crate::reports::trend::Trend;
 use crate::rule::Slots;
-use crate::store::{Database, Dataset, NewDataset};
+use crate::store::{Database, Dataset, Kind, NewDataset};
 use crate::table::Table;
 use crate::text::{joined, quoted};
 
@@ -93,18 +94,13 @@ pub enum Reports {
     ///   standings report trend Kenya Fiji --from sample_data/games-before.csv --from sample_data/games.csv
     #[command(verbatim_doc_comment)]
     Trend(OnData<Trend>),
-    /// Who went up and who went down between two stored datasets
+    /// Who went up and who went down between two datasets, or two rules
     ///
     /// Examples:
     ///   standings report compare games-before games --by total
+    ///   standings report compare --from sample_data/kpis.csv --new-rule sample_data/review.rule --top 3
     #[command(verbatim_doc_comment)]
-    #[group(skip)]
-    Compare {
-        #[command(flatten)]
-        compare: Compare,
-        #[command(flatten)]
-        common: Common,
-    },
+    Compare(OnTwo),
 }
 
 #[derive(clap::Args)]
@@ -121,9 +117,98 @@ pub struct OnData<R: clap::Args> {
     pub common: Common,
 }
 
+/// For the blocks of a page.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "For each report that names none of its own")]
+pub struct Defaults {
+    /// A stored dataset
+    #[arg(long, value_name = "NAME")]
+    data: Vec<String>,
+    /// A file to read into memory. Repeatable
+    #[arg(long, value_name = "FILE", conflicts_with = "data")]
+    from: Vec<PathBuf>,
+    /// A rule file. Repeatable
+    #[arg(long, value_name = "FILE")]
+    rule: Vec<PathBuf>,
+}
+
+impl Defaults {
+    /// With paths that hold in any folder.
+    pub fn anchored(&self) -> Result<Self> {
+        if self.from.iter().chain(&self.rule).any(|file| is_standard_input(file)) {
+            return Err(wrong_usage("each block reads its files again, so none can be standard input"));
+        }
+        let anchored = |files: &[PathBuf]| files.iter().map(std::path::absolute).collect::<Result<_, _>>();
+        Ok(Self { data: self.data.clone(), from: anchored(&self.from)?, rule: anchored(&self.rule)? })
+    }
+
+    fn give_rule(&self, slots: Option<Slots>) {
+        if let Some(slots) = slots.filter(|slots| slots.rule.rule.is_empty()) {
+            slots.rule.rule.clone_from(&self.rule);
+        }
+    }
+}
+
+pub fn read_files(
+    kinds: &[Kind],
+    files: &[PathBuf],
+    options: &Options,
+    database: &Database,
+    new: NewDataset,
+    notes: &mut Notes,
+) -> Result<Dataset> {
+    Sources::open(kinds, files, options, progress::of_reading)
+        .and_then(|sources| sources.store(database, new, notes))
+        .map_err(|error| Sources::mended(error, kinds, files, options))
+}
+
 impl Reports {
     pub fn run(mut self, db: &Path) -> Result<()> {
-        self.common().clone().deliver(db, |destination| self.table(db, destination))
+        let common = self.common().clone();
+        if let Some(folder) = self.folder() {
+            let destination = common.output.for_folder(&folder)?;
+            return statements::write(&self.table(db, &destination)?, &folder, &destination);
+        }
+        common.deliver(db, |destination| {
+            if self.is_live() && !destination.can_be_live() {
+                return Err(wrong_usage("--live makes a workbook or a page\n  Add -o FILE.xlsx or -o FILE.html."));
+            }
+            self.table(db, destination)
+        })
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        if let Self::Explain(explain) = self { explain.report.each.clone() } else { None }
+    }
+
+    fn is_live(&self) -> bool {
+        matches!(self, Self::Leaderboard(leaderboard) if leaderboard.report.live)
+    }
+
+    pub fn chooses_an_output(&self) -> bool {
+        self.common().chooses_an_output() || self.is_live() || self.folder().is_some()
+    }
+
+    /// Fills in the data and the rule where none is named.
+    pub fn take(&mut self, defaults: &Defaults) {
+        match self {
+            Self::LeastProductive(report) => report.take(defaults),
+            Self::Leaderboard(report) => report.take(defaults),
+            Self::Sensitivity(report) => report.take(defaults),
+            Self::BestRank(report) => report.take(defaults),
+            Self::MedalTable(report) => report.take(defaults),
+            Self::BestWeights(report) => report.take(defaults),
+            Self::Explain(report) => report.take(defaults),
+            Self::RankRange(report) => report.take(defaults),
+            Self::Impact(report) => report.take(defaults),
+            Self::Trend(report) => report.take(defaults),
+            Self::Compare(report) => {
+                if !report.names_its_data() {
+                    (report.data, report.from) = (defaults.data.clone(), defaults.from.clone());
+                }
+                defaults.give_rule(Some(report.compare.slots()));
+            }
+        }
     }
 
     pub fn common(&self) -> &Common {
@@ -138,7 +223,7 @@ impl Reports {
             | Self::RankRange(OnData { common, .. })
             | Self::Impact(OnData { common, .. })
             | Self::Trend(OnData { common, .. })
-            | Self::Compare { common, .. } => common,
+            | Self::Compare(OnTwo { common, .. }) => common,
         }
     }
 
@@ -154,22 +239,18 @@ impl Reports {
             Self::RankRange(report) => report.table(db, destination),
             Self::Impact(report) => report.table(db, destination),
             Self::Trend(report) => report.table(db, destination),
-            Self::Compare { compare, common } => {
-                let rule_files = compare.contest.rule.rule.clone();
-                let rule = rule_file::read(&rule_files)?;
-                Job::new(common, db, destination, &[], Some(&compare.contest.method.sizes), &rule_files)?;
-                let database = stored(db)?;
-                let latest = database.dataset(&compare.new)?;
-                follow_for_stored(common, rule, compare.slots(), &latest)?;
-                let job = Job::new(common, db, destination, &[], Some(&compare.contest.method.sizes), &rule_files)?;
-                job.finish(database, Notes::default(), |context| compare.run(context))
-            }
+            Self::Compare(report) => report.table(db, destination),
         }
     }
 }
 
 /// With no `--rule`, the one that was stored with the dataset holds.
-fn follow_for_stored(common: &mut Common, mut rule: rule_file::Options, slots: Slots, dataset: &Dataset) -> Result<()> {
+pub fn follow_for_stored(
+    common: &mut Common,
+    mut rule: rule_file::Options,
+    slots: Slots,
+    dataset: &Dataset,
+) -> Result<()> {
     if let Some(text) = dataset.rule.clone().filter(|_| slots.rule.rule.is_empty()) {
         let mut notes = Notes::default();
         notes.info(format!("By the rule that is stored with {}.", quoted(&dataset.name)));
@@ -189,9 +270,14 @@ impl<R: Report> OnData<R> {
             self.report.slots().map(|slots| self.common.follow(rule, slots, None)).transpose()?;
             let options = self.job(db, destination, &other_files)?.data_options;
             let database = Database::in_memory()?;
-            let dataset = Sources::open(R::KINDS, &self.from, &options, progress::of_reading)
-                .and_then(|sources| sources.store(&database, NewDataset::scratch_of(first, others), &mut notes))
-                .map_err(|error| Sources::mended(error, R::KINDS, &self.from, &options))?;
+            let dataset = read_files(
+                R::KINDS,
+                &self.from,
+                &options,
+                &database,
+                NewDataset::scratch_of(first, others),
+                &mut notes,
+            )?;
             (database, vec![dataset])
         } else {
             // Wrong usage is said before a database is missed.
@@ -204,6 +290,13 @@ impl<R: Report> OnData<R> {
         };
         self.job(db, destination, &other_files)?
             .finish(database, notes, |context| self.report.run_on(context, &datasets))
+    }
+
+    fn take(&mut self, defaults: &Defaults) {
+        if self.data.is_empty() && self.from.is_empty() {
+            (self.data, self.from) = (defaults.data.clone(), defaults.from.clone());
+        }
+        defaults.give_rule(self.report.slots());
     }
 
     fn job<'a>(&'a self, db: &'a Path, destination: &'a Destination, other_files: &[PathBuf]) -> Result<Job<'a>> {

@@ -164,8 +164,10 @@ impl Selection {
         let mut ranking = Ranking::of(dataset);
         let test = Test::All(tests);
         ranking.keep(test.clone());
-        let words =
-            [quoted(&dataset.name)].into_iter().chain((!said.is_empty()).then(|| said.join(" and "))).join(" where ");
+        let words = [quoted(&dataset.name)]
+            .into_iter()
+            .chain((!said.is_empty()).then(|| said.iter().unique().join(" and ")))
+            .join(" where ");
         Ok(Self { ranking, test, words })
     }
 

@@ -48,7 +48,7 @@ pub struct Provenance {
     pub used: Vec<(&'static str, Dataset)>,
     /// Those that were read and gave nothing. An export does not name them, but must spare their files.
     pub unused: Vec<Dataset>,
-    /// The rule of each score sheet, by the sheet's name.
+    /// The rule of each score sheet, under a heading that tells it from the others'.
     pub outlines: Vec<(String, Vec<Line>)>,
 }
 
@@ -83,12 +83,13 @@ impl<'a> Context<'a> {
     }
 
     /// A column whose values the result will hold.
-    pub(super) fn column_to_print<'d>(&self, dataset: &'d Dataset, name: &str) -> Result<&'d Column> {
+    pub fn column_to_print<'d>(&self, dataset: &'d Dataset, name: &str) -> Result<&'d Column> {
         let column = columns::find(dataset, name)?;
         if self.presentation.must_hide(self.database(), dataset, column)? {
             let header = quoted(&column.header);
+            let flag = if self.presentation.args.anonymise { "--anonymise" } else { "--each" };
             return Err(wrong_usage(format!(
-                "{header} names people, so --anonymise cannot print it\n  Leave out one of the two."
+                "{header} names people, so {flag} cannot print it\n  Leave out one of the two."
             )));
         }
         Ok(column)

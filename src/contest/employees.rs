@@ -26,7 +26,7 @@ impl MissingArg {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Missing {
     /// Leave it out of a value; in a priority order, it sorts after every number
     #[default]

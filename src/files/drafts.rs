@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// While this lives, Ctrl-C removes the file.
+/// While this lives, Ctrl-C removes the file or the folder.
 pub struct Unfinished(PathBuf);
 
 impl Unfinished {
@@ -45,7 +45,7 @@ fn watch() {
         }
         let paths = paths();
         for path in paths.iter().rev() {
-            fs::remove_file(path).ok();
+            fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).ok();
         }
         signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as i32).ok();
     });

@@ -1,11 +1,13 @@
 //! Files and paths: how they are named, read as text, and written whole or not at all.
 
 mod drafts;
+mod folder;
 mod paths;
 mod text;
 mod writing;
 
 pub use drafts::Unfinished;
+pub use folder::{file_names, write_all};
 pub use paths::{bare_name, behind_links, file_name, is_standard_input, unreadable};
 pub use text::read_text;
 pub use writing::{buffered, write_whole};

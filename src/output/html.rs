@@ -9,6 +9,7 @@ use super::plot::{Plot, group_column};
 use super::prose::Prose;
 use super::{Part, View, marks, svg, words};
 use crate::error::Result;
+use crate::table::live::Live;
 use crate::table::{Line, Shape, Table};
 use crate::text::visible;
 
@@ -16,7 +17,8 @@ const MOST_BARS: usize = 2_000;
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     let title = words::title(table);
-    page(&title, html! { h1 { (title) } (result(table, true)) }, out)
+    let script = if let Some(Live::Page(data)) = &table.live { Some(data) } else { None };
+    page(&title, html! { h1 { (title) } (result(table, true)) }, script, out)
 }
 
 pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Result<()> {
@@ -32,22 +34,32 @@ pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Resul
             }
         }
     };
-    page(&visible(title), body, out)
+    page(&visible(title), body, None, out)
 }
 
-fn page(title: &str, body: Markup, out: &mut dyn Write) -> Result<()> {
+/// `live` is the data of a page that has a script.
+fn page(title: &str, body: Markup, live: Option<&serde_json::Value>, out: &mut dyn Write) -> Result<()> {
+    let scripts = if live.is_some() { "; script-src 'unsafe-inline'" } else { "" };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                meta http-equiv="Content-Security-Policy" content={ "default-src 'none'; style-src 'unsafe-inline'; img-src data:" (scripts) };
                 link rel="icon" href="data:,";
                 title { (title) }
                 style { (PreEscaped(svg::STYLE)) (PreEscaped(include_str!("page.css"))) }
             }
-            body { main { (body) } }
+            body {
+                main { (body) }
+                @if let Some(data) = live {
+                    style { (PreEscaped(include_str!("live.css"))) }
+                    // With no `<` in it, no text can end the element.
+                    script #live type="application/json" { (PreEscaped(data.to_string().replace('<', "\\u003c"))) }
+                    script { (PreEscaped(include_str!("live.js"))) }
+                }
+            }
         }
     };
     Ok(writeln!(out, "{}", page.into_string())?)
@@ -132,7 +144,7 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
             thead { tr { @for (at, column) in table.columns.iter().enumerate() {
                 th scope="col" class=[class(at, None)] { (words::heading(table, column)) }
                 @if let Some(plot) = bar_after(at) {
-                    th.bar aria-hidden="true" { @if plot.shape == Shape::Intervals { span { (extent.0) } span { (extent.1) } } }
+                    th.bar aria-hidden="true" { @if plot.shape != Shape::Bars { span { (extent.0) } span { (extent.1) } } }
                 }
             } } }
             tbody { @for row in table.rows() {

@@ -6,6 +6,8 @@ use super::plot::{Item, MARKED, PALETTE, Plot};
 use crate::table::Shape;
 
 pub const HEIGHT: usize = 16;
+const UP: u32 = PALETTE[0];
+const DOWN: u32 = PALETTE[5];
 
 pub fn rgb(colour: u32) -> String {
     format!("#{colour:06x}")
@@ -37,6 +39,14 @@ pub fn of(plot: &Plot, item: &Item, extent: (f64, f64)) -> Markup {
                 line.range x1=(x(best)) x2=(x(worst)) y1=(middle) y2=(middle) stroke=(colour) {}
                 @if let Some(&Some(rank)) = item.values.get(1) { circle.actual cx=(x(rank)) cy=(middle) r="3.5" {} }
             }
+            Shape::Moves => {
+                line.grid x1="0" x2="100%" y1=(middle) y2=(middle) {}
+                @if let [Some(old), Some(new)] = item.values[..] {
+                    line.move x1=(x(old)) x2=(x(new)) y1=(middle) y2=(middle) stroke=(rgb(if new < old { UP } else { DOWN })) {}
+                }
+                @if let Some(old) = item.values[0] { circle.old cx=(x(old)) cy=(middle) r="3.5" {} }
+                @if let Some(new) = item.values[1] { circle.actual cx=(x(new)) cy=(middle) r="4.5" {} }
+            }
             Shape::Methods | Shape::Lines => {
                 line.grid x1="0" x2="100%" y1=(middle) y2=(middle) {}
                 @for &rank in &ranks { circle.other cx=(x(rank)) cy=(middle) r="3" {} }
@@ -53,6 +63,9 @@ pub fn key(plot: &Plot) -> Vec<(&'static str, Option<u32>, &str)> {
             plot.series.iter().map(|series| ("■", Some(series.colour), series.name.as_str())).collect()
         }
         Shape::Intervals => vec![("●", None, "Rank"), ("▬", Some(PALETTE[0]), "From best to worst")],
+        Shape::Moves => {
+            vec![("○", None, "Before"), ("●", None, "After"), ("▬", Some(UP), "Up"), ("▬", Some(DOWN), "Down")]
+        }
         Shape::Methods => vec![("●", Some(PALETTE[0]), "Best method"), ("○", None, "Other methods")],
         Shape::Bars | Shape::Lines => Vec::new(),
     }

@@ -43,6 +43,19 @@ impl Format {
         matches!(self, Self::Html | Self::Xlsx | Self::Svg)
     }
 
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Table => "txt",
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Json => "json",
+            Self::Markdown => "md",
+            Self::Html => "html",
+            Self::Xlsx => "xlsx",
+            Self::Svg => "svg",
+        }
+    }
+
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "txt" => Some(Self::Table),

@@ -88,7 +88,10 @@ impl Plot {
 
     /// A mark for each of the table's first rows, to stand in that row.
     pub fn in_rows(table: &Table, most: usize) -> Option<Self> {
-        let chart = table.chart.as_ref().filter(|chart| matches!(chart.shape, Shape::Bars | Shape::Intervals))?;
+        let chart = table
+            .chart
+            .as_ref()
+            .filter(|chart| matches!(chart.shape, Shape::Bars | Shape::Intervals | Shape::Moves))?;
         Self::of_rows(table, &drawable(table, chart).take(most).collect_vec())
     }
 
@@ -112,6 +115,9 @@ impl Plot {
             let figure = match (chart.shape, &texts[..]) {
                 (Shape::Intervals, [best, rank, worst]) if best != worst => format!("{rank} ({best}–{worst})"),
                 (Shape::Intervals, [_, rank, _]) => rank.clone(),
+                (Shape::Moves, [old, new]) => {
+                    [old, new].map(|rank| if rank.is_empty() { "–" } else { rank }).join(" → ")
+                }
                 (Shape::Methods, [best, ranks @ ..]) => {
                     let winner = ranks.iter().position(|rank| rank == best).map_or("", |at| &series[at].name);
                     format!("{best} · {winner}")

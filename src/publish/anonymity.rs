@@ -11,7 +11,7 @@ use crate::text::fold;
 impl Presentation {
     /// Whether `--anonymise` must keep a column's values out: IDs, names, addresses, or managers who are in the sheet.
     pub fn must_hide(&self, database: &Database, dataset: &Dataset, column: &Column) -> Result<bool> {
-        if !self.args.anonymise || column.holds_numbers() {
+        if !(self.args.anonymise || self.names_no_others) || column.holds_numbers() {
             return Ok(false);
         }
         if matches!(column.role, Role::Id | Role::Name) {

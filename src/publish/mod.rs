@@ -36,6 +36,8 @@ pub struct Presentation {
     pub audience: Audience,
     /// Whether the format draws a chart, which may need numbers of its own.
     pub has_chart: bool,
+    /// Whether each one gets their own rows, in which no one else may be named.
+    pub names_no_others: bool,
     /// Whether the report has added the columns of `--show`.
     pub has_shown: bool,
     sheets: Sheets,

@@ -1,26 +1,22 @@
-//! Who went up and who went down between two stored datasets.
+//! Who went up and who went down between two datasets, or two rules.
 
 use itertools::Itertools;
 
 use super::layout::Layout;
 use super::lineup::{Contest, ContestArgs};
-use crate::contest::{Condition, Context, Entry, Shown};
+use crate::contest::{Condition, Context, Entry, Shown, parse_top};
 use crate::error::{Result, problem};
-use crate::query::spec::{Aggregate, Cut, Expr, Key, Query, Rank, Ranking};
-use crate::rule::Slots;
-use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table};
+use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Query, Rank, Ranking, Test, Top};
+use crate::rule::{Place, RuleArgs, Slots};
+use crate::store::{Dataset, Kind, Repeats};
+use crate::table::{Shape, Style, Table};
 use crate::text::{fold, listed, quoted};
 
 #[derive(clap::Args, Debug)]
 pub struct Compare {
-    /// The earlier dataset
-    old: String,
-    /// The later dataset, of the same kind
-    pub new: String,
-    /// For score sheets, the projects that count (default: all of each sheet's)
-    #[arg(value_name = "PROJECT")]
-    projects: Vec<String>,
+    /// Show those of rank N or better on either side. 10% is that share of the ranked
+    #[arg(long, value_name = "N", value_parser = parse_top)]
+    top: Option<Top>,
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
     #[arg(long)]
     dense: bool,
@@ -34,6 +30,14 @@ pub struct Compare {
     pub contest: ContestArgs,
 }
 
+pub struct Side {
+    pub dataset: Dataset,
+    pub conditions: Vec<Condition>,
+    /// Its own, with its file's name.
+    pub rule: Option<(String, RuleArgs)>,
+    pub repeats: Option<Repeats>,
+}
+
 /// A row for each entrant. Of each pair, the old value is first.
 struct Pairs {
     ranking: Ranking,
@@ -42,6 +46,9 @@ struct Pairs {
     names: [Expr; 2],
     ranks: [Expr; 2],
     values: [Expr; 2],
+    bands: [Expr; 2],
+    /// Whether they make the cut on either side.
+    is_shown: Test,
     code: Expr,
 }
 
@@ -50,43 +57,74 @@ impl Compare {
         Slots { report: "compare", top: None, dense: Some(&mut self.dense), per: None, rule: &mut self.contest.rule }
     }
 
-    pub fn run(&self, context: &mut Context) -> Result<Table> {
-        let datasets = [context.database().dataset(&self.old)?, context.database().dataset(&self.new)?];
-        let conditions = [&self.old_where, &self.new_where].map(|own| [context.terms.conditions, own].concat());
+    pub fn tells_sides_apart(&self) -> bool {
+        !self.old_where.is_empty() || !self.new_where.is_empty()
+    }
+
+    /// `given` are the old side and the new.
+    pub fn run(&self, context: &mut Context, given: &[Side], projects: &[String]) -> Result<Table> {
+        let datasets = [0, 1].map(|side| given[side].dataset.clone());
+        let conditions =
+            [0, 1].map(|side| [&given[side].conditions[..], [&self.old_where, &self.new_where][side]].concat());
         let entries = [0, 1].map(|side| Entry { dataset: &datasets[side], conditions: &conditions[side], group: None });
-        let (sides, rule) = self.contest.contests(context, &entries, &self.projects)?;
-        let mut layout = Layout::new(
-            "Comparison",
-            format!("From {} to {}: {rule}; a positive change is up.", sides[0].words, sides[1].words),
-        );
+        let (sides, rule) = match given.iter().any(|side| side.rule.is_some()) {
+            true => self.contest.under_two_rules(context, &entries, given, projects)?,
+            false => self.contest.contests(context, &entries, projects)?,
+        };
+        let who = if sides[0].words == sides[1].words {
+            sides[0].words.clone()
+        } else {
+            format!("From {} to {}", sides[0].words, sides[1].words)
+        };
+        let cut = self.top.as_ref().map(|top| format!("; those in the top {top} on either side")).unwrap_or_default();
+        let mut layout = Layout::new("Comparison", format!("{who}: {rule}{cut}; a positive change is up."));
         let has_codes = sides[0].code.is_some();
-        let pairs = Pairs::of(&sides, self.dense);
+        let mut pairs = Pairs::of(&sides, self.dense, self.top.as_ref());
         pairs.check(context, &datasets)?;
+        pairs.ranking.keep(pairs.is_shown);
 
         let is_new = pairs.rows[1].clone().exceeds(Expr::whole(0));
         let latest = |[old, new]: [Expr; 2]| is_new.clone().then_else(new, old);
         let labels = ["old", "new"].map(Expr::text);
         let sheets = sides.iter().filter_map(Contest::employees).zip(labels.clone()).collect_vec();
         layout.show(Shown::across(context, &sheets, [labels, pairs.ids.clone(), pairs.names.clone()].map(latest))?);
-        layout.add_entrant(datasets[0].kind, latest(pairs.ids), latest(pairs.names));
+        let who = layout.add_entrant(datasets[0].kind, latest(pairs.ids), latest(pairs.names));
         let [old_rank, new_rank] = pairs.ranks.clone();
         let [old_value, new_value] = pairs.values;
-        layout.add("old_rank", Style::Exact, old_rank.clone());
-        layout.add("new_rank", Style::Exact, new_rank.clone());
+        let ranks = [("old_rank", &old_rank), ("new_rank", &new_rank)]
+            .map(|(name, rank)| layout.add(name, Style::Exact, rank.clone()));
+        layout.shaped_chart(Shape::Moves, "Rank before and after", who, &ranks);
         layout.add("change", Style::Exact, old_rank - new_rank);
         layout.add("old_value", Style::Derived, old_value);
         layout.add("new_value", Style::Derived, new_value);
         layout.add_code(has_codes.then_some(pairs.code));
+        if sides.iter().any(|side| side.bands.is_some()) {
+            ["old_band", "new_band"].into_iter().zip(pairs.bands).for_each(|(name, band)| layout.add_last(name, band));
+        }
         layout.fill(context, pairs.ranking, vec![Key::highest(pairs.rows[1].clone()), Key::lowest(latest(pairs.ranks))])
     }
 }
 
 impl Pairs {
-    fn of(sides: &[Contest], dense: bool) -> Self {
+    fn of(sides: &[Contest], dense: bool, top: Option<&Top>) -> Self {
         // The new side comes first, so that file order is its order.
         let parts = sides.iter().zip([0, 1]).rev().map(|(side, is_new)| {
             let mut ranking = side.ranking.clone();
-            let rank = ranking.rank(Rank { cut: Cut { dense, top: None }, ..side.rank.clone() });
+            let [ahead, behind, size] = ["ahead", "behind", "size"].map(Name::new);
+            let needed = |name| (top.is_some() || side.bands.is_some()).then_some(name);
+            let cut = Cut { dense, top: None };
+            let rank = ranking.rank(Rank {
+                cut,
+                ahead: needed(ahead),
+                behind: needed(behind),
+                size: needed(size),
+                ..side.rank.clone()
+            });
+            let band = side.bands.as_ref().map_or(Expr::text(""), |(bands, rule)| {
+                let better = if rule.is_reversed() { behind } else { ahead }.into();
+                bands.of(&Place { score: side.value.clone(), better, size: size.into() }, rule.wins)
+            });
+            let is_in = top.map_or(Expr::whole(1), |top| top.admits(&rank, &size.into()).as_number());
             (
                 ranking,
                 [
@@ -97,13 +135,15 @@ impl Pairs {
                     rank,
                     side.value.clone(),
                     side.code.clone().unwrap_or(Expr::text("")),
+                    band,
+                    is_in,
                 ],
             )
         });
-        let (mut ranking, [is_new, key, id, name, rank, value, code]) =
-            Ranking::stack(["is_new", "who", "id", "name", "rank", "value", "code"], parts.collect());
+        let (mut ranking, [is_new, key, id, name, rank, value, code, band, is_in]) =
+            Ranking::stack(["is_new", "who", "id", "name", "rank", "value", "code", "band", "is_in"], parts.collect());
         let on = [0, 1].map(|side| is_new.clone().is(Expr::whole(side)));
-        let (rows, ids, names, ranks, values, code) = ranking.combine(|entrant| {
+        let (rows, ids, names, ranks, values, code, bands, is_in) = ranking.combine(|entrant| {
             entrant.by("who", key.clone());
             entrant.by("unknown", key.present().then_else(Expr::whole(0), Expr::Position));
             let mut pair = |words: [&'static str; 2], value: &Expr, otherwise: Expr| {
@@ -115,14 +155,25 @@ impl Pairs {
             let ids = pair(["old_id", "new_id"], &id, Expr::text(""));
             let names = pair(["old_name", "new_name"], &name, Expr::text(""));
             let ranks = pair(["old_rank", "new_rank"], &rank, Expr::Missing);
+            let bands = pair(["old_band", "new_band"], &band, Expr::text(""));
             let rows =
                 [0, 1].map(|side| entrant.add(["old_rows", "new_rows"][side], Aggregate::Count(on[side].clone())));
             let only =
                 |side: usize| Aggregate::Last { value: on[side].clone().then(value.clone()), order: Expr::Position };
             let values = [0, 1].map(|side| entrant.add(["old_value", "new_value"][side], only(side)));
-            (rows, ids, names, ranks, values, entrant.add("code", Aggregate::Most(code)))
+            (
+                rows,
+                ids,
+                names,
+                ranks,
+                values,
+                entrant.add("code", Aggregate::Most(code)),
+                bands,
+                entrant.add("is_in", Aggregate::Most(is_in)),
+            )
         });
-        Self { ranking, rows, ids, names, ranks, values, code }
+        let is_shown = if top.is_some() { is_in.is(Expr::whole(1)) } else { Test::ALWAYS };
+        Self { ranking, rows, ids, names, ranks, values, code, bands, is_shown }
     }
 
     /// Refuses a name that two share, and warns of pairs that look wrong.

@@ -14,7 +14,7 @@ use crate::text::{capitalised, made_distinct};
 const PLAIN_NAMES: &str = "rank employee country code group total average percentile score members gold silver bronze \
     points population period value change method query step project minimum remaining left scores decided_by tied \
     orderings median selected old_rank new_rank old_value new_value official_rank gold_weight silver_weight \
-    bronze_weight best worst proven in_top ratio improbability band fails counted reachable parent";
+    bronze_weight best worst proven in_top ratio improbability band old_band new_band fails counted reachable parent";
 const HEADINGS: [(&str, &str); 10] = [
     ("id", "ID"),
     ("gdp", "GDP"),
@@ -42,6 +42,13 @@ pub struct Layout {
 pub struct Aside(usize);
 
 pub struct Asides(Vec<Values>);
+
+impl Asides {
+    /// With one row alone.
+    pub fn row(&self, row: usize) -> Self {
+        Self(self.0.iter().map(|values| values.take(&[row as u32])).collect())
+    }
+}
 
 impl std::ops::Index<Aside> for Asides {
     type Output = Values;
@@ -75,6 +82,13 @@ impl Layout {
     pub fn add_as_named(&mut self, name: &str, style: Style, value: Expr) -> ColumnId {
         self.outputs.push(Output { name: name.into(), value, decimals: style.decimals() });
         self.table.add(name, style)
+    }
+
+    /// The same, for values that a spreadsheet goes on to calculate with.
+    pub fn add_finely(&mut self, name: &str, style: Style, value: Expr) -> &mut Column {
+        self.outputs.push(Output { name: name.into(), value, decimals: Style::Exact.decimals() + 2 });
+        let column = self.table.add(name, style);
+        &mut self.table.columns[column.index()]
     }
 
     /// Gives a column its heading in words.
@@ -126,6 +140,7 @@ impl Layout {
 
     /// Adds a column of text that follows those of `--show`, which were released before it.
     pub fn add_last(&mut self, name: &str, value: Expr) {
+        self.heading(name, &capitalised(&name.replace('_', " ")));
         self.shown.push(Shown { header: name.into(), style: Style::Text, value });
     }
 

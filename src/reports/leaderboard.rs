@@ -1,11 +1,11 @@
 //! Everyone in order, or the teams that they form.
 
-use super::Report;
 use super::layout::Layout;
+use super::{Report, live};
 use crate::contest::{Context, CutArgs, Grouping, Per, PerArg};
 use crate::error::{Result, wrong_usage};
 use crate::publish::Audience;
-use crate::query::spec::{Aggregate, Combination, Expr, Key, Name, Rank, Ranking, Test, Top};
+use crate::query::spec::{Aggregate, Combination, Expr, Key, Name, Rank, Ranking, Test};
 use crate::rule::{Bands, Measure, MeasureArg, Part, Place, Pool, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind, Role};
 use crate::table::{Column, ColumnId, Style, Table};
@@ -25,6 +25,9 @@ pub struct Leaderboard {
     /// Rank a column's groups themselves, by their members' scores
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["per", "then"])]
     teams: Option<String>,
+    /// With -o FILE.xlsx, a workbook that still calculates; with -o FILE.html, a page with a slider for each weight
+    #[arg(long, conflicts_with_all = ["teams", "show_sql", "engine"])]
+    pub live: bool,
     #[command(flatten)]
     rule: RuleArgs,
 }
@@ -53,6 +56,14 @@ impl Report for Leaderboard {
         // A rule file's `per` gives way to --teams.
         let per = if self.teams.is_some() { PerArg::default() } else { self.per.clone() }.of(context, dataset)?;
         let teams = self.teams.as_ref().map(|name| Grouping::by(context, dataset, name)).transpose()?;
+        let mut rule = if self.live { live::rule(context, dataset, per.group(), rule) } else { rule };
+        // A page's script rewrites a score, so it needs one.
+        if self.live
+            && context.presentation.audience == Audience::Readers
+            && matches!(rule.measure, Measure::Average | Measure::Total)
+        {
+            rule.measure = Measure::Parts;
+        }
         let scoring = Scoring::of_sheet(context, dataset, per.group().or(teams.as_ref()), rule)?;
         match teams {
             Some(teams) => self.of_teams(context, scoring, teams),
@@ -78,7 +89,14 @@ impl Leaderboard {
         let employees = &scoring.employees;
         let rule = format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words());
         let mut layout = Layout::new(&format!("{}{per}", self.title("Leaderboard")), rule);
+        if self.live {
+            live::refuse_what_cannot_be_live(context, &scoring, &self.cut)?;
+            if context.presentation.audience == Audience::Spreadsheet {
+                return live::workbook(context, layout, &scoring, &per, self.cut.dense);
+            }
+        }
         let mut ranking = employees.ranking.clone();
+        let page = self.live.then(|| live::Page::of(context, &mut layout, &scoring, &mut ranking)).transpose()?;
         let behind = context.presentation.has_chart.then(|| behind_the_result(context, &scoring, &per)).flatten();
         ranking.steps.extend(behind.iter().flat_map(|behind| behind.employees.ranking.steps.clone()));
         let group = per
@@ -111,14 +129,16 @@ impl Leaderboard {
         if context.presentation.has_chart {
             split_bars(context, &mut layout, behind.as_ref().unwrap_or(&scoring), &mut ranking);
         }
-        layout.fill(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())
+        let (mut table, asides) =
+            layout.fill_with_asides(context, ranking, by_group.into_iter().chain([Key::lowest(rank)]).collect())?;
+        page.into_iter().for_each(|page| page.put_on(&mut table, &asides, &scoring, self.cut.dense));
+        Ok(table)
     }
 
     fn title(&self, usual: &str) -> String {
         let end = if self.rule.lowest { "Lowest" } else { "Top" };
-        match &self.cut.top {
-            Some(Top::Rank(rank)) => format!("{end} {rank}"),
-            Some(Top::Percent(share)) => format!("{end} {share}%"),
+        match self.cut.top.as_ref().filter(|_| !self.live) {
+            Some(top) => format!("{end} {top}"),
             None if self.rule.lowest => "Ranking from the lowest".into(),
             None => usual.into(),
         }

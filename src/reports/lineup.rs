@@ -3,11 +3,12 @@
 use clap::ValueEnum;
 use itertools::Itertools;
 
+use super::compare::Side;
 use crate::contest::{Context, Countries, Employees, Entry, Method, MethodArgs, Size, respellings};
 use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
 use crate::query::spec::{Expr, Rank, Ranking};
-use crate::rule::{Measure, Rule, RuleArgs, Scoring};
+use crate::rule::{Bands, Measure, Rule, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind, Role};
 use crate::text::{fold, quoted};
 
@@ -42,6 +43,8 @@ pub struct Contest {
     pub name: Expr,
     pub code: Option<Expr>,
     pub words: String,
+    /// With the rule that they are of.
+    pub bands: Option<(Bands, Rule)>,
     pub entrants: Entrants,
 }
 
@@ -51,6 +54,21 @@ pub enum Entrants {
 }
 
 impl Contest {
+    fn of_employees(Scoring { employees, rank, rule, .. }: Scoring, entry: Entry, key: Expr) -> Self {
+        Self {
+            ranking: employees.ranking.clone(),
+            value: rank.keys[0].value.clone(),
+            rank: Rank { within: entry.group.iter().map(|group| group.label.clone()).collect(), ..rank },
+            key,
+            id: employees.id(),
+            name: employees.name(),
+            code: None,
+            words: employees.words.clone(),
+            bands: rule.bands.clone().map(|bands| (bands, rule)),
+            entrants: Entrants::Employees(employees.into()),
+        }
+    }
+
     pub fn employees(&self) -> Option<&Employees> {
         if let Entrants::Employees(employees) = &self.entrants { Some(employees) } else { None }
     }
@@ -75,6 +93,49 @@ impl ContestArgs {
                 Err(problem(what, "Give medal tables alone, or score sheets alone."))
             }
         }
+    }
+
+    /// The same, where a side may have a rule of its own.
+    pub fn under_two_rules(
+        &self,
+        context: &mut Context,
+        entries: &[Entry],
+        sides: &[Side],
+        projects: &[String],
+    ) -> Result<(Vec<Contest>, String)> {
+        if entries.iter().any(|entry| entry.dataset.kind != Kind::Scores) {
+            return Err(wrong_usage(
+                "--old-rule and --new-rule are for score sheets\n  For medals, best-rank sets the methods side by side.",
+            ));
+        }
+        self.refuse_options_of_medals(context)?;
+        let datasets = entries.iter().map(|entry| entry.dataset).collect_vec();
+        let usual_repeats = context.terms.repeats;
+        let has_one_row_each =
+            usual_repeats.is_none() && datasets[0].repeats.is_none() && datasets[0].column(Role::Period).is_none();
+        let (keys, matched_by) = match datasets[0].id == datasets[1].id
+            && has_one_row_each
+            && sides.iter().all(|side| side.repeats.is_none())
+        {
+            // In one sheet, namesakes need no ID.
+            true => (vec![Expr::Position.spelled(); 2], String::new()),
+            false => employee_keys(context, &datasets).map(|(keys, by)| (keys, format!("; matched by {by}")))?,
+        };
+        let (mut contests, mut said) = (Vec::new(), Vec::new());
+        for (((&entry, side), key), when) in entries.iter().zip(sides).zip(keys).zip(["before", "after"]) {
+            let args = side.rule.as_ref().map_or(&self.rule, |(_, args)| args);
+            context.terms.repeats = side.repeats.or(usual_repeats);
+            let rule = Rule::of(entry.dataset, projects, self.by()?, args, &mut context.notes)?;
+            let scoring = Scoring::of(context, entry, rule)?;
+            let file = side.rule.as_ref().map(|(file, _)| format!(" ({file})")).unwrap_or_default();
+            context.provenance.outlines.last_mut().into_iter().for_each(|(name, _)| *name = format!("{when}{file}"));
+            said.push((when, scoring.words.clone()));
+            contests.push(Contest::of_employees(scoring, entry, key));
+        }
+        let rule =
+            said.iter().map(|(_, words)| words).all_equal_value().map(|words| format!("{words}, under two rules"));
+        let rule = rule.unwrap_or_else(|_| said.iter().map(|(when, words)| format!("{when}, {words}")).join("; "));
+        Ok((contests, rule + &matched_by))
     }
 
     fn by<T: ValueEnum + std::fmt::Display>(&self) -> Result<Option<T>> {
@@ -117,12 +178,13 @@ impl ContestArgs {
             name: countries.name.clone(),
             code: countries.code.clone(),
             words: countries.words.clone(),
+            bands: None,
             entrants: Entrants::Countries(countries.into()),
         };
         Ok((all.into_iter().zip(valuations).map(contest).collect(), rule))
     }
 
-    fn scores(&self, context: &mut Context, entries: &[Entry], projects: &[String]) -> Result<(Vec<Contest>, String)> {
+    fn refuse_options_of_medals(&self, context: &Context) -> Result<()> {
         let sizes_given =
             Size::BOTH.iter().any(|&size| self.method.sizes.is_given(size)) || context.terms.year.is_some();
         if self.method.weights.is_some()
@@ -134,31 +196,19 @@ impl ContestArgs {
                 "--weights, --all-time, --bloc, --exclude, --codes, --alias, population and GDP are for medal tables, not score sheets",
             ));
         }
+        Ok(())
+    }
+
+    fn scores(&self, context: &mut Context, entries: &[Entry], projects: &[String]) -> Result<(Vec<Contest>, String)> {
+        self.refuse_options_of_medals(context)?;
         let datasets = entries.iter().map(|entry| entry.dataset).collect_vec();
         let (keys, matched_by) = employee_keys(context, &datasets)?;
         let rules = self.rules(context, &datasets, projects)?;
-        let mut contests = Vec::new();
-        let mut said = Vec::new();
+        let (mut contests, mut said) = (Vec::new(), Vec::new());
         for ((&entry, rule), key) in entries.iter().zip(rules).zip(keys) {
             let scoring = Scoring::of(context, entry, rule)?;
-            let Scoring { employees, rank, words, .. } = scoring;
-            let within = entry.group.iter().map(|group| group.label.clone()).collect();
-            let value = rank.keys[0].value.clone();
-            let ranking = employees.ranking.clone();
-            let id = employees.id();
-            let name = employees.name();
-            contests.push(Contest {
-                ranking,
-                rank: Rank { within, ..rank },
-                value,
-                key,
-                id,
-                name,
-                code: None,
-                words: employees.words.clone(),
-                entrants: Entrants::Employees(employees.into()),
-            });
-            said.push(words);
+            said.push(scoring.words.clone());
+            contests.push(Contest::of_employees(scoring, entry, key));
         }
         // Each sheet has its own ranges, and may have its own projects and weights.
         let rule = said.iter().all_equal_value().cloned().unwrap_or_else(|_| {

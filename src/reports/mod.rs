@@ -12,6 +12,7 @@ mod layout;
 pub mod leaderboard;
 pub mod least_productive;
 mod lineup;
+mod live;
 pub mod look;
 pub mod medal_table;
 pub mod rank_range;

@@ -3,7 +3,6 @@
 use super::Report;
 use crate::contest::{Context, CutArgs, PerArg};
 use crate::error::Result;
-use crate::query::spec::Top;
 use crate::rule::file::{self, Setting};
 use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
@@ -55,14 +54,10 @@ impl Report for RuleInForce {
         }
         // A rule that cannot rank this sheet is not printed as if it could.
         let scoring = Scoring::of_sheet(context, dataset, per.group(), rule)?;
-        let top = self.cut.top.as_ref().map(|top| match top {
-            Top::Rank(rank) => rank.to_string(),
-            Top::Percent(share) => format!("{share}%"),
-        });
         let others = [
             Setting::list("where", context.terms.conditions).map(|conditions| conditions.meaning("who competes")),
             per.group().map(|group| Setting::text("per", &group.header).meaning("each value is ranked apart")),
-            top.map(|top| Setting::text("top", top)),
+            self.cut.top.as_ref().map(|top| Setting::text("top", top)),
             Setting::flag("dense", self.cut.dense),
             scoring
                 .employees

@@ -36,6 +36,7 @@ impl Gate {
 
 /// One gate, or several with `=` on one subject, which are alternatives.
 pub struct Hurdle {
+    pub gates: Vec<Gate>,
     pub words: String,
     pub is_cleared: Test,
 }
@@ -47,22 +48,21 @@ pub fn hurdles(
     employees: &Employees,
     of_part: &dyn Fn(usize) -> Expr,
 ) -> Result<Vec<Hurdle>> {
-    let mut hurdles: Vec<(&Gate, Hurdle)> = Vec::new();
+    let mut hurdles: Vec<Hurdle> = Vec::new();
     for gate in gates {
         let own = hurdle(gate, context, employees, of_part)?;
         let is_an_alternative =
             |other: &Gate| gate.sign == Sign::Is && other.sign == Sign::Is && other.subject == gate.subject;
-        match hurdles.iter_mut().find(|(other, _)| is_an_alternative(other)) {
-            Some((_, earlier)) => {
-                *earlier = Hurdle {
-                    words: format!("{} or {}", earlier.words, own.words),
-                    is_cleared: earlier.is_cleared.clone().or(own.is_cleared),
-                }
+        match hurdles.iter_mut().find(|other| is_an_alternative(&other.gates[0])) {
+            Some(earlier) => {
+                earlier.gates.push(gate.clone());
+                earlier.words += &format!(" or {}", own.words);
+                earlier.is_cleared = earlier.is_cleared.clone().or(own.is_cleared);
             }
-            None => hurdles.push((gate, own)),
+            None => hurdles.push(own),
         }
     }
-    Ok(hurdles.into_iter().map(|(_, hurdle)| hurdle).collect())
+    Ok(hurdles)
 }
 
 fn hurdle(
@@ -86,7 +86,7 @@ fn hurdle(
         Some(bound) => gate.sign.test(value.clone(), Expr::number(bound.clone())),
         None => gate.condition.test(context, &employees.dataset)?,
     };
-    Ok(Hurdle { words, is_cleared: value.present().and(holds) })
+    Ok(Hurdle { gates: vec![gate.clone()], words, is_cleared: value.present().and(holds) })
 }
 
 /// The conditions that a row does not meet, with `; ` between them.

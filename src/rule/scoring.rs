@@ -14,7 +14,7 @@ use crate::contest::{Context, Employees, Entry, Grouping, Missing, OwnRows};
 use crate::error::Result;
 use crate::query::spec::{Aggregate, Direction, Expr, Key, Query, Rank, Ranking, Test};
 use crate::store::{Column, Dataset, Wins};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 pub struct Scoring {
     pub rule: Rule,
@@ -31,7 +31,7 @@ pub struct Scoring {
     pub(super) marks: Vec<Typed>,
     shown: Vec<Expr>,
     scales: Vec<Scaled>,
-    hurdles: Vec<Hurdle>,
+    pub(super) hurdles: Vec<Hurdle>,
     /// Whether someone passes every gate, and has enough scores and rows.
     pub(super) is_admitted: Test,
 }
@@ -82,7 +82,10 @@ impl Scoring {
             .into_iter()
             .map(|part| if part.column().is_some() { &marks[part.number].value } else { &values[part] }.clone())
             .collect();
-        context.provenance.outlines.push((entry.dataset.name.clone(), words::outline(&rule, &scales, &hurdles)));
+        context
+            .provenance
+            .outlines
+            .push((format!("in {}", quoted(&entry.dataset.name)), words::outline(&rule, &scales, &hurdles)));
         let words = words::headline(&rule);
         let rank = Rank::by(Vec::new(), Test::ALWAYS);
         let mut scoring = Self {
@@ -164,12 +167,8 @@ impl Scoring {
     fn admit(&mut self, context: &mut Context) -> Result<()> {
         let mut demands = Vec::new();
         if let Some(least) = self.rule.least_scores {
-            // It counts the scores that were typed, whatever `--missing` makes of the others.
-            let rule = &self.rule;
-            let parts =
-                if rule.measure == Measure::OwnResult { rule.shown().collect() } else { rule.score.counted_marks() };
-            let columns = parts.into_iter().flat_map(Part::reads).unique_by(|read| read.column.header.clone());
-            let count = Expr::Present(columns.map(|read| self.employees.typed(&read.column)).collect());
+            let columns = self.rule.columns_to_count();
+            let count = Expr::Present(columns.iter().map(|column| self.employees.typed(column)).collect());
             demands.push((count.reaches(Expr::whole(least.into())), counted(least.into(), "score")));
         }
         if let Some((rows, (_, gathering))) = self.rule.rows.as_ref().zip(self.rows.as_ref()) {

@@ -1,5 +1,7 @@
 //! A rule as a value.
 
+use itertools::Itertools;
+
 use super::bands::Bands;
 use super::formula::Formula;
 use super::gates::{Gate, Subject};
@@ -178,6 +180,18 @@ impl Rule {
     /// Whether the list starts with the worst.
     pub fn is_reversed(&self) -> bool {
         self.lists_lowest_first && self.wins == Wins::Highest
+    }
+
+    /// Those in which `--min-scores` counts the scores that were typed, whatever `--missing` makes of the others.
+    pub fn columns_to_count(&self) -> Vec<Column> {
+        let parts =
+            if self.measure == Measure::OwnResult { self.shown().collect() } else { self.score.counted_marks() };
+        parts
+            .into_iter()
+            .flat_map(Part::reads)
+            .map(|read| read.column)
+            .unique_by(|column| column.header.clone())
+            .collect()
     }
 
     /// Every column of scores that the rule reads, once for each use.

@@ -13,6 +13,7 @@ use crate::number::Fraction;
 use crate::query::spec::{Direction, Keep};
 use crate::store::Wins;
 use crate::table::Line;
+use crate::table::live::EXCUSED;
 use crate::text::{counted, grouped, listed, shortened};
 
 /// Past this many, a part's own are counted.
@@ -72,6 +73,22 @@ pub fn outline(rule: &Rule, scales: &[Scaled], hurdles: &[Hurdle]) -> Vec<Line> 
     ];
     lines.extend(clauses.into_iter().flatten().map(|text| Line { depth: 0, text }));
     lines
+}
+
+/// What a part is, with none of the numbers that a workbook has cells for.
+pub fn kind(rule: &Rule, part: &Part) -> String {
+    let writer = Writer { rule, scales: &vec![Scaled::AsTyped; part.number + 1] };
+    let marks = part.marks().map(|marks| match marks.scale {
+        Scale::OutOf(_) | Scale::Range(_) => Marks { scale: Scale::AsTyped, ..marks.clone() },
+        _ => marks.clone(),
+    });
+    let value = marks.map_or(part.value.clone(), Value::Marks);
+    let mut details = writer.details(&Part { value, cap: None, is_bonus: part.is_extra_credit(), ..part.clone() });
+    if part.number == 0 {
+        details.extend(rule.round.map(rounded));
+        details.extend((rule.missing == Missing::Zero).then(|| format!("a blank is 0, and {EXCUSED} is left out")));
+    }
+    details.join(", ")
 }
 
 struct Writer<'a> {

@@ -2,11 +2,14 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::number::{Appearance, Currency};
+
 /// What a workbook holds behind a cell's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stored {
     Text,
     Number,
+    Money(Currency),
     /// Shown, and read, in thousands or millions.
     ScaledNumber,
     /// A fraction of a day, shown as `h:mm:ss`.
@@ -58,7 +61,16 @@ impl Row {
 
     /// Whether a workbook holds this cell as a number, so that its decimal mark is a point.
     pub fn is_stored_number(&self, column: usize) -> bool {
-        matches!(self.stored(column), Stored::Number | Stored::ScaledNumber)
+        matches!(self.stored(column), Stored::Number | Stored::Money(_) | Stored::ScaledNumber)
+    }
+
+    /// That of a cell that holds a number.
+    pub fn appearance(&self, column: usize) -> Appearance {
+        if let Stored::Money(currency) = self.stored(column) {
+            Appearance::Money(currency)
+        } else {
+            Appearance::of(self.cell(column))
+        }
     }
 
     pub(super) fn stored(&self, column: usize) -> Stored {

@@ -9,7 +9,7 @@ use super::quote::identifier;
 use super::{Column, Database, Dataset, Kind, OwnResult, Repeats, Spread, View, Workings, view};
 use crate::error::{Result, problem};
 use crate::files::bare_name;
-use crate::number::{Decimal, Scale};
+use crate::number::{Appearance, Decimal, Scale};
 use crate::text::{fold_case, is_command, listed, quoted, suggestion};
 
 /// The names in `_facts`.
@@ -19,6 +19,8 @@ const PERCENT_WEIGHTS: &str = "percent weights";
 const SOURCE: &str = "source";
 const RULE: &str = "rule";
 const CHOICE: &str = "choice";
+/// Followed by a column's position. Its value is a sample, such as `$1`.
+const APPEARANCE: &str = "appearance ";
 const OWN_RULE: &str = "own rule";
 const CAVEAT: &str = "own rule's caveat";
 const OBSTACLE: &str = "own rule's obstacle";
@@ -57,10 +59,12 @@ impl Database {
         let mut datasets = self.connection.prepare(
             "SELECT id, name, kind, source, imported_at, row_count FROM _datasets ORDER BY name COLLATE NOCASE",
         )?;
-        let mut columns = self.connection.prepare(
-            "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum, weight, out_of
-             FROM _columns LEFT JOIN _rules USING (dataset, position) WHERE dataset = ? ORDER BY position",
-        )?;
+        let mut columns = self.connection.prepare(&format!(
+            "SELECT header, role, slot, is_numeric, scale, missing, minimum, maximum, at_minimum, weight, out_of, value
+             FROM _columns LEFT JOIN _rules USING (dataset, position)
+             LEFT JOIN _facts ON _facts.dataset = _columns.dataset AND name = '{APPEARANCE}' || position
+             WHERE _columns.dataset = ? ORDER BY position"
+        ))?;
         let mut facts =
             self.connection.prepare("SELECT value FROM _facts WHERE dataset = ? AND name = ? ORDER BY rowid")?;
         let mut results = self.connection.prepare("SELECT position - 1, wins FROM _results WHERE dataset = ?")?;
@@ -221,7 +225,12 @@ impl Database {
         self.connection.execute("INSERT INTO _datasets VALUES (?, ?, ?, ?, ?, ?)", values)?;
         let mut insert = self.connection.prepare("INSERT INTO _columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         let mut insert_rule = self.connection.prepare("INSERT INTO _rules VALUES (?, ?, ?, ?)")?;
-        for (position, Column { header, role, slot, is_numeric, scale, spread, weight, out_of }) in (1..).zip(columns) {
+        for (position, Column { header, role, slot, is_numeric, scale, spread, appearance, weight, out_of }) in
+            (1..).zip(columns)
+        {
+            if *appearance != Appearance::Plain {
+                self.record_fact(dataset, &format!("{APPEARANCE}{position}"), &appearance.sample())?;
+            }
             if weight.or(*out_of).is_some() {
                 let [weight, out_of] = [weight, out_of].map(|value| value.map(|value| value.to_string()));
                 insert_rule.execute(params![id, position, weight, out_of])?;
@@ -309,6 +318,7 @@ fn column(row: &Row) -> rusqlite::Result<Column> {
             maximum: row.get(7)?,
             at_minimum: count(row, 8)?,
         },
+        appearance: row.get::<_, Option<String>>(11)?.map_or(Appearance::Plain, |sample| Appearance::of(&sample)),
         weight: decimal(row, 9)?,
         out_of: decimal(row, 10)?,
     })

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::limits::MAX_COLUMNS;
-use crate::number::{Decimal, Scale};
+use crate::number::{Appearance, Decimal, Scale};
 
 /// A row's place in its file, from 1, counting only the rows that were stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -117,6 +117,7 @@ pub struct Column {
     pub is_numeric: bool,
     pub scale: Scale,
     pub spread: Spread,
+    pub appearance: Appearance,
     /// The weight that the file gives this project: 0 or more, and `50%` is 50.
     pub weight: Option<Decimal>,
     /// The maximum that the file gives this project: 0 or more, and 0 is extra credit.
@@ -136,8 +137,18 @@ impl Column {
                 role if role.describes_a_row() => attributes.next(),
                 _ => None,
             };
-            let (scale, spread) = (Scale::WHOLE, Spread::default());
-            Self { header, role, slot: slot.unwrap_or(0), is_numeric: false, scale, spread, weight: None, out_of: None }
+            let (scale, spread, appearance) = (Scale::WHOLE, Spread::default(), Appearance::Plain);
+            Self {
+                header,
+                role,
+                slot: slot.unwrap_or(0),
+                is_numeric: false,
+                scale,
+                spread,
+                appearance,
+                weight: None,
+                out_of: None,
+            }
         };
         columns.into_iter().map(numbered).collect()
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
 use rusqlite::types::ValueRef;
 
 use super::quote::literal;
@@ -9,11 +10,12 @@ use super::{Database, Dataset, Kind};
 use crate::error::Result;
 
 impl Database {
-    /// Statements that rebuild, as temporary tables, what the SQL engine reads of a dataset.
-    pub fn dump(&self, dataset: &Dataset) -> Result<String> {
+    /// Statements that rebuild, as temporary tables, what the SQL engine reads of its datasets.
+    pub fn dump(&self) -> Result<String> {
         let mut script = String::new();
-        let index = (dataset.kind == Kind::Scores).then(|| "_lowest".to_owned());
-        for table in std::iter::once(dataset.table()).chain(index) {
+        let datasets = self.datasets()?;
+        let index = datasets.iter().any(|dataset| dataset.kind == Kind::Scores).then(|| "_lowest".to_owned());
+        for table in datasets.iter().map(Dataset::table).unique().chain(index) {
             let definition = "SELECT sql FROM sqlite_schema WHERE name = ?";
             let definition: String = self.connection.query_row(definition, [&table], |row| row.get(0))?;
             writeln!(script, "{};", definition.replacen("CREATE TABLE", "CREATE TEMP TABLE", 1))?;

@@ -20,6 +20,8 @@ pub enum Shape {
     Bars,
     /// The best, the actual and the worst rank.
     Intervals,
+    /// The old rank and the new one.
+    Moves,
     /// The best rank, then the rank by each method, of which the earliest to give the best wins.
     Methods,
     /// The period and the rank. The chart's own column says which rows are the same entrant's.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::number::{Decimal, Fraction, Scale};
+use crate::number::{Appearance, Decimal, Fraction, Scale};
 use crate::query::values::Values;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +84,7 @@ impl Style {
 pub struct Column {
     pub name: String,
     pub style: Style,
+    pub appearance: Appearance,
     /// Who its cells name, if anyone. `--highlight` and `--anonymise` go by this, whatever the column is called.
     pub identifies: Option<Identity>,
     /// Values that no other may be shown as, such as the bounds of bands.
@@ -113,7 +114,14 @@ impl Column {
     const MOST_SHOWN_DECIMALS: usize = 30;
 
     pub fn new(name: impl Into<String>, style: Style) -> Self {
-        Self { name: name.into(), style, identifies: None, landmarks: Vec::new(), cells: Cells::Mixed(Vec::new()) }
+        Self {
+            name: name.into(),
+            style,
+            appearance: Appearance::Plain,
+            identifies: None,
+            landmarks: Vec::new(),
+            cells: Cells::Mixed(Vec::new()),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -151,6 +159,24 @@ impl Column {
             Cell::Number(number) => number.trimmed(self.style.decimals()).into(),
             Cell::Float(number) => number.to_string().into(),
         }
+    }
+
+    /// The most decimals that any of its numbers has.
+    pub fn typed_decimals(&self) -> usize {
+        let decimals = |cell| self.plain(cell).split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        self.iter().filter(|cell| matches!(cell, Cell::Number(_))).map(decimals).max().unwrap_or(0)
+    }
+
+    /// With only these rows.
+    pub(super) fn cut_to(&self, rows: std::ops::Range<usize>) -> Self {
+        let owned = |cell| match cell {
+            Cell::Empty => Cell::Empty,
+            Cell::Text(text) => Cell::Text(Cow::Owned(Cow::into_owned(text))),
+            Cell::Number(number) => Cell::Number(number),
+            Cell::Float(number) => Cell::Float(number),
+        };
+        let cells = Cells::Mixed(rows.map(|row| owned(self.cell(row))).collect());
+        Self { name: self.name.clone(), landmarks: self.landmarks.clone(), cells, ..*self }
     }
 
     /// The decimals that people are shown; `None` shows each value as it is.

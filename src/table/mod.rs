@@ -2,9 +2,12 @@
 
 mod chart;
 mod column;
+pub mod live;
 
 use std::collections::HashMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use crate::notes::Notes;
 use crate::text::made_distinct;
@@ -48,6 +51,21 @@ pub struct Table {
     pub notes: Notes,
     pub sql: Option<String>,
     pub chart: Option<Chart>,
+    pub live: Option<live::Live>,
+    /// Its rows, as they are handed to each person.
+    pub statements: Vec<Statement>,
+}
+
+/// Ends every statement that is written for people.
+pub const STATEMENT_MARK: &str = "A statement made with standings.";
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// Its person's, with what tells them from a namesake.
+    pub name: String,
+    pub title: String,
+    pub lead: Option<String>,
+    pub rows: Range<usize>,
 }
 
 impl std::ops::Index<ColumnId> for Table {
@@ -80,6 +98,27 @@ impl Table {
             if let Cells::Mixed(cells) = &mut column.cells {
                 cells.push(cell);
             }
+        }
+    }
+
+    /// One of its statements, as a table of its own. It has no SQL, whose constants may name anyone.
+    pub fn statement(&self, number: usize) -> Self {
+        let Statement { title, lead, rows, .. } = self.statements[number].clone();
+        Self {
+            given_title: self.given_title.as_ref().map(|given| format!("{given}: {}", self.statements[number].name)),
+            title,
+            lead,
+            columns: self.columns.iter().map(|column| column.cut_to(rows.clone())).collect(),
+            caption: self.caption.clone(),
+            noun: self.noun.clone(),
+            headings: self.headings.clone(),
+            rule: self.rule.clone(),
+            outline: self.outline.clone(),
+            check: Some(self.check.iter().map(String::as_str).chain([STATEMENT_MARK]).join(" ")),
+            sources: self.sources.clone(),
+            notes: self.notes.clone(),
+            chart: self.chart.clone(),
+            ..Self::default()
         }
     }
 

@@ -80,3 +80,50 @@ fn the_line_under_the_table_gives_each_sheets_ranges() {
         assert_eq!(folder.ok(&format!("report {report}")).out.matches("highest average").count(), 1);
     }
 }
+
+const REVIEW: &str = "Name,Care,Speed\nAnn,9,4\nBob,5,9\nCat,7,7\nCat,1,1\n";
+
+fn with_two_rules() -> Folder {
+    let folder = Folder::with(REVIEW);
+    folder.write("a.toml", "[score]\nCare = { weight = 4 }\nSpeed = {}\n[bands]\nHigh = 7\nLow = 0");
+    folder.write("b.toml", "[score]\nCare = {}\nSpeed = { weight = 4 }\n[quotas]\nHigh = 25\nLow = 75");
+    folder
+}
+
+#[test]
+fn one_sheet_is_compared_under_two_rules_with_its_bands() {
+    let folder = with_two_rules();
+    folder.ok("import scores t.csv");
+    for source in ["--from t.csv", "t", "--data t", ""] {
+        let rows = folder
+            .checked(&format!("compare {source} --old-rule a.toml --new-rule b.toml"))
+            .rows("employee,change,old_band,new_band");
+        assert_eq!(rows, ["Bob|2|Low|High", "Cat|0|High|Low", "Ann|-2|High|Low", "Cat|0|Low|Low"]);
+    }
+    let against_the_usual = folder.checked("compare t --rule a.toml --new-rule b.toml --top 1");
+    assert_eq!(against_the_usual.rows("employee,old_rank,new_rank"), ["Bob|3|1", "Ann|1|3"]);
+    folder.run("report compare t").failed(2, &["--old-rule"]);
+}
+
+#[test]
+fn each_rule_has_its_own_conditions_and_flags_go_over_both() {
+    let folder = with_two_rules();
+    folder.write("c.toml", "where = 'Name!=Bob'\n[score]\nCare = {}\nSpeed = {}");
+    let rows = folder
+        .checked("compare --from t.csv --old-rule a.toml --new-rule c.toml --weight Care=0")
+        .rows("employee,old_rank,new_rank");
+    assert_eq!(rows, ["Cat|2|1", "Ann|3|2", "Cat|4|3", "Bob|1|"]);
+}
+
+#[test]
+fn two_files_are_compared_even_if_they_share_a_name_and_the_moves_are_drawn() {
+    let folder = Folder::with("Name,A,B\nAnn,1,9\nBob,2,1\n");
+    std::fs::create_dir(folder.path("new")).unwrap();
+    folder.write("new/t.csv", "Name,A,B\nAnn,3,9\nBob,2,1\nCat,0,0\n");
+    let command = "compare --from t.csv --from new/t.csv A";
+    assert_eq!(folder.checked(command).rows("employee,old_rank,new_rank"), ["Ann|2|1", "Bob|1|2", "Cat||3"]);
+    let chart = folder.ok(&format!("report {command} --format svg")).out;
+    assert!(chart.contains("2 → 1") && chart.matches("class=\"move\"").count() == 2, "{chart}");
+    let script = folder.ok(&format!("report {command} --show-sql")).out;
+    rusqlite::Connection::open_in_memory().unwrap().execute_batch(&script).unwrap();
+}

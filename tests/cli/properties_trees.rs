@@ -58,7 +58,7 @@ fn sound(mut parts: Vec<Tree>, mut combine: Combine, keep: Keep) -> Kind {
     Kind::Group { parts, combine, keep }
 }
 
-fn trees() -> impl Strategy<Value = Tree> {
+pub fn trees() -> impl Strategy<Value = Tree> {
     let scales = prop_oneof![
         select(vec![Scale::AsTyped, Scale::Range, Scale::Ratio]),
         select(MAXIMUMS.to_vec()).prop_map(Scale::OutOf)
@@ -82,7 +82,7 @@ fn number_columns(tree: &mut Tree, next: &mut usize) {
     }
 }
 
-fn sheets() -> impl Strategy<Value = Vec<Vec<Mark>>> {
+pub fn sheets() -> impl Strategy<Value = Vec<Vec<Mark>>> {
     let mark = prop_oneof![8 => select(vec![0, 5, 7, 10]).prop_map(Mark::Score), 1 => Just(Mark::Missing), 1 => Just(Mark::Excused)];
     vec(vec(mark, COLUMNS), 3..9)
 }
@@ -121,7 +121,7 @@ fn toml(tree: &Tree, path: &str) -> String {
     format!("[{path}]\n{}\n", keys.join("\n"))
 }
 
-fn folder(score: &Tree, sheet: &[Vec<Mark>]) -> Folder {
+pub fn folder(score: &Tree, sheet: &[Vec<Mark>]) -> Folder {
     let cell = |mark: &Mark| match mark {
         Mark::Score(score) => score.to_string(),
         Mark::Missing => String::new(),

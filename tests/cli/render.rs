@@ -85,3 +85,23 @@ fn the_page_is_never_overwritten() {
     assert_eq!(folder.text("q3/page.md"), PAGE);
     folder.run("render q3/page.md -o out.csv").failed(2, &[".html"]);
 }
+
+#[test]
+fn the_commands_data_and_rule_serve_each_block_that_names_none() {
+    let folder = Folder::with("Name,A,B\nAnn,9,1\nBob,1,8\n");
+    std::fs::create_dir(folder.path("pages")).unwrap();
+    folder
+        .write("b.toml", "[score]\nB = {}")
+        .write("pages/a.toml", "[score]\nA = {}")
+        .write("pages/own.csv", "Name,A,B\nCat,1,1\n");
+    let blocks = ["", "--rule a.toml", "--from own.csv"]
+        .map(|own| format!("```standings\nreport leaderboard --top 1 {own}\n```\n"));
+    folder.write("pages/p.md", blocks.concat()).ok("import scores t.csv");
+    for source in ["--from t.csv", "--data t"] {
+        folder.ok(&format!("render pages/p.md {source} --rule b.toml -o out.md"));
+        let text = folder.text("out.md");
+        assert!(text.find("| Bob").unwrap() < text.find("| Ann").unwrap() && text.contains("| Cat"), "{text}");
+    }
+    folder.write("pages/p.md", "```standings\nreport explain --each out\n```\n");
+    folder.refuses("render pages/p.md --from t.csv -o out.md", &["--each"]);
+}

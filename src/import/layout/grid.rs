@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::formulas::Formulas;
 use super::header_rows::Top;
 use super::left_out::{LeftOut, Reason};
@@ -13,7 +15,7 @@ use crate::import::mend::{Fault, Mend};
 use crate::import::options::{Header, Layout, Lines};
 use crate::import::values::{is_duration, is_mark, is_missing, is_number};
 use crate::import::words::{Words, header_key};
-use crate::number::Decimal;
+use crate::number::{Appearance, Decimal};
 use crate::sheet::{Origin, Row, Sheet};
 use crate::store::{Kind, Role};
 use crate::text::{column_letters, fold, is_command, listed, made_distinct, quoted, single_spaced, suggestion};
@@ -300,6 +302,17 @@ impl<'a> Grid<'a> {
     /// A column's sampled cells that are not empty.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
         self.sample().map(move |row| row.cell(column)).filter(|text| !text.is_empty())
+    }
+
+    /// How a column's sampled numbers are shown, if nine in ten agree.
+    pub fn appearance(&self, column: usize) -> Appearance {
+        let numbers = self.sample().filter(|row| is_number(row.cell(column))).take(100);
+        let counts = numbers.map(|row| row.appearance(column)).counts();
+        let all: usize = counts.values().sum();
+        counts
+            .into_iter()
+            .find(|(_, count)| count * 10 >= all * 9)
+            .map_or(Appearance::Plain, |(appearance, _)| appearance)
     }
 
     /// Whether more than half of a column's sampled cells pass a test.

@@ -89,11 +89,15 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let mut sources: Vec<(Source, usize)> = beside.map(|column| (Source::MaximumColumn, column)).collect();
     sources.extend((quantity == Quantity::Mark).then_some((Source::Mark, score)));
     let mut excused = HashSet::new();
+    let mut appearances = HashMap::new();
     body::for_each(grid, roles, &[(score, quantity)], notes, |row, values| {
         excused.extend(
             (values[0].is_none() && is_marked(row.cell(score), &roles.excused_marks)).then_some(pivot.entries.len()),
         );
         sources.iter().try_for_each(|&(source, column)| rule.see(pivot.project(row)?, source, row, column))?;
+        if values[0].is_some() {
+            appearances.entry(pivot.project(row)?).or_insert_with(|| row.appearance(score));
+        }
         pivot.add(row, row.cell(score), values[0])
     })?;
     pivot.projects.iter().try_for_each(|(_, watch)| watch.check(&grid.origin, &grid.header(score)))?;
@@ -121,6 +125,9 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let projects = pivot.projects.iter().map(|(project, _)| (project.clone(), Role::Project));
     let mut columns = Column::list(labels.chain(attributes).chain(period_columns).chain(projects));
     rule.fill(&mut columns);
+    for project in columns.iter_mut().filter(|column| column.holds_numbers()) {
+        project.appearance = appearances.get(&project.slot).copied().unwrap_or_default();
+    }
     let texts = |row: &[Placed]| {
         let periods = period_labels
             .iter()

@@ -32,7 +32,10 @@ pub fn import(
         Role::Name if names.len() > 1 || grid.headers[column].is_empty() => ("name".to_owned(), role),
         _ => (grid.header(column), role),
     };
-    let columns = Column::list(stored.iter().map(header));
+    let mut columns = Column::list(stored.iter().map(header));
+    for (column, &(own, _)) in columns.iter_mut().zip(&stored).filter(|(column, _)| column.holds_numbers()) {
+        column.appearance = grid.appearance(own);
+    }
     let origin = grid.origin.clone();
     let rule = import.options.repeats.or(roles.has_a_row_per_judge.then_some(Repeats::Average));
     if rule.is_some() && roles.person().is_none() {

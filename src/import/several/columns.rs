@@ -111,6 +111,7 @@ fn agreed(own: &[(&Column, &str)], notes: &mut Notes) -> Result<Column> {
         notes.warn(format!("the tables give {header} different weights or maximums, so it has none. --weight and --out-of give a report one."));
         (column.weight, column.out_of) = (None, None);
     }
+    column.appearance = columns().map(|column| column.appearance).all_equal_value().unwrap_or_default();
     column.is_numeric = columns().all(|column| column.is_numeric);
     column.scale = columns().map(|column| column.scale).max().unwrap_or_default();
     Ok(column)

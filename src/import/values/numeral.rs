@@ -1,13 +1,12 @@
 //! Reads one cell as a number, under both conventions for the decimal mark.
 
 use super::{durations, fractions};
-use crate::number::{Decimal, DecimalMark, Scale};
+use crate::number::{CURRENCY_SIGNS, Decimal, DecimalMark, Scale};
 
 const MISSING_MARKS: [&str; 19] = [
     "", "na", "n/a", "#n/a", "n.a.", "null", "nan", "#nv", "#n/d", "-", "--", "..", "...", "no data", "–", "—", "−",
     "‐", "‑",
 ];
-const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 pub fn is_missing(text: &str, more_marks: &[String]) -> bool {
     MISSING_MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text)) || is_marked(text, more_marks)

@@ -48,11 +48,11 @@ impl Source<'_> {
     pub fn chart(&self) -> Chart {
         let mut chart = match self.plot.shape {
             Shape::Bars => self.bars(),
-            Shape::Intervals | Shape::Methods => self.dots(),
+            Shape::Intervals | Shape::Methods | Shape::Moves => self.dots(),
             Shape::Lines => self.lines(),
         };
         chart.title().set_name((self.sheet, 0, LABEL)).set_font(ChartFont::new().set_size(12));
-        if self.plot.is_stacked() || matches!(self.plot.shape, Shape::Intervals | Shape::Methods) {
+        if self.plot.is_stacked() || matches!(self.plot.shape, Shape::Intervals | Shape::Methods | Shape::Moves) {
             chart.legend().set_position(ChartLegendPosition::Bottom)
         } else {
             chart.legend().set_hidden()
@@ -121,7 +121,7 @@ impl Source<'_> {
     /// Each one's ranks as markers, on an upright line from the best to the worst.
     fn dots(&self) -> Chart {
         use ChartMarkerType::{Circle, Diamond, LongDash, Square, Triangle};
-        let (is_range, mut chart) = (self.plot.shape == Shape::Intervals, Chart::new(ChartType::Line));
+        let (is_range, mut chart) = (self.plot.shape != Shape::Methods, Chart::new(ChartType::Line));
         let signs: &[_] = if is_range { &[LongDash, Circle] } else { &[Square, Diamond, Triangle, LongDash] };
         let own = (FIRST_SERIES..).zip(&self.plot.series).zip(signs.iter().cycle());
         let own =

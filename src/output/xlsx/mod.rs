@@ -2,6 +2,7 @@
 
 mod about;
 mod chart;
+mod live;
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -12,6 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::plot::Plot;
 use super::{Part, View, words};
 use crate::error::{Result, problem};
+use crate::table::live::Live;
 use crate::table::{Cell, Style, Table};
 use crate::text::{grouped, quoted, shortened, single_spaced, visible};
 
@@ -36,7 +38,13 @@ struct ResultSheet<'t> {
 }
 
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    write_sheets([("Results", table)].into_iter(), out)
+    let Some(Live::Workbook(book)) = &table.live else { return write_sheets([("Results", table)].into_iter(), out) };
+    let mut workbook = Workbook::new();
+    live::add_sheets(table, book, &mut workbook)?;
+    let as_published = Table { sql: None, columns: Vec::new(), live: None, ..table.clone() };
+    let result = ResultSheet { name: String::new(), table: &as_published, long_numbers: Vec::new() };
+    about::write(&[result], workbook.add_worksheet().set_name("About")?)?;
+    Ok(out.write_all(&workbook.save_to_buffer()?)?)
 }
 
 pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
@@ -176,23 +184,22 @@ fn significant_digits(number: &str) -> usize {
     number.trim_matches(['-', '0', '.', ',']).bytes().filter(u8::is_ascii_digit).count()
 }
 
-fn write_header(views: &[View], row: u32, sheet: &mut Worksheet) -> Result<()> {
+fn header_format(is_numeric: bool) -> Format {
     let header = Format::new()
         .set_bold()
         .set_text_wrap()
         .set_align(FormatAlign::Top)
         .set_background_color(0xE4EAF2)
         .set_border_bottom(FormatBorder::Thin);
+    if is_numeric { header.set_align(FormatAlign::Right) } else { header.set_align(FormatAlign::Left).set_indent(1) }
+}
+
+fn write_header(views: &[View], row: u32, sheet: &mut Worksheet) -> Result<()> {
     let lines = views.iter().map(|view| view.column.name.width().div_ceil(WIDEST_HEADER)).max();
     // One more line keeps the filter buttons, which sit at the bottom, clear of the names.
     sheet.set_row_height(row, LINE_HEIGHT * (lines.unwrap_or(1).clamp(1, 6) + 1) as f64)?;
     for (column, view) in (0..).zip(views) {
-        let aligned = if view.is_numeric() {
-            header.clone().set_align(FormatAlign::Right)
-        } else {
-            header.clone().set_align(FormatAlign::Left).set_indent(1)
-        };
-        sheet.write_string_with_format(row, column, &view.column.name, &aligned)?;
+        sheet.write_string_with_format(row, column, &view.column.name, &header_format(view.is_numeric()))?;
     }
     Ok(())
 }

@@ -132,6 +132,15 @@ pub enum Top {
     Percent(Fraction),
 }
 
+impl std::fmt::Display for Top {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Rank(rank) => write!(out, "{rank}"),
+            Self::Percent(share) => write!(out, "{share}%"),
+        }
+    }
+}
+
 impl Top {
     /// The same cut as a test, for a report that needs the rows beyond it too.
     pub fn admits(&self, rank: &Expr, size: &Expr) -> Test {

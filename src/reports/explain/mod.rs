@@ -3,6 +3,9 @@
 mod lines;
 mod rise;
 mod standing;
+mod statements;
+
+use std::path::PathBuf;
 
 use super::Report;
 use super::layout::Layout;
@@ -31,6 +34,9 @@ pub struct Explain {
     /// Say what it would take to reach this rank (default: the next better score)
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     target: Option<u32>,
+    /// Write a file for each person into this folder, which names no one else: HTML, unless --format says otherwise
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["who", "show_sql", "highlight"])]
+    pub each: Option<PathBuf>,
     #[command(flatten)]
     measure: MeasureArg,
     /// Rank 1, 2, 2, 3 and not 1, 2, 2, 4
@@ -59,6 +65,7 @@ impl Report for Explain {
     }
 
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
+        context.presentation.names_no_others = self.each.is_some();
         let rule = Rule::of(dataset, &self.projects, self.measure.by, &self.rule, &mut context.notes)?;
         let per = self.per.of(context, dataset)?;
         let rule = rule.behind_if_true(context, dataset, per.group()).unwrap_or(rule);
@@ -71,36 +78,50 @@ impl Report for Explain {
             return Err(problem(what, "Name one person."));
         }
 
-        let title = subject
-            .as_ref()
-            .map_or("Why each stands here".into(), |subject| format!("Why {} stands here", subject.name));
+        let title = title(subject.as_ref().map_or("each", |subject| &subject.name));
         let mut layout =
             Layout::new(&title, format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words));
         let mut ranking = employees.ranking.clone();
         let standing = Standing::of(&scoring, &mut ranking, &Vec::from_iter(per.label()), self);
-        let by_group = per.group().filter(|_| subject.is_none()).map(|group| layout.list_by_group(&mut ranking, group));
+        let is_for_one = subject.is_some() || self.each.is_some();
+        let by_group = per.group().filter(|_| !is_for_one).map(|group| layout.list_by_group(&mut ranking, group));
         let keys = parts.iter().map(|part| rise::tally_key(&scoring, part)).collect();
         ranking.tally(Tally { label: per.label().unwrap_or(Expr::text("")), keys });
         ranking.keep(subject.as_ref().map_or(Test::ALWAYS, |subject| subject.is_theirs.clone()));
         let lines = Lines::of(&scoring, &standing, &mut ranking)?;
 
         let audience = context.presentation.audience;
-        if !audience.only_reads() || subject.is_none() {
+        if !audience.only_reads() || !is_for_one {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());
             layout.add_score(&scoring.rule, standing.score.clone(), audience);
         }
         layout.show(employees.shown.clone());
-        lines.add_columns(&mut layout, audience, subject.is_some());
-        let sentence = (audience != Audience::Programs && subject.is_some()).then(|| standing.sentence(&mut layout));
+        lines.add_columns(&mut layout, audience, is_for_one);
+        let sentence = (audience != Audience::Programs && is_for_one).then(|| standing.sentence(&mut layout));
+        let people = self.each.as_ref().map(|_| statements::People::of(&mut layout, employees, &per));
         let order =
             by_group.into_iter().chain([standing.rank.clone(), Expr::Position, lines.turn.clone()].map(Key::lowest));
         let (mut table, asides) = layout.fill_with_asides(context, ranking, order.collect())?;
-        table.lead = sentence.zip(subject).map(|(sentence, subject)| {
-            sentence.about(&subject.name, &asides, self.target, &scoring, !audience.only_reads())
-        });
+        let lead = |name: &str, row| {
+            sentence
+                .as_ref()
+                .map(|sentence| sentence.about(name, &asides.row(row), self.target, &scoring, !audience.only_reads()))
+        };
+        table.lead = subject.and_then(|subject| lead(&subject.name, 0));
+        table.statements =
+            people.map(|people| people.statements(context, &asides, parts.len(), &lead)).unwrap_or_default();
         Ok(table)
     }
+}
+
+fn title(name: &str) -> String {
+    format!("Why {name} stands here")
+}
+
+fn called(context: &mut Context, named: &Named) -> String {
+    let usual = if named.name.is_empty() { format!("Employee {}", named.id) } else { named.name.clone() };
+    context.presentation.pseudonym(named).unwrap_or(usual)
 }
 
 /// The person who was asked about.
@@ -122,10 +143,6 @@ impl Subject {
             return Err(problem(format!("{} is ranked in each of several groups", quoted(who)), remedy));
         }
         let named = Named { id: ids.text(0).into(), name: names.text(0).into() };
-        let usual = if named.name.is_empty() { format!("Employee {}", named.id) } else { named.name.clone() };
-        Ok(Self {
-            is_theirs: Expr::Position.is(Expr::number(positions.count(0))),
-            name: context.presentation.pseudonym(&named).unwrap_or(usual),
-        })
+        Ok(Self { is_theirs: Expr::Position.is(Expr::number(positions.count(0))), name: called(context, &named) })
     }
 }

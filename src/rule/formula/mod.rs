@@ -84,6 +84,15 @@ impl Term {
         }
     }
 
+    /// Those that it compares with a text.
+    pub fn words(&self) -> Vec<&Column> {
+        if let Self::Holds(column, _) = self {
+            vec![column]
+        } else {
+            self.inner().into_iter().flat_map(Self::words).collect()
+        }
+    }
+
     pub fn uses_part(&self, index: usize) -> bool {
         matches!(self, Self::Part(own) if *own == index) || self.inner().into_iter().any(|term| term.uses_part(index))
     }

@@ -4,6 +4,7 @@ use calamine::ExcelDateTime;
 use ssfmt::Section;
 use ssfmt::ast::{DatePart, DigitPlaceholder, FormatPart};
 
+use crate::number::Currency;
 use crate::sheet::row::Stored;
 
 /// What one section of a format does to a cell's meaning. Signs and words around a number do nothing.
@@ -11,6 +12,7 @@ use crate::sheet::row::Stored;
 enum Look {
     Plain,
     Percent,
+    Money(Currency),
     /// With leading zeros, as IDs are, and perhaps letters before them.
     Padded {
         prefix: String,
@@ -36,6 +38,13 @@ impl NumberFormat {
         let sections = format.sections().iter().take(3).enumerate();
         let for_numbers = sections.filter(|(at, section)| *at == 0 || !section.has_text_placeholder());
         let mut looks: Vec<_> = for_numbers.map(|(_, section)| (section.condition, look(section))).collect();
+        // A bracket that starts with `$` names a locale, with or without a sign after it.
+        if let Some(currency) = Currency::in_text(&code.split(';').next().unwrap_or(code).replace("[$", "[")) {
+            looks
+                .iter_mut()
+                .filter(|(_, look)| *look == Look::Plain)
+                .for_each(|(_, look)| *look = Look::Money(currency));
+        }
         // A scale that depends on the number's size would put thousands and millions in one column.
         let has_conditions = looks.iter().any(|(condition, _)| condition.is_some());
         if has_conditions && looks.iter().any(|(_, look)| *look != looks[0].1) {
@@ -68,6 +77,8 @@ impl NumberFormat {
         // Spreadsheets show 15 digits: a cell that reads 58 may hold 57.99999999999999.
         let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
         let is_whole = number.fract() == 0.0;
+        let stored =
+            if let Look::Money(currency) = self.look(number) { Stored::Money(*currency) } else { Stored::Number };
         match self.look(number) {
             Look::Percent => (format!("{}%", rounded(number * 100.0)), Stored::Number),
             Look::Scaled(times) => (rounded(number / 1000_f64.powi(*times)).to_string(), Stored::ScaledNumber),
@@ -75,9 +86,9 @@ impl NumberFormat {
                 (format!("{prefix}{number:0width$}"), if prefix.is_empty() { Stored::Number } else { Stored::Text })
             }
             // Spelling a float takes several times as long.
-            _ if is_whole && (1.0..1e15).contains(&number.abs()) => ((number as i64).to_string(), Stored::Number),
-            _ if is_whole => (number.to_string(), Stored::Number),
-            _ => (rounded(number).to_string(), Stored::Number),
+            _ if is_whole && (1.0..1e15).contains(&number.abs()) => ((number as i64).to_string(), stored),
+            _ if is_whole => (number.to_string(), stored),
+            _ => (rounded(number).to_string(), stored),
         }
     }
 

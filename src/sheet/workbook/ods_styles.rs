@@ -63,8 +63,8 @@ impl Styles {
                     style.conditional += &format!("[{condition}]{code};");
                 }
             }
-            (Node::Open("text", _), Some(_)) => self.in_literal = true,
-            (Node::Close("text"), Some(_)) => self.in_literal = false,
+            (Node::Open("text" | "currency-symbol", _), Some(_)) => self.in_literal = true,
+            (Node::Close("text" | "currency-symbol"), Some(_)) => self.in_literal = false,
             (Node::Text(text), Some(style)) if self.in_literal => {
                 let sign = if style.is_percent && text.contains('%') { "%" } else { "" };
                 style.code += &format!("\"{}\"{sign}", text.replace('"', ""));

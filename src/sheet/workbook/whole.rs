@@ -113,7 +113,7 @@ impl<'a> Workbook<'a> {
             Stored::ScaledNumber | Stored::Date | Stored::YearlessDate => return Saved::Unknown,
             Stored::Duration => (seconds(text), Unit::Seconds),
             Stored::Number if let Some(percent) = text.strip_suffix('%') => (Fraction::parse(percent), Unit::Percent),
-            Stored::Number => {
+            Stored::Number | Stored::Money(_) => {
                 return Fraction::parse(text).map_or(Saved::Unknown, |held| Saved::Number(held, Unit::Plain));
             }
         };

@@ -62,7 +62,8 @@ impl Scope<'_> {
                 }
             }
             ("RANK" | "RANK.EQ", [value, list, order @ ..]) => {
-                let numbers = self.list(list)?.nodes.iter().map(Node::constant).collect::<Option<Vec<_>>>();
+                let cells = self.list(list)?.nodes.into_iter().filter(|node| *node != Node::Value(Value::Blank));
+                let numbers: Option<Vec<Value>> = cells.map(|node| node.constant()).collect();
                 let numbers = numbers.ok_or_else(|| refusal("in a list that differs from row to row"))?;
                 Ok(Node::Lookup(self.one(value)?.into(), ranks(numbers, whole(order.first(), 0)? != 0).into()))
             }

@@ -1,0 +1,59 @@
+//! `explain --each`: a file for each person, never over a file that is not such a one.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::destination::Destination;
+use super::print_notes;
+use crate::error::{Result, problem_at};
+use crate::files::{file_names, write_all};
+use crate::notes::Notes;
+use crate::table::{STATEMENT_MARK, Table};
+use crate::text::counted;
+
+/// No statement is larger.
+const MOST_BYTES: u64 = 20 << 20;
+
+pub fn write(table: &Table, folder: &Path, destination: &Destination) -> Result<()> {
+    let names = file_names(table.statements.iter().map(|statement| statement.name.clone()), destination.extension());
+    if folder.exists() && !folder.is_dir() {
+        return Err(problem_at(folder.display(), "this is a file, and --each needs a folder", "Choose another name."));
+    }
+    let is_anothers =
+        |path: &std::path::PathBuf| path.symlink_metadata().is_ok_and(|data| !data.is_file() || !is_a_statement(path));
+    if let Some(path) = names.iter().map(|name| folder.join(name)).find(is_anothers) {
+        let remedy = "Move it away, or choose another folder. Nothing was written.";
+        return Err(problem_at(path.display(), "a file is there already that is no statement", remedy));
+    }
+    write_all(folder, &names, |at, out| destination.write_into(&table.statement(at), out)).map_err(|error| {
+        match error.downcast::<std::io::Error>() {
+            Ok(error) => problem_at(
+                folder.display(),
+                format!("cannot be written: {}", error.kind()),
+                "Check the folder and the disk. Nothing was written.",
+            ),
+            Err(other) => other,
+        }
+    })?;
+    let mut notes = Notes::default();
+    notes.info(format!("Wrote {} into {}.", counted(names.len(), "statement"), folder.display()));
+    print_notes(&notes);
+    Ok(())
+}
+
+/// One for people says so. One for programs has no room for that, and is known by its columns.
+fn is_a_statement(path: &Path) -> bool {
+    let text = || {
+        let mut text = String::new();
+        match zip::ZipArchive::new(File::open(path).ok()?) {
+            Ok(mut book) => book.by_name("xl/sharedStrings.xml").ok()?.take(MOST_BYTES).read_to_string(&mut text),
+            Err(_) => File::open(path).ok()?.take(MOST_BYTES).read_to_string(&mut text),
+        }
+        .ok()
+        .map(|_| text)
+    };
+    text().is_some_and(|text| {
+        text.contains(STATEMENT_MARK) || ["project_rank", "to_rise", "reachable"].iter().all(|name| text.contains(name))
+    })
+}

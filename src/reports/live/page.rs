@@ -1,0 +1,94 @@
+//! What a live page's script needs: each part's weight, and everyone's exact value on it. The page shows as much.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::contest::Context;
+use crate::error::{Error, Result, problem};
+use crate::number::Fraction;
+use crate::query::spec::{Direction, Expr, Keep, Query, Rank, Ranking};
+use crate::reports::layout::{Aside, Asides, Layout};
+use crate::rule::{Bands, Scoring, Slider};
+use crate::store::Wins;
+use crate::table::Table;
+use crate::table::live::Live;
+use crate::text::quoted;
+
+pub struct Page {
+    sliders: Vec<Slider>,
+    values: Vec<Aside>,
+    /// The order that the columns of `--then` give.
+    tie_break: Aside,
+}
+
+fn refusal(obstacle: &str) -> Error {
+    problem(
+        format!(
+            "a live page has a slider for the weight of each of the score's own parts, and cannot where the score has {obstacle}"
+        ),
+        "Move that into an inner part, or leave out --live. A live workbook takes more rules.",
+    )
+}
+
+impl Page {
+    pub fn of(context: &mut Context, layout: &mut Layout, scoring: &Scoring, ranking: &mut Ranking) -> Result<Self> {
+        let sliders = scoring.sliders().map_err(refusal)?;
+        if let Some((mut rows, lacks_a_part)) = scoring.gaps_in_rows() {
+            rows.keep(lacks_a_part);
+            if !context.ask(&Query::of(rows, [Expr::Position]))?.rows().is_empty() {
+                return Err(refusal("rows with missing scores"));
+            }
+        }
+        if let [only] = &sliders[..] {
+            return Err(refusal(&format!("only {}", quoted(&only.name))));
+        }
+        let keys = &scoring.rank.keys;
+        let then = keys[keys.len() - scoring.rule.then.len()..].to_vec();
+        let tie_break =
+            if then.is_empty() { Expr::whole(0) } else { ranking.rank(Rank::by(then, scoring.rank.eligible.clone())) };
+        let values = sliders.iter().map(|slider| layout.aside("part", slider.value.clone())).collect();
+        Ok(Self { sliders, values, tie_break: layout.aside("tie-break", tie_break) })
+    }
+
+    pub fn put_on(self, table: &mut Table, asides: &Asides, scoring: &Scoring, is_dense: bool) {
+        let rule = &scoring.rule;
+        // It would not follow the sliders.
+        table.columns.retain(|column| column.name != "percentile");
+        let place = |name: &str| table.columns.iter().position(|column| column.name == name);
+        let groups = table.identifying(crate::table::Identity::Group);
+        let group = |row: usize| groups.map(|groups| groups.cell(row));
+        let mut group_number = 0;
+        let row = |row: usize| {
+            group_number += usize::from(row > 0 && group(row) != group(row - 1));
+            let values = self.values.iter().map(|&aside| asides[aside].number(row).as_ref().map(exact)).collect_vec();
+            json!({ "values": values, "tieBreak": asides[self.tie_break].count(row), "group": group_number })
+        };
+        let part = |slider: &Slider| json!({ "name": slider.name, "weight": exact(&slider.weight), "isBonus": slider.is_bonus, "mayBeDropped": slider.may_be_dropped });
+        let bands = |bands: &[crate::rule::Band]| {
+            bands.iter().map(|band| json!({ "name": band.name, "bound": exact(&band.bound) })).collect_vec()
+        };
+        let data = json!({
+            "parts": self.sliders.iter().map(part).collect_vec(),
+            "rows": table.rows().map(row).collect_vec(),
+            "isSum": scoring.is_a_sum(),
+            "best": if let Some(Keep::Highest(count)) = rule.score.keep() { Some(count) } else { None },
+            "drop": if let Some(Keep::AllButLowest(count)) = rule.score.keep() { count } else { 0 },
+            "cap": rule.score.cap.as_ref().map(exact),
+            "roundings": rule.score.round.into_iter().chain(rule.round).collect_vec(),
+            "lowestWins": rule.wins == Wins::Lowest,
+            "isReversed": (rule.direction() == Direction::LowestFirst) != (rule.wins == Wins::Lowest),
+            "countsBack": rule.counts_back,
+            "isDense": is_dense,
+            "bands": if let Some(Bands::ByScore(own)) = &rule.bands { bands(own) } else { Vec::new() },
+            "quotas": if let Some(Bands::ByShare(own)) = &rule.bands { bands(own) } else { Vec::new() },
+            "columns": { "rank": place("rank"), "score": place("score"), "band": place("band").filter(|_| rule.bands.is_some()) },
+        });
+        table.live = Some(Live::Page(data));
+    }
+}
+
+/// `2/3`.
+fn exact(number: &Fraction) -> Value {
+    let (top, bottom) = number.parts();
+    format!("{top}/{bottom}").into()
+}

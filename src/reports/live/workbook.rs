@@ -1,0 +1,65 @@
+//! Asks both engines for the value of every cell that a live workbook has a formula for.
+
+use itertools::Itertools;
+
+use crate::contest::{Context, Per};
+use crate::error::Result;
+use crate::query::spec::{Expr, Key};
+use crate::reports::layout::Layout;
+use crate::rule::{Scoring, Spreadsheet};
+use crate::table::live::{Entry, Filling, Live, Workbook};
+use crate::table::{Cell, Table};
+use crate::text::made_distinct;
+
+/// The headers that the sheet `Scores` is known by. A user's gives way to them.
+const OWN_HEADERS: [&str; 6] = ["id", "employee", "score", "rank", "band", "list order"];
+
+/// `layout` has the title and the rule's words.
+pub fn workbook(
+    context: &mut Context,
+    mut layout: Layout,
+    scoring: &Scoring,
+    per: &Per,
+    is_dense: bool,
+) -> Result<Table> {
+    let Spreadsheet { ranking, columns, mut rule, figures, workings, listed, list_order, rank } =
+        Spreadsheet::of(context, scoring, per.group(), is_dense)?;
+    let is_own = |at: usize| columns[at].is_own;
+    let others = (0..columns.len()).filter(|&at| !is_own(at)).map(|at| columns[at].header.as_str());
+    let mut others = made_distinct(OWN_HEADERS.into_iter().chain(others)).into_iter().skip(OWN_HEADERS.len());
+    let mut excused = Vec::new();
+    for planned in &columns {
+        let header = if planned.is_own { planned.header.clone() } else { others.next().unwrap_or_default() };
+        let column = layout.add_finely(&header, planned.style, planned.value.clone());
+        (column.identifies, column.appearance) = (planned.identifies, planned.appearance);
+        excused.push(planned.is_excused.as_ref().map(|test| layout.aside("excused", test.as_number())));
+    }
+    let figures =
+        figures.into_iter().map(|(row, column, value)| (row, column, layout.aside("figure", value))).collect_vec();
+    context.presentation.has_shown = true;
+    let (mut table, asides) = layout.fill_with_asides(context, ranking, vec![Key::lowest(Expr::Position)])?;
+    for (row, column, aside) in figures {
+        if let Entry::Formula(_, saved, _) = &mut rule[row][column] {
+            *saved = asides[aside].number(0);
+        }
+    }
+    let filling = |(planned, excused): (crate::rule::Planned, Option<_>)| match excused {
+        Some(excused) => Filling::Input(table.rows().filter(|&row| asides[excused].count(row) == 1).collect()),
+        None => planned.filling,
+    };
+    let fillings = columns.into_iter().zip(excused).map(filling).collect();
+    if scoring.rank.keys.len() == 1 && per.group().is_none() && has_false_ties(&table, rank) {
+        context
+            .notes
+            .warn("some scores differ by less than a spreadsheet can tell, so they will tie once it calculates.");
+    }
+    table.live = Some(Live::Workbook(Workbook { fillings, rule, workings, listed, list_order }));
+    Ok(table)
+}
+
+fn has_false_ties(table: &Table, rank: usize) -> bool {
+    let Some(scores) = table.columns.iter().find(|column| column.name == "score") else { return false };
+    let number = |cell| if let Cell::Number(number) = cell { Some(number) } else { None };
+    let pairs = table.rows().filter_map(|row| number(scores.cell(row)).zip(number(table.columns[rank].cell(row))));
+    pairs.sorted().dedup().tuple_windows().any(|((score, _), (next, _))| score == next)
+}

@@ -1,0 +1,186 @@
+//! An innermost part: its cell as a rule reads it, and then on its scale.
+
+use super::{Builder, Draft, cell, cells, cleaned, everyones, is_missing};
+use crate::contest::Missing;
+use crate::error::Result;
+use crate::number::{Appearance, Fraction};
+use crate::query::spec::{Aggregate, Expr, Test};
+use crate::rule::options::ScaleBy;
+use crate::rule::scales::Scaled;
+use crate::rule::tree::{Marks, Part, Scale, Source};
+use crate::store::Column;
+use crate::table::live::EXCUSED;
+
+/// The column whose values set a scale among rivals, and the one that says who is whose rival.
+struct Rivals {
+    values: usize,
+    within: Option<usize>,
+}
+
+impl Builder<'_> {
+    /// The part's input, if that is its value.
+    pub(super) fn as_typed(&self, part: &Part) -> Option<usize> {
+        let (marks, column) = part.marks().zip(part.column())?;
+        let is_plain =
+            matches!(self.scoring.scale(part), Scaled::AsTyped) && part.cap.is_none() && part.round.is_none();
+        self.inputs.get(&column.header).copied().filter(|_| is_plain && is_read_as_it_is(column, marks.missing))
+    }
+
+    /// In the unit of its cell.
+    fn typed(&mut self, column: &Column, missing: Missing) -> Draft {
+        let input = self.input(column);
+        match missing {
+            Missing::Last => Draft::of(cell(input)).unless(is_missing(input)),
+            Missing::Zero => Draft::of(format!("N({})", cell(input))).unless(format!("{}=\"{EXCUSED}\"", cell(input))),
+        }
+    }
+
+    /// The column that holds an input as a rule reads it: a number, or else no number.
+    pub(super) fn reading(&mut self, column: &Column, missing: Missing) -> Result<usize> {
+        let key = (column.header.clone(), missing);
+        if is_read_as_it_is(column, missing) {
+            return Ok(self.input(column));
+        } else if let Some(&known) = self.readings.get(&key) {
+            return Ok(known);
+        }
+        let draft = in_the_rules_unit(self.typed(column, missing), column);
+        let reading = self.add_step(
+            &format!("{} as read", column.header),
+            self.scoring.employees.score_if(column, missing),
+            &draft,
+        )?;
+        self.readings.insert(key, reading);
+        Ok(reading)
+    }
+
+    pub(super) fn of_marks(&mut self, part: &Part, marks: &Marks) -> Result<Draft> {
+        let typed = match &marks.source {
+            Source::Column(column) => self.typed(column, marks.missing),
+            Source::Formula(formula) => self.of_formula(part, &formula.term, marks.missing, 0)?,
+        };
+        let as_read = part.column().map_or(typed.clone(), |column| in_the_rules_unit(typed.clone(), column));
+        let typed = if part.column().is_some() { typed } else { typed.map(|body| format!("({body})")) };
+        Ok(match (&marks.scale, self.scoring.scale(part)) {
+            (_, Scaled::AsTyped) => as_read,
+            (Scale::AmongRivals(by), _) => self.among_rivals(part, marks, *by, as_read)?,
+            (Scale::OutOf(_), _) => {
+                let most = self.settings.maximum_as_typed(part);
+                typed.map(|value| {
+                    if marks.is_lower_better {
+                        format!("100*({most}-{value})/{most}")
+                    } else {
+                        format!("100*{value}/{most}")
+                    }
+                })
+            }
+            (_, Scaled::Range(ends)) => {
+                let [worst, best] = self.settings.ends(part, ends);
+                typed.map(|value| format!("100*({value}-{worst})/({best}-{worst})"))
+            }
+            _ => as_read,
+        })
+    }
+
+    fn rivals(&mut self, part: &Part, marks: &Marks, by: ScaleBy, as_read: Draft) -> Result<Rivals> {
+        let within = marks.within.as_ref().map(|column| self.input(column));
+        // A ratio of two cells is the same in any unit, but a deviation is rounded.
+        let is_as_typed = |column: &&Column| {
+            marks.missing == Missing::Last && (by != ScaleBy::Z || is_read_as_it_is(column, marks.missing))
+        };
+        if let Some(column) = part.column().filter(is_as_typed).filter(|_| self.gates.is_empty()) {
+            return Ok(Rivals { values: self.input(column), within });
+        }
+        let passes = Test::All(self.scoring.hurdles.iter().map(|hurdle| hurdle.is_cleared.clone()).collect());
+        let mut value = passes.then(self.scoring.marks[part.number].value.clone());
+        let mut draft = as_read;
+        draft.unless.extend(self.fails_a_gate());
+        if by == ScaleBy::Rank {
+            (value, draft) = (value.rounded_to(Some(super::CLEAN_DECIMALS)), draft.map(cleaned));
+        }
+        let value = self.ranking.store("unscaled", value);
+        Ok(Rivals { values: self.add_step(&format!("{} before its scale", part.name), value, &draft)?, within })
+    }
+
+    pub(super) fn fails_a_gate(&self) -> Option<String> {
+        (!self.gates.is_empty()).then(|| format!("COUNTIF({},\"no\")>0", cells(&self.gates)))
+    }
+
+    /// `function` of the rivals' values: a cell of the sheet `Rule`, or a column where each group has its own.
+    fn figure(&mut self, part: &Part, rivals: &Rivals, heading: &str, function: &str, value: Expr) -> String {
+        let appearance = self.columns[rivals.values].appearance;
+        let call = |values: String| match function {
+            "STDEVP" => format!("IFERROR({},0)", cleaned(&format!("STDEVP({values})"))),
+            "AVERAGE" => format!("IFERROR(AVERAGE({values}),0)"),
+            _ => format!("{function}({values})"),
+        };
+        let values = everyones(rivals.values);
+        let value = value.or_zero();
+        let Some(within) = rivals.within else {
+            return self.settings.figure(part, heading, call(format!("Scores!{values}")), value, appearance);
+        };
+        let text = call(format!("IF(({}={})*ISNUMBER({values}),{values},\"\")", everyones(within), cell(within)));
+        let column = self.add_array_step(&format!("{} {heading}", part.name), value, text);
+        self.columns[column].appearance = appearance;
+        cell(column)
+    }
+
+    fn among_rivals(&mut self, part: &Part, marks: &Marks, by: ScaleBy, as_read: Draft) -> Result<Draft> {
+        let rivals = self.rivals(part, marks, by, as_read)?;
+        let (own, value) = (cell(rivals.values), self.value(rivals.values));
+        let within = Vec::from_iter(rivals.within.map(|column| self.value(column)));
+        let mut end = |heading: &str, is_highest: bool| {
+            let (function, aggregate) =
+                if is_highest { ("MAX", Aggregate::Most as fn(_) -> _) } else { ("MIN", Aggregate::Least as _) };
+            let end = self.ranking.across("end", &within, aggregate(value.clone()));
+            self.figure(part, &rivals, heading, function, end)
+        };
+        let is_upwards = !marks.is_lower_better;
+        let body = match by {
+            ScaleBy::Range => {
+                let (worst, best) = (end("worst", !is_upwards), end("best", is_upwards));
+                format!("IF({best}={worst},100,100*({own}-{worst})/({best}-{worst}))")
+            }
+            ScaleBy::Ratio if is_upwards => format!("IF({0}=0,100,100*{own}/{0})", end("best", true)),
+            ScaleBy::Ratio => format!("100*{}/{own}", end("best", false)),
+            ScaleBy::Rank => by_rank(&rivals, is_upwards),
+            ScaleBy::Z => {
+                let deviation = match self.scoring.scale(part) {
+                    Scaled::Linear { times, over, .. } => {
+                        over.value.clone() / times.clone().times(&Fraction::whole(if is_upwards { 1 } else { -1 }))
+                    }
+                    _ => Expr::Missing,
+                };
+                let mean = self.ranking.across("mean", &within, Aggregate::Mean(value.clone()));
+                let mean = self.figure(part, &rivals, "mean", "AVERAGE", mean);
+                let deviation = self.figure(part, &rivals, "deviation", "STDEVP", deviation);
+                let gap = if is_upwards { format!("{own}-{mean}") } else { format!("{mean}-{own}") };
+                format!("IF({deviation}=0,0,({gap})/{deviation})")
+            }
+        };
+        Ok(Draft::of(body).unless(is_missing(rivals.values)))
+    }
+}
+
+fn by_rank(rivals: &Rivals, is_upwards: bool) -> String {
+    let (own, values) = (cell(rivals.values), everyones(rivals.values));
+    let (count, worse) = match rivals.within {
+        None => (format!("COUNT({values})"), format!("(RANK({own},{values},{})-1)", u8::from(is_upwards))),
+        Some(within) => {
+            let are_rivals = format!("({}={})*ISNUMBER({values})", everyones(within), cell(within));
+            let sign = if is_upwards { "<" } else { ">" };
+            (format!("SUMPRODUCT({are_rivals})"), format!("SUMPRODUCT({are_rivals}*({values}{sign}{own}))"))
+        }
+    };
+    format!("IF({count}=1,100,100*{worse}/({count}-1))")
+}
+
+fn is_read_as_it_is(column: &Column, missing: Missing) -> bool {
+    missing == Missing::Last && column.appearance.factor() == Fraction::ONE
+}
+
+fn in_the_rules_unit(draft: Draft, column: &Column) -> Draft {
+    match column.appearance {
+        Appearance::Plain | Appearance::Money(_) => draft,
+        other => draft.map(|body| cleaned(&format!("{body}*{}", other.factor()))),
+    }
+}

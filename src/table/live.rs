@@ -1,0 +1,54 @@
+//! What a result needs to go on calculating once it has been handed over.
+
+use crate::number::{Appearance, Fraction};
+
+/// In a formula of the sheet `Scores`, these stand for its own row's number and for the last row's.
+pub const ROW: char = '\u{0}';
+pub const LAST_ROW: char = '\u{1}';
+/// What a cell holds for work that is excused.
+pub const EXCUSED: &str = "EX";
+
+#[derive(Clone, Debug)]
+pub enum Live {
+    Workbook(Workbook),
+    /// What the page's script works with.
+    Page(serde_json::Value),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Workbook {
+    /// One for each of the table's columns, which make the sheet `Scores`.
+    pub fillings: Vec<Filling>,
+    /// The sheet `Rule`, by rows.
+    pub rule: Vec<Vec<Entry>>,
+    /// The sheet `Workings`: each weight again, in the column that its part has in `Scores`.
+    pub workings: Vec<(u32, u16, Entry)>,
+    /// The columns that the sheet `Standings` lists, and the one that orders it.
+    pub listed: Vec<usize>,
+    pub list_order: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Filling {
+    /// Who someone is. Nothing is worked out from it.
+    Label,
+    /// With the rows, from 0, that are excused from it.
+    Input(Vec<usize>),
+    Formula {
+        text: String,
+        is_an_array: bool,
+        is_a_step: bool,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Entry {
+    #[default]
+    Empty,
+    Heading(String),
+    /// Indented so many times.
+    Text(String, usize),
+    /// As the cell holds it: 95% is 0.95.
+    Input(Fraction, Appearance),
+    Formula(String, Option<Fraction>, Appearance),
+}
