@@ -36,6 +36,8 @@ enum About {
     Projects,
     /// Nor one by a rule that names its columns.
     Roles,
+    /// None at all.
+    Layout,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -66,6 +68,11 @@ impl Notes {
         self.say(Note::Warning(format!("{fact} {advice}")), Some(Note::Warning(fact.into())));
     }
 
+    /// For one that an export words otherwise.
+    pub fn warn_and_tell_readers(&mut self, whole: String, fact: String) {
+        self.say(Note::Warning(whole), Some(Note::Warning(fact)));
+    }
+
     /// For a warning about the command line alone, or one that names someone or a value that the result may not hold.
     pub fn warn_privately(&mut self, text: impl Into<String>) {
         self.say(Note::Warning(text.into()), None);
@@ -86,12 +93,12 @@ impl Notes {
     }
 
     pub fn drop_doubts_of_projects(&mut self) {
-        self.said.retain(|said| said.about == About::Any);
+        self.said.retain(|said| matches!(said.about, About::Any | About::Layout));
     }
 
     /// Where it is not yet known what will be ranked on, they are kept, but not as warnings.
     pub fn soften_doubts_of_projects(&mut self) {
-        for said in self.said.iter_mut().filter(|said| said.about != About::Any) {
+        for said in self.said.iter_mut().filter(|said| matches!(said.about, About::Projects | About::Roles)) {
             let (Note::Info(text) | Note::Warning(text)) = &said.whole;
             said.whole = Note::Info(format!("  for a ranking on the projects: {text}"));
         }
@@ -100,6 +107,24 @@ impl Notes {
     pub fn only_warnings(&self) -> Self {
         let said = self.said.iter().filter(|said| matches!(said.whole, Note::Warning(_)));
         Self { said: said.cloned().collect(), ..Self::default() }
+    }
+
+    /// For what `standings look` shows too, and that cannot change a rank.
+    pub fn describe(&mut self, text: impl Into<String>) {
+        self.said.push(Said { whole: Note::Info(text.into()), for_readers: None, about: About::Layout });
+    }
+
+    /// Where nothing is in doubt, an account of reading is two lines: the first note, and all others that can change a rank.
+    pub fn condense(&mut self) {
+        if self.said.iter().any(|said| matches!(said.whole, Note::Warning(_)) && said.about == About::Any) {
+            return;
+        }
+        self.said.retain(|said| said.about != About::Layout);
+        let infos = self.said.extract_if(.., |said| matches!(said.whole, Note::Info(_)));
+        let mut infos = infos.map(|said| said.whole.to_string().trim().to_owned());
+        let lines = [infos.next().unwrap_or_default(), infos.collect::<Vec<_>>().join("; ")];
+        let line = |text: String| Said { whole: Note::Info(format!("  {text}")), for_readers: None, about: About::Any };
+        self.said.splice(..0, lines.into_iter().filter(|text| !text.is_empty()).map(line));
     }
 
     pub fn put_warnings_first(&mut self) {

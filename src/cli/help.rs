@@ -1,29 +1,84 @@
-//! Keeps a report's `-h` to one screen: its own options, the few that most runs need, and an example.
+//! Keeps each command's help to what applies to it, and its `-h` to one screen.
 
 use clap::{Arg, Command};
 
+/// Options that are taken by every command that reads a file, and bear on one kind of data alone.
+const OF_SCORES: [&str; 5] = ["levels", "excused", "repeats", "anonymise", "show"];
+const OF_COUNTRIES: [&str; 4] = ["year", "population-unit", "gdp-unit", "alias"];
+const ON_SCORES: [&str; 9] =
+    ["least-productive", "leaderboard", "sensitivity", "explain", "rank-range", "impact", "scores", "rule", "audit"];
+const ON_COUNTRIES: [&str; 6] = ["best-rank", "medal-table", "best-weights", "medals", "population", "gdp"];
+/// Each command's own, beside those.
+const IDLE: [(&str, &[&str]); 6] = [
+    ("medals", &["year"]),
+    ("population", &["gdp-unit"]),
+    ("gdp", &["population-unit"]),
+    ("best-weights", &["year", "population-unit", "gdp-unit"]),
+    ("impact", &["show"]),
+    ("rule", &["columns"]),
+];
+const ROLES_OF_SCORES: &str = "id, name, project, score, result, period, date or attribute";
+const ROLES_OF_COUNTRIES: &str =
+    "country, code, gold, silver, bronze, total, medal, year, population, gdp or attribute";
 /// Of the options that stand under a shared heading.
-const COMMON: [&str; 9] =
-    ["rule", "weight", "lower-better", "lowest", "population-from", "data", "from", "where", "output"];
-/// Of a report's own.
-const RARE: [&str; 6] = ["dense", "zero-population", "bloc", "exclude", "codes", "all-time"];
+const COMMON: [&str; 12] = [
+    "rule",
+    "weight",
+    "population-from",
+    "data",
+    "from",
+    "where",
+    "output",
+    "old-rule",
+    "new-rule",
+    "sheet",
+    "column",
+    "lower-better",
+];
+/// Of a command's own.
+const RARE: [&str; 10] =
+    ["dense", "zero-population", "bloc", "exclude", "codes", "all-time", "old-where", "new-where", "weights", "teams"];
 
-pub fn fitted(standings: Command) -> Command {
-    standings.mut_subcommand("report", |reports| reports.mut_subcommands(shortened))
+pub fn fitted(command: Command) -> Command {
+    let name = command.get_name().to_owned();
+    let (others, roles): (&[&str], _) = match &*name {
+        name if ON_SCORES.contains(&name) => (&OF_COUNTRIES, Some(ROLES_OF_SCORES)),
+        name if ON_COUNTRIES.contains(&name) => (&OF_SCORES, Some(ROLES_OF_COUNTRIES)),
+        _ => (&[], None),
+    };
+    let own = IDLE.iter().find(|(command, _)| *command == name).map_or(&[][..], |(_, flags)| flags);
+    let fit = |arg: Arg| match (arg.get_long(), roles) {
+        (Some(flag), _) if others.contains(&flag) || own.contains(&flag) => arg.hide(true),
+        (Some("column"), Some(roles)) => {
+            arg.help(format!("Give a column, by header or number, a role: {roles}. Repeatable"))
+        }
+        _ => arg,
+    };
+    command.mut_args(fit).mut_subcommands(fitted)
 }
 
-fn shortened(report: Command) -> Command {
-    let long = report.get_long_about().map(ToString::to_string).unwrap_or_default();
+/// With the few options that most runs need, a line each, and an example.
+pub fn shortened(command: Command) -> Command {
+    if command.has_subcommands() {
+        return command.mut_subcommands(shortened);
+    }
+    let long = command.get_long_about().map(ToString::to_string).unwrap_or_default();
     let example = long.lines().find(|line| line.starts_with("  standings")).unwrap_or_default();
-    report
-        .after_help(format!(
-            "Example:\n{example}\n\n--help has every option, also for reading files and for publishing."
-        ))
-        .after_long_help("")
-        .mut_args(|arg| if is_in_short_help(&arg) { arg } else { arg.hide_short_help(true) })
-}
-
-fn is_in_short_help(arg: &Arg) -> bool {
-    let Some(name) = arg.get_long() else { return true };
-    if arg.get_help_heading().is_some() { COMMON.contains(&name) } else { !RARE.contains(&name) }
+    let is_a_report = command.get_arguments().any(|arg| arg.get_id() == "conditions");
+    let shorten = |arg: Arg| {
+        let is_shown = arg.get_long().is_none_or(|flag| match arg.get_help_heading() {
+            Some(_) => COMMON.contains(&flag) && !(is_a_report && ["sheet", "column"].contains(&flag)),
+            None => !RARE.contains(&flag),
+        });
+        let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+        let end =
+            [" (default", ". ", "; ", ": ", ", or ", ", so ", ", by "].iter().filter_map(|mark| help.find(mark)).min();
+        let (hidden, takes_values) = (arg.is_hide_set() || !is_shown, arg.get_action().takes_values());
+        arg.help(help[..end.unwrap_or(help.len())].to_owned())
+            .help_heading(None)
+            .hide_possible_values(takes_values)
+            .hide_default_value(takes_values)
+            .hide(hidden)
+    };
+    command.after_help(format!("Example:\n{example}\n\n--help has every option.")).mut_args(shorten)
 }

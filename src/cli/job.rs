@@ -204,12 +204,12 @@ impl<'a> Job<'a> {
             let read = dataset.imported_at.replace('T', " ").replace('Z', " UTC");
             table.sources.extend([(*part, dataset.name.clone()), ("Source file", format!("{file}, read {read}"))]);
             let which = if used.len() > 1 { format!("{}: ", dataset.name) } else { String::new() };
-            published.choices.extend(dataset.choices.iter().map(|choice| format!("{which}{choice}")));
+            table.readings.extend(dataset.choices.iter().map(|choice| format!("{which}{choice}")));
         }
         std::mem::take(&mut published.choices).into_iter().unique().for_each(|choice| published.info(choice));
         if self.destination.is_text_file() {
             // It has no footnotes, so the choices follow the rule.
-            let choices = published.infos().map(str::to_owned);
+            let choices = published.infos().map(str::to_owned).chain(table.readings.iter().cloned());
             table.rule = Some(table.rule.into_iter().chain(choices).join(" "));
         }
         table.notes = published;

@@ -25,9 +25,12 @@ mod sql;
 mod statements;
 mod usage;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result, problem};
@@ -156,7 +159,13 @@ enum Command {
 }
 
 pub fn run() -> Result<()> {
-    let matches = help::fitted(Cli::command()).get_matches();
+    let command = || help::fitted(Cli::command());
+    let matches = command().try_get_matches().unwrap_or_else(|error| match error.kind() {
+        ErrorKind::DisplayHelp if std::env::args_os().any(|word| word == "-h") => {
+            help::shortened(command()).get_matches()
+        }
+        _ => usage::with_hint(error).exit(),
+    });
     let Cli { db, command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Import(import) => import.run(&db).map_err(with_command),
@@ -196,8 +205,19 @@ fn print_failure(label: &str, error: &Error) {
     writeln!(io::stderr(), "{label}: {}", visible_except(&format!("{error:#}"), &['\n'])).ok();
 }
 
+/// A document's blocks may each read the same file, of which one account is enough.
 fn print_notes(notes: &Notes) {
-    let text: String = notes.iter().map(|note| format!("{}\n", visible(&note.to_string()))).collect();
+    static SAID: Mutex<BTreeSet<(String, String)>> = Mutex::new(BTreeSet::new());
+    let (mut said, mut topic, mut text) =
+        (SAID.lock().unwrap_or_else(PoisonError::into_inner), String::new(), String::new());
+    for line in notes.iter().map(ToString::to_string) {
+        if !line.starts_with(' ') && !line.starts_with("warning") {
+            topic.clone_from(&line);
+        }
+        if said.insert((topic.clone(), line.clone())) {
+            text += &format!("{}\n", visible(&line));
+        }
+    }
     io::stderr().write_all(text.as_bytes()).ok();
 }
 

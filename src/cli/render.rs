@@ -72,7 +72,8 @@ impl Render {
                 Ok(Part::Result { heading: heading.unwrap_or_else(|| table.title.clone()), table: table.into() })
             }
         };
-        let parts: Vec<Part> = pieces.into_iter().map(part).collect::<Result<_>>()?;
+        let mut parts: Vec<Part> = pieces.into_iter().map(part).collect::<Result<_>>()?;
+        output::share_between_results(&mut parts);
         let title = title.unwrap_or_else(|| bare_name(&self.page.with_extension("")));
         destination.write(|out| output::write_document(&title, &parts, format, out))
     }

@@ -1,8 +1,10 @@
-//! Words for wrong usage in a file, where there is no command line to show a usage for.
+//! Words for wrong usage: in a file, where there is no command line to show a usage for, and for a common slip.
 
 use std::error::Error;
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+
+const WEIGHT_OR_WEIGHTS: &str = "--weight PROJECT=W is for score sheets, and --weights G,S,B for medal tables";
 
 pub fn fault(error: &clap::Error) -> String {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
@@ -25,4 +27,14 @@ pub fn fault(error: &clap::Error) -> String {
         ErrorKind::MissingRequiredArgument => format!("this is required: {option}"),
         kind => kind.as_str().unwrap_or("the command is not complete").to_owned(),
     }
+}
+
+/// Says what each is for, where `--weight` and `--weights` were mixed up.
+pub fn with_hint(mut error: clap::Error) -> clap::Error {
+    let option = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let is_unknown = error.kind() == ErrorKind::UnknownArgument;
+    if is_unknown && ["--weight", "--weights"].contains(&option.as_str()) {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![WEIGHT_OR_WEIGHTS.into()]));
+    }
+    error
 }

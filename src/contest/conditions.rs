@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::{Context, columns, ordered};
+use super::{Context, columns, field, ordered};
 use crate::error::{Error, Result, problem};
 use crate::number::Fraction;
 use crate::query::spec::{Expr, Ranking, Test};
-use crate::store::{Column, Dataset};
+use crate::store::{Column, Dataset, Role};
 use crate::text::{fold, quoted, suggestion};
 
 /// A column, a sign and a value, as typed. Either side may hold a sign of its own.
@@ -120,6 +120,8 @@ pub struct Selection {
     test: Test,
     /// `"team"`, or `"team" where Site is Lyon or Oslo`.
     pub words: String,
+    /// The same for readers, as far as it is of what they are: `Lyon and Oslo`.
+    pub scope: Vec<String>,
 }
 
 impl Selection {
@@ -150,6 +152,15 @@ impl Selection {
             };
             tests.push((test, column, sign_in_words, value.trim().to_owned()));
         }
+        let mut scope = Vec::new();
+        for (column, labels) in alternatives
+            .iter()
+            .filter(|(column, _)| !matches!(column.role, Role::Id | Role::Name | Role::Country | Role::Code))
+        {
+            let labels = labels.iter().unique_by(|label| fold(label)).cloned().collect_vec();
+            let may_be_said = !context.presentation.must_hide(context.database(), dataset, column)?;
+            scope.extend(may_be_said.then(|| field::scope(&column.header, &labels)));
+        }
         let equalities =
             alternatives.iter().map(|(column, labels)| (is_one_of(column, labels), *column, "is", labels.join(" or ")));
         let in_words = |(test, column, sign, value): (Test, &Column, &str, String)| {
@@ -168,7 +179,7 @@ impl Selection {
             .into_iter()
             .chain((!said.is_empty()).then(|| said.iter().unique().join(" and ")))
             .join(" where ");
-        Ok(Self { ranking, test, words })
+        Ok(Self { ranking, test, words, scope })
     }
 
     pub fn nobody_competes(&self) -> Error {

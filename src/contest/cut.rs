@@ -34,6 +34,14 @@ impl CutArgs {
         self.top.as_ref().map_or(Test::ALWAYS, |top| top.admits(rank, size))
     }
 
+    /// What goes before the number who compete, in a subtitle.
+    pub fn for_readers(&self, is_lowest_first: bool) -> String {
+        self.top
+            .as_ref()
+            .map(|top| format!("the {} {top} of ", if is_lowest_first { "lowest" } else { "top" }))
+            .unwrap_or_default()
+    }
+
     pub fn top_words(&self) -> String {
         match &self.top {
             None => String::new(),

@@ -2,7 +2,7 @@
 
 use super::conditions::Selection;
 use super::repeats::{self, Score};
-use super::{Condition, Context, Grouping, Shown, ordered};
+use super::{Condition, Context, Field, Grouping, Shown, ordered};
 use crate::error::{Result, problem};
 use crate::import::is_missing;
 use crate::notes::Notes;
@@ -75,6 +75,7 @@ pub struct Employees {
     pub ranking: Ranking,
     /// `24 employees of "team"`.
     pub words: String,
+    pub field: Field,
     pub repeats: Option<Repeats>,
     pub shown: Vec<Shown>,
     /// Whether a result has a name, or a pseudonym, for each.
@@ -98,12 +99,16 @@ impl Employees {
         let repeats =
             if keeps_rows { None } else { repeats::combine(context, entry, &mut selection.ranking, &mut scores)? };
         let (employees, gaps) = headcount(context, dataset, &selection, &scores, &person)?;
+        let has_rows_in_several_groups =
+            entry.group.is_some() && (repeats.is_some() || keeps_rows || dataset.column(Role::Period).is_some());
+        let employees = if has_rows_in_several_groups { people(context, dataset, &selection)? } else { employees };
         context.provenance.used.push(("Dataset", dataset.clone()));
         context.presentation.meet(dataset, context.terms.repeats.is_some() || keeps_rows);
         let combined = repeats.map(|rule| format!(", with {}", repeats::in_words(rule, &scores))).unwrap_or_default();
         let employees = Self {
             dataset: dataset.clone(),
             words: format!("{} of {}{combined}", context.presentation.counted(employees, "employee"), selection.words),
+            field: Field { size: context.presentation.counted(employees, "employee"), scope: selection.scope },
             ranking: selection.ranking,
             repeats,
             shown: Shown::all(context, dataset, repeats.is_some() || keeps_rows)?,
@@ -123,10 +128,8 @@ impl Employees {
             notes.info(format!("Read {} as 0.", scores(self.gaps.read_as_zero)));
         }
         if self.has_gaps() {
-            notes.warn_with_advice(
-                &format!("{}; {effect}.", scores(self.gaps.left_out)),
-                "--missing zero reads it as 0.",
-            );
+            let whole = format!("{}; {effect}. --missing zero reads it as 0.", scores(self.gaps.left_out));
+            notes.warn_and_tell_readers(whole, format!("{}; {effect}.", counted(self.gaps.left_out, "missing score")));
         }
     }
 
@@ -255,4 +258,13 @@ fn headcount(
     }
     let [employees, left_out, read_as_zero] = answer.fields().map(|counts| counts.count(0));
     Ok((employees, Gaps { left_out, read_as_zero }))
+}
+
+/// How many different people there are among the rows.
+fn people(context: &mut Context, dataset: &Dataset, selection: &Selection) -> Result<usize> {
+    let who = repeats::person(context, Entry { dataset, conditions: &[], group: None }).unwrap_or(vec![Expr::Position]);
+    let mut ranking = selection.ranking.clone();
+    ranking.combine(|person| who.into_iter().for_each(|label| _ = person.by("who", label)));
+    let count = ranking.combine(|all| all.add("people", Aggregate::Count(Test::ALWAYS)));
+    Ok(context.ask(&Query::of(ranking, [count]))?.columns[0].count(0))
 }

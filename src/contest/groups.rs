@@ -31,6 +31,11 @@ impl Per {
         self.0.as_ref()
     }
 
+    /// ` in each Department`, or nothing.
+    pub fn for_readers(&self) -> String {
+        self.group().map(|group| format!(" within each {}", group.header.replace('_', " "))).unwrap_or_default()
+    }
+
     pub fn label(&self) -> Option<Expr> {
         self.group().map(|group| group.label.clone())
     }

@@ -7,6 +7,7 @@ mod countries;
 mod cut;
 mod datasets;
 mod employees;
+mod field;
 mod groups;
 pub mod ordered;
 mod periods;
@@ -23,6 +24,7 @@ pub use countries::{
 pub use cut::{CutArgs, parse_top};
 pub use datasets::choose;
 pub use employees::{Employees, Entry, Missing, MissingArg, OwnRows, Read};
+pub use field::{Field, in_words as label_in_words};
 pub use groups::{Grouping, Per, PerArg, respellings};
 pub use periods::Periods;
 pub use projects::{Projects, in_words};

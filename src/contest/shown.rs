@@ -2,15 +2,17 @@
 
 use super::{Context, Employees};
 use crate::error::{Result, wrong_usage};
+use crate::number::Appearance;
 use crate::query::spec::{Constant, Expr, Query};
 use crate::store::Dataset;
 use crate::table::Style;
-use crate::text::quoted;
+use crate::text::{fold, quoted};
 
 #[derive(Clone)]
 pub struct Shown {
     pub header: String,
     pub style: Style,
+    pub appearance: Appearance,
     pub value: Expr,
 }
 
@@ -25,9 +27,27 @@ impl Shown {
                 )));
             }
             let style = if column.holds_numbers() { Style::Exact } else { Style::Text };
-            Ok(Self { header: column.header.clone(), style, value: Expr::stored(column) })
+            Ok(Self {
+                header: column.header.clone(),
+                style,
+                appearance: column.appearance,
+                value: Expr::stored(column),
+            })
         };
-        context.presentation.args.show.iter().map(one).collect()
+        // `--columns` may name what describes a person, as `--show` does.
+        let presentation = &context.presentation;
+        let is_shown = |header: &str| presentation.args.show.iter().any(|name| fold(name) == fold(header));
+        let chosen = dataset
+            .columns
+            .iter()
+            .filter(|column| column.role.describes_a_row() && presentation.asks_for(&column.header));
+        presentation
+            .args
+            .show
+            .iter()
+            .chain(chosen.map(|column| &column.header).filter(|header| !is_shown(header)))
+            .map(one)
+            .collect()
     }
 
     /// For rows that come from several contests. Each of those has a label, and `row` is a row's label, ID and name.

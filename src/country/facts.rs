@@ -27,8 +27,11 @@ impl Identity {
     }
 }
 
+const FORMAL_WORDS: [&str; 7] =
+    ["Republic of", "Arab Republic", "Democratic Republic", "Federation", " of America", "State of", ", Rep"];
+
 /// What people are shown for a country whose latest row has this label: the file's own name, unless
-/// that is a bare code, a name given up, or another country's ("Germany" beside GDR).
+/// that is a bare code, a formal title, a name given up, or another country's ("Germany" beside GDR).
 pub fn current_name(label: &Label, identity: &Identity) -> String {
     let misleads = |named: Identity| {
         if named == *identity {
@@ -38,7 +41,12 @@ pub fn current_name(label: &Label, identity: &Identity) -> String {
         }
     };
     let is_bare_code = label.shown() == label.code && is_known_code(&label.code);
-    let is_replaced = is_bare_code || REGISTRY.named(&label.name).is_some_and(misleads);
+    let is_formal = FORMAL_WORDS.iter().any(|words| label.name.contains(words))
+        && REGISTRY
+            .facts
+            .get(identity)
+            .is_some_and(|facts| !FORMAL_WORDS.iter().any(|words| facts.name.contains(words)));
+    let is_replaced = is_formal || is_bare_code || REGISTRY.named(&label.name).is_some_and(misleads);
     REGISTRY.facts.get(identity).filter(|_| is_replaced).map_or(label.shown(), |facts| facts.name).to_owned()
 }
 

@@ -135,16 +135,17 @@ impl<'a> Import<'a> {
             Form::Text(delimiter) => format!("Read {contents} from {origin} ({delimiter}-separated){way}."),
             Form::Workbook { .. } => format!("Read {contents} from {origin}{way}."),
         });
-        if let Some(tabs) = other_tabs(origin) {
-            notes.info(format!("  other sheets, for --sheet: {tabs}"));
-            notes.tabs = Some(format!("This is {origin}. Other sheets, for --sheet: {tabs}."));
-        }
         let mut account = Notes::default();
         self.roles.describe(&self.grid, &mut account);
+        if let Some(tabs) = other_tabs(origin) {
+            account.info(format!("  other sheets, for --sheet: {tabs}"));
+            notes.tabs = Some(format!("This is {origin}. Other sheets, for --sheet: {tabs}."));
+        }
         self.outside.describe(&mut account);
         self.grid.left_out.describe(origin, &mut account);
         account.append(self.doubts());
         // A score sheet's account can be long, so what may change a rank comes first.
+        account.condense();
         if self.kind == Kind::Scores {
             account.put_warnings_first();
         }

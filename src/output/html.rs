@@ -10,7 +10,7 @@ use super::prose::Prose;
 use super::{Part, View, marks, svg, words};
 use crate::error::Result;
 use crate::table::live::Live;
-use crate::table::{Line, Shape, Table};
+use crate::table::{Column, Line, Shape, Table};
 use crate::text::visible;
 
 const MOST_BARS: usize = 2_000;
@@ -18,7 +18,7 @@ const MOST_BARS: usize = 2_000;
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     let title = words::title(table);
     let script = if let Some(Live::Page(data)) = &table.live { Some(data) } else { None };
-    page(&title, html! { h1 { (title) } (result(table, true)) }, script, out)
+    page(&title, html! { h1 { (title) } (result(table)) }, script, out)
 }
 
 pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Result<()> {
@@ -29,7 +29,7 @@ pub fn write_document(title: &str, parts: &[Part], out: &mut dyn Write) -> Resul
                 Part::Prose(text) => (PreEscaped(prose.as_html(text))),
                 Part::Result { table, .. } => section {
                     @if table.given_title.is_some() { h3 { (words::title(table)) } }
-                    (result(table, false))
+                    (result(table))
                 },
             }
         }
@@ -72,15 +72,13 @@ fn outline(lines: &[Line]) -> Markup {
     } } }
 }
 
-/// Among prose, the sources are folded away with the SQL.
-fn result(table: &Table, is_alone: bool) -> Markup {
+fn result(table: &Table) -> Markup {
     let (in_rows, caveats) = (Plot::in_rows(table, MOST_BARS), words::caveats(table));
-    let sources = html! { dl { @for (label, text) in words::provenance(table) { dt { (label) } dd { (text) } } } };
+    let subtitle = words::subtitle(table).map(|subtitle| html! { p.subtitle { (subtitle) } }).unwrap_or_default();
     html! {
-        @if let Some(lead) = &table.lead { p { (visible(lead)) } }
+        @if !table.columns.is_empty() { (subtitle) }
+        @if let Some(lead) = &table.lead { p.lead { (visible(lead)) } }
         @if !table.sentences.is_empty() { ol { @for sentence in &table.sentences { li { (visible(sentence)) } } } }
-        @if let Some(rule) = &table.rule { p.rule { (visible(rule)) } }
-        @if !table.outline.is_empty() { div.rule { (outline(&table.outline)) } }
         @if let Some(plot) = &in_rows {
             @let key = marks::key(plot);
             @if !key.is_empty() {
@@ -96,29 +94,27 @@ fn result(table: &Table, is_alone: bool) -> Markup {
         }
         @if let Some(caption) = &table.caption { p.caption { (visible(caption)) } }
         @if !caveats.is_empty() { ol.notes { @for caveat in caveats { li { (caveat) } } } }
-        @if let Some(check) = &table.check { p.check { (visible(check)) } }
-        @if is_alone { (sources) }
-        @if !is_alone || table.sql.is_some() {
-            details {
-                summary { @if is_alone { "SQL" } @else { "Sources" } }
-                @if !is_alone { (sources) }
-                @if let Some(sql) = &table.sql { pre { (sql) } }
-            }
+        @if table.columns.is_empty() { (subtitle) }
+        @if !table.outline.is_empty() && !table.repeats_the_rule { div.rule { p { "The rule" } (outline(&table.outline)) } }
+        details {
+            summary { "How this was made" }
+            dl { @for (label, text) in words::how_it_was_made(table) { dt { (label) } dd { (text) } } }
+            @if let Some(sql) = &table.sql { pre { (sql) } }
         }
     }
 }
 
 /// The table, with each row's mark beside the value that it draws.
 fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
-    // The user's own SQL may give years and IDs as numbers, which are not grouped in thousands.
-    let views = match table.rule {
-        Some(_) => table.columns.iter().map(|column| View::for_readers(column, table.rows())).collect(),
-        None => View::of_columns(table),
-    };
+    let views = View::all_for_readers(table);
     let (shape, series) = table.chart.as_ref().map_or((None, &[][..]), |chart| (Some(chart.shape), &chart.series));
     let ranked = if shape == Some(Shape::Methods) { series.first() } else { series.last() }.map(|id| id.index());
     // Stacked colours add up to the total that follows them.
-    let is_before_total = |&at: &usize| shape == Some(Shape::Bars) && series.len() > 1 && at + 1 < views.len();
+    let is_before_total = |&at: &usize| {
+        shape == Some(Shape::Bars)
+            && series.len() > 1
+            && views.get(at + 1).is_some_and(|view| view.column.name == "total")
+    };
     let ranked = ranked.map(|at| at + usize::from(is_before_total(&at)));
     let winner = |row: usize| match (shape, series) {
         (Some(Shape::Methods), [best, ranks @ ..]) if table[*best].cell(row).as_f64().is_some() => {
@@ -138,11 +134,20 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
         Some(classes.iter().filter(|(is_so, _)| *is_so).map(|(_, class)| class).join(" ")).filter(|all| !all.is_empty())
     };
     let extent = plot.map(Plot::extent).unwrap_or_default();
+    // Those that a live page's script writes anew.
+    let rewritten = |column: &Column| {
+        ["rank", "score", "band"]
+            .into_iter()
+            .find(|name| table.live.is_some() && column.name == *name && table.headings.contains_key(*name))
+    };
+    let indent = |view: &View, row| {
+        Some(view.column.depth(row)).filter(|&depth| depth > 0).map(|depth| format!("padding-left:{}.5rem", depth))
+    };
     let bar_after = |at: usize| plot.filter(|_| Some(at) == ranked);
     html! {
         table {
             thead { tr { @for (at, column) in table.columns.iter().enumerate() {
-                th scope="col" class=[class(at, None)] { (words::heading(table, column)) }
+                th scope="col" class=[class(at, None)] data-column=[rewritten(column)] { (words::heading(table, column)) }
                 @if let Some(plot) = bar_after(at) {
                     th.bar aria-hidden="true" { @if plot.shape != Shape::Bars { span { (extent.0) } span { (extent.1) } } }
                 }
@@ -150,7 +155,7 @@ fn grid(table: &Table, plot: Option<&Plot>) -> Markup {
             tbody { @for row in table.rows() {
                 @let won = winner(row);
                 tr class=[row_class(row)] { @for (at, view) in views.iter().enumerate() {
-                    td class=[class(at, won)] { (view.text(row)) }
+                    td class=[class(at, won)] style=[indent(view, row)] { (view.text(row)) }
                     @if let Some(plot) = bar_after(at) {
                         td.bar aria-hidden="true" { @if let Ok(item) = plot.items.binary_search_by_key(&row, |item| item.row) {
                             svg width="100%" height=(marks::HEIGHT) { (marks::of(plot, &plot.items[item], extent)) }

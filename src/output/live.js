@@ -156,9 +156,7 @@
     let moved = 0;
     for (const { row, rank, score, band } of list) {
       const texts = { rank, band, score: score && spelled(score, decimals) };
-      for (const [name, column] of Object.entries(data.columns)) {
-        if (column !== null) row.cells[column].textContent = texts[name] ?? "";
-      }
+      for (const [name, column] of Object.entries(columns)) row.line.cells[column].textContent = texts[name] ?? "";
       const rise = publishedRanks.get(row) - rank || 0;
       moved += rank !== publishedRanks.get(row);
       Object.assign(row.move, { textContent: rise ? `${rise > 0 ? "▲" : "▼"} ${Math.abs(rise)}` : "", className: rise > 0 ? "up" : "down" });
@@ -230,12 +228,13 @@
   document.querySelector(".keys, .scroll").before(form);
 
   const header = document.querySelector("thead tr");
-  header.cells[data.columns.rank].after(element("th", { scope: "col", className: "move" }, "Move"));
+  const rankHeader = header.querySelector("[data-column=rank]");
+  rankHeader.after(element("th", { scope: "col", className: "move" }, "Move"));
   for (const row of rows) {
-    row.cells = [...row.line.cells].filter((cell) => !cell.classList.contains("bar"));
     row.move = element("span", {});
-    row.cells[data.columns.rank].after(element("td", { className: "move" }, row.move));
+    row.line.cells[rankHeader.cellIndex].after(element("td", { className: "move" }, row.move));
   }
+  const columns = Object.fromEntries([...header.querySelectorAll("[data-column]")].map((cell) => [cell.dataset.column, cell.cellIndex]));
   const follow = () => ((weights = fromAddress()), show());
   addEventListener("hashchange", follow);
   follow();

@@ -8,8 +8,13 @@ use crate::error::Result;
 use crate::table::Table;
 use crate::text::{joined, visible};
 
+/// On its own a result has its columns' names, by which programs find them.
 pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
-    let views = View::of_columns(table);
+    write_result(table, table.names().map(|name| visible(name).into_owned()), out)
+}
+
+fn write_result(table: &Table, headings: impl Iterator<Item = String>, out: &mut dyn Write) -> Result<()> {
+    let views = View::all_for_readers(table);
     if let Some(title) = &table.given_title {
         writeln!(out, "**{}**\n", escaped(visible(title).trim()))?;
     }
@@ -18,7 +23,7 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
     }
     table.sentences.iter().try_for_each(|sentence| writeln!(out, "1. {}", paragraph(sentence)))?;
     if !views.is_empty() {
-        writeln!(out, "| {} |", joined(table.names().map(|name| escaped(&visible(name))), " | "))?;
+        writeln!(out, "| {} |", joined(headings.map(|heading| escaped(&heading)), " | "))?;
         writeln!(
             out,
             "| {} |",
@@ -32,18 +37,22 @@ pub fn write(table: &Table, out: &mut dyn Write) -> Result<()> {
         };
         writeln!(out, "| {} |", joined(views.iter().map(cell), " | "))?;
     }
-    if let Some(caption) = &table.caption {
-        writeln!(out, "\n{}", paragraph(caption))?;
+    for text in words::subtitle(table).iter().chain(&table.caption) {
+        writeln!(out, "\n{}", paragraph(text))?;
     }
-    if let Some(footer) = table.footer() {
-        writeln!(out, "\n{}", paragraph(&footer))?;
+    for (at, note) in words::caveats(table).iter().enumerate() {
+        writeln!(out, "{}- {}", if at == 0 { "\n" } else { "" }, paragraph(note))?;
     }
-    for (at, line) in table.outline.iter().enumerate() {
+    for (at, line) in table.outline.iter().enumerate().filter(|_| !table.repeats_the_rule) {
         // Another bullet keeps this list apart from the notes.
         writeln!(out, "{}{}* {}", if at == 0 { "\n" } else { "" }, "  ".repeat(line.depth), paragraph(&line.text))?;
     }
-    for (at, note) in words::caveats(table).into_iter().chain(words::choices(table)).enumerate() {
-        writeln!(out, "{}- {}", if at == 0 { "\n" } else { "" }, paragraph(&note))?;
+    if table.check.is_some() {
+        writeln!(out, "\n<details><summary>How this was made</summary>\n")?;
+        for (label, text) in words::how_it_was_made(table) {
+            writeln!(out, "- {label}: {}", escaped(&text))?;
+        }
+        writeln!(out, "\n</details>")?;
     }
     Ok(())
 }
@@ -56,7 +65,9 @@ pub fn write_document(parts: &[Part], out: &mut dyn Write) -> Result<()> {
         }
         match part {
             Part::Prose(text) => writeln!(out, "{}", prose.as_markdown(text).trim_matches(['\n', '\r']))?,
-            Part::Result { table, .. } => write(table, out)?,
+            Part::Result { table, .. } => {
+                write_result(table, table.columns.iter().map(|column| words::heading(table, column)), out)?
+            }
         }
     }
     Ok(())

@@ -30,7 +30,7 @@ pub fn of(plot: &Plot, item: &Item, extent: (f64, f64)) -> Markup {
                 @for (series, (from, to)) in plot.series.iter().zip(item.spans()).filter(|(_, (from, to))| from < to) {
                     rect class=[plot.is_stacked().then_some("part")] x=(x(from)) y="1" height=(HEIGHT - 2)
                         width=(percent(along(to, extent) - along(from, extent)))
-                        fill=(rgb(if item.is_marked && !plot.is_stacked() { MARKED } else { series.colour })) {}
+                        fill=(rgb(if item.is_marked && !plot.is_stacked() { MARKED } else { item.colour.unwrap_or(series.colour) })) {}
                 }
                 @if extent.0 < 0.0 { line.zero x1=(x(0.0)) x2=(x(0.0)) y1="0" y2=(HEIGHT) {} }
             }

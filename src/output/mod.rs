@@ -17,6 +17,7 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::ValueEnum;
+use itertools::Itertools;
 
 use crate::error::{Result, wrong_usage};
 use crate::number::DecimalMark;
@@ -94,6 +95,25 @@ pub enum Part {
     Prose(String),
     /// The heading names a workbook's sheet; other formats have it in the prose.
     Result { heading: String, table: Box<Table> },
+}
+
+/// Gives a part of a score one colour throughout a document, and states a rule that goes on unchanged once.
+pub fn share_between_results(parts: &mut [Part]) {
+    let tables = parts.iter_mut().filter_map(|part| match part {
+        Part::Result { table, .. } => Some(table),
+        Part::Prose(_) => None,
+    });
+    let mut tables = tables.collect_vec();
+    let palette = tables.iter().flat_map(|table| &table.chart).flat_map(|chart| &chart.palette).unique().cloned();
+    let (palette, mut stated) = (palette.collect_vec(), Vec::new());
+    for table in &mut tables {
+        // With more parts than colours, it matters more that each chart keeps its own apart.
+        if let Some(chart) = table.chart.as_mut().filter(|_| palette.len() <= plot::PALETTE.len()) {
+            chart.palette.clone_from(&palette);
+        }
+        table.repeats_the_rule = table.outline == stated;
+        stated.clone_from(&table.outline);
+    }
 }
 
 /// The title is the document's name, as in a browser's tab.

@@ -38,6 +38,8 @@ pub struct Item {
     /// One for each series.
     pub values: Vec<Option<f64>>,
     pub is_marked: bool,
+    /// That of its part, where each row is one.
+    pub colour: Option<u32>,
 }
 
 impl Item {
@@ -81,7 +83,7 @@ impl Plot {
         let rows = first.merge(marked).dedup().copied().collect_vec();
         let mut plot = Self::of_rows(table, &rows)?;
         if rows.len() < table.rows().len() {
-            plot.title += &format!(" ({} of {} rows)", rows.len(), grouped(table.rows().len()));
+            plot.title += &format!(" ({} of {} shown)", rows.len(), grouped(table.rows().len()));
         }
         Some(plot)
     }
@@ -92,6 +94,7 @@ impl Plot {
             .chart
             .as_ref()
             .filter(|chart| matches!(chart.shape, Shape::Bars | Shape::Intervals | Shape::Moves))?;
+        chart.series.last().filter(|&&last| table.is_shown(last))?;
         Self::of_rows(table, &drawable(table, chart).take(most).collect_vec())
     }
 
@@ -103,9 +106,10 @@ impl Plot {
             _ if chart.columns.is_empty() => own.clone(),
             _ => chart.columns.iter().collect(),
         };
-        let series = drawn.iter().zip(PALETTE.iter().cycle()).map(|(column, &usual)| Series {
+        let series = drawn.iter().zip(PALETTE.iter().cycle()).enumerate().map(|(at, (column, &usual))| Series {
             name: words::heading(table, column),
-            colour: medal_colour(&column.name).filter(|_| chart.columns.is_empty()).unwrap_or(usual),
+            colour: if chart.columns.is_empty() { medal_colour(&column.name) } else { colour_of_part(chart, at) }
+                .unwrap_or(usual),
         });
         let series = series.collect_vec();
         let views = own.iter().map(|column| View::for_readers(column, rows.iter().copied())).collect_vec();
@@ -119,7 +123,10 @@ impl Plot {
                     [old, new].map(|rank| if rank.is_empty() { "–" } else { rank }).join(" → ")
                 }
                 (Shape::Methods, [best, ranks @ ..]) => {
-                    let winner = ranks.iter().position(|rank| rank == best).map_or("", |at| &series[at].name);
+                    let winner = ranks
+                        .iter()
+                        .position(|rank| rank == best)
+                        .map_or("", |at| series[at].name.trim_start_matches("Rank by "));
                     format!("{best} · {winner}")
                 }
                 _ => texts.join(" · "),
@@ -151,26 +158,30 @@ impl Plot {
         let item = |rows: &Vec<(usize, usize)>| {
             let (latest, mut values) = (rows[0].1, vec![None; periods.len()]);
             rows.iter().for_each(|&(turn, row)| values[turn] = table[rank].cell(row).as_f64());
-            let figure = table[rank].plain(table[rank].cell(latest)).into_owned();
+            // Beside the latest period, an earlier rank would be taken for that period's.
+            let is_current = rows[0].0 + 1 == periods.len();
+            let figure = if is_current { text(&table[rank], latest) } else { String::new() };
             Item { figure, values, is_marked: is_marked(rows), ..unfilled(table, chart, latest) }
         };
         let mut items = chosen.map(item).collect_vec();
         tell_apart(table, chart, &mut items, entrants.iter().map(|rows| rows[0].1));
         let mut title = visible(&chart.title).into_owned();
         if items.len() < entrants.len() {
-            title += &format!(" ({} of {} lines)", items.len(), grouped(entrants.len()));
+            title += &format!(" ({} of {} shown)", items.len(), grouped(entrants.len()));
         }
         let series = periods.iter().map(|rows| Series { name: text(&table[period], rows[0]), colour: PALETTE[0] });
         (!items.is_empty()).then(|| Self { title, shape: Shape::Lines, series: series.collect(), items })
     }
 
-    /// The ends of the scale. A bar's length is honest only from zero, and ranks start at 1.
+    /// The ends of the scale. A bar's length is honest only from zero. Ranges of ranks fill it; other ranks start at 1.
     pub fn extent(&self) -> (f64, f64) {
         if self.shape == Shape::Bars {
             let spans = self.items.iter().flat_map(Item::spans);
             return spans.fold((0.0, 0.0), |(low, high), (from, to)| (from.min(low), to.max(high)));
         }
-        (1.0, self.items.iter().flat_map(|item| &item.values).flatten().copied().fold(2.0, f64::max))
+        let ranks = self.items.iter().flat_map(|item| &item.values).flatten().copied();
+        let best = ranks.clone().reduce(f64::min).filter(|_| self.shape == Shape::Intervals).unwrap_or(1.0);
+        (best, ranks.fold(best + 1.0, f64::max))
     }
 
     pub fn is_stacked(&self) -> bool {
@@ -188,7 +199,7 @@ fn text(column: &Column, row: usize) -> String {
 
 /// That of `--per`. Where groups are themselves what is drawn, there is none.
 pub fn group_column<'t>(table: &'t Table, chart: &Chart) -> Option<&'t Column> {
-    table.columns.first().filter(|first| first.identifies == Some(Identity::Group) && chart.label.index() != 0)
+    table.identifying(Identity::Group).filter(|_| table[chart.label].identifies != Some(Identity::Group))
 }
 
 fn unfilled(table: &Table, chart: &Chart, row: usize) -> Item {
@@ -201,13 +212,16 @@ fn unfilled(table: &Table, chart: &Chart, row: usize) -> Item {
         figure: String::new(),
         values: Vec::new(),
         is_marked: table.is_highlighted(row),
+        colour: colour_of_part(chart, row).filter(|_| chart.columns.is_empty()),
     }
 }
 
 /// Adds the ID or the code of anyone who has a namesake among the `rivals`, drawn or not.
 fn tell_apart(table: &Table, chart: &Chart, items: &mut [Item], rivals: impl Iterator<Item = usize>) {
     let is_id = |column: &&Column| column.style == Style::Text && matches!(column.name.as_str(), "id" | "code");
-    let (Some(ids), names) = (table.columns.iter().find(is_id), &table[chart.label]) else { return };
+    let (Some(ids), names) = (table.columns.iter().chain(&table.unshown).find(is_id), &table[chart.label]) else {
+        return;
+    };
     let name = |row: usize| names.plain(names.cell(row));
     let mut places: HashMap<_, Vec<usize>> = HashMap::new();
     items.iter().enumerate().for_each(|(at, item)| places.entry(name(item.row)).or_default().push(at));
@@ -219,6 +233,11 @@ fn tell_apart(table: &Table, chart: &Chart, items: &mut [Item], rivals: impl Ite
             }
         }
     }
+}
+
+fn colour_of_part(chart: &Chart, at: usize) -> Option<u32> {
+    let part = &chart.parts[at.checked_rem(chart.parts.len())?];
+    Some(PALETTE[chart.palette.iter().position(|own| own == part)? % PALETTE.len()])
 }
 
 fn medal_colour(column_name: &str) -> Option<u32> {

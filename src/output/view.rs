@@ -1,6 +1,6 @@
 //! How people see a column's cells: with which decimals, and whether thousands are grouped.
 
-use crate::number::Fraction;
+use crate::number::{Appearance, Fraction};
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{grouped, visible};
 
@@ -9,6 +9,8 @@ pub struct View<'t> {
     pub column: &'t Column,
     pub decimals: Option<usize>,
     is_grouped: bool,
+    /// Whether numbers are shown as their sheet showed them.
+    is_as_typed: bool,
 }
 
 impl<'t> View<'t> {
@@ -17,6 +19,7 @@ impl<'t> View<'t> {
             column,
             decimals: column.shown_decimals(),
             is_grouped: column.style == Style::Large,
+            is_as_typed: false,
         };
         table.columns.iter().map(view).collect()
     }
@@ -25,7 +28,16 @@ impl<'t> View<'t> {
     pub fn for_readers(column: &'t Column, rows: impl Iterator<Item = usize> + Clone) -> Self {
         let is_long = |row| matches!(column.cell(row), Cell::Number(number) if number.abs() >= Fraction::whole(10_000));
         let is_grouped = column.style == Style::Large || rows.clone().any(is_long);
-        Self { column, decimals: column.decimals_for(rows), is_grouped }
+        Self { column, decimals: column.decimals_for(rows), is_grouped, is_as_typed: true }
+    }
+
+    /// Those of a page.
+    pub fn all_for_readers(table: &'t Table) -> Vec<Self> {
+        // The user's own SQL may give years and IDs as numbers, which are not grouped in thousands.
+        match table.rule {
+            Some(_) => table.columns.iter().map(|column| Self::for_readers(column, table.rows())).collect(),
+            None => Self::of_columns(table),
+        }
     }
 
     pub fn is_numeric(self) -> bool {
@@ -33,11 +45,19 @@ impl<'t> View<'t> {
     }
 
     pub fn text(self, row: usize) -> String {
+        // Rows in different units have no decimals in common.
+        let has_own_units = self.is_as_typed && self.column.appearances.len() > 1;
         let plain = match (self.column.cell(row), self.decimals) {
             (Cell::Text(text), _) => return visible(&text).into_owned(),
+            (Cell::Empty, _) => return String::new(),
+            (Cell::Number(number), Some(decimals)) if has_own_units => number.trimmed(decimals),
             (Cell::Number(number), Some(decimals)) => format!("{number:.decimals$}"),
             (cell, _) => self.column.plain(cell).into_owned(),
         };
-        if self.is_grouped { grouped(plain) } else { plain }
+        match self.column.appearance(row) {
+            appearance if self.is_as_typed && appearance != Appearance::Plain => appearance.text(&plain),
+            _ if self.is_grouped => grouped(plain),
+            _ => plain,
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A table's headings, notes and sources, worded for a reader who never saw the command line.
 
+use itertools::Itertools;
+
 use crate::table::{Column, Table};
 use crate::text::{capitalised, visible};
 
@@ -33,16 +35,26 @@ pub fn caveats(table: &Table) -> Vec<String> {
     table.notes.warnings().map(footnote).collect()
 }
 
-/// The other notes, which tell of the choices behind the answer.
-pub fn choices(table: &Table) -> Vec<String> {
-    table.notes.infos().map(footnote).collect()
-}
-
 /// Where the data came from, and how it was read.
 pub fn provenance(table: &Table) -> Vec<(&'static str, String)> {
     (table.sources.iter().map(|(label, text)| (*label, visible(text).into_owned())))
-        .chain(choices(table).into_iter().map(|note| ("Note", note)))
+        .chain(table.notes.infos().map(|note| ("Note", footnote(note))))
+        .chain(table.readings.iter().unique().map(|note| ("In the whole file", footnote(note))))
         .chain([("Made with", concat!("standings ", env!("CARGO_PKG_VERSION")).into())])
+        .collect()
+}
+
+/// What stands under the title. A result that has no subtitle of its own has its rule there.
+pub fn subtitle(table: &Table) -> Option<String> {
+    Some(visible(table.subtitle.as_ref().or(table.rule.as_ref())?).into_owned())
+}
+
+/// All that a page folds away, but for the SQL.
+pub fn how_it_was_made(table: &Table) -> Vec<(&'static str, String)> {
+    let told = [("Ranked", table.rule.as_ref().filter(|_| table.subtitle.is_some())), ("Check", table.check.as_ref())];
+    told.into_iter()
+        .filter_map(|(label, text)| Some((label, visible(text?).into_owned())))
+        .chain(provenance(table))
         .collect()
 }
 

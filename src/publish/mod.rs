@@ -2,6 +2,7 @@
 
 mod anonymity;
 mod audience;
+mod columns;
 mod highlight;
 
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 use crate::error::{Error, Result, wrong_usage};
 use crate::notes::Notes;
 use crate::store::{Dataset, Role};
+use crate::table::live::Live;
 use crate::table::{Column, Identity, Table};
 use crate::text::{counted, fold, grouped};
 pub use audience::Audience;
@@ -22,6 +24,9 @@ pub struct PresentationArgs {
     /// Add a column of the score sheet, such as a department. Repeatable
     #[arg(long, value_name = "COLUMN")]
     pub show: Vec<String>,
+    /// Print only these columns, in this order: the report's own, the sheet's, or parts of the rule
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    pub columns: Vec<String>,
     /// Mark a person or a country in the table and the chart. Repeatable
     #[arg(long, value_name = "WHO")]
     pub highlight: Vec<String>,
@@ -120,7 +125,7 @@ impl Presentation {
         if self.args.anonymise {
             self.anonymise(table);
         }
-        Ok(())
+        if matches!(table.live, Some(Live::Workbook(_))) { Ok(()) } else { self.arrange(table) }
     }
 }
 

@@ -10,7 +10,6 @@ use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Constant, Cut, Expr, Key, Rank, Ranking};
 use crate::store::{Dataset, Kind, Position};
 use crate::table::{Identity, Shape, Style, Table};
-use crate::text::capitalised;
 
 #[derive(clap::Args, Debug)]
 pub struct BestRank {
@@ -94,14 +93,20 @@ impl Report for BestRank {
             self.cut.top_words()
         );
         let mut layout = Layout::new("Best rank", rule);
+        let sizes = Size::BOTH.map(|size| countries.size_sentence(size)).concat();
+        layout.subtitle(format!(
+            "{}, each under the way of ranking that flatters it most.{sizes}",
+            countries.field.words(if self.countries.is_empty() && self.cut.top.is_none() { "" } else { "some of " })
+        ));
         let country = layout.add_identity(Identity::Country, countries.name);
         let mut series = vec![layout.add("rank", Style::Exact, best.rank.clone())];
         layout.heading("rank", "Best rank");
         layout.add("method", Style::Text, best.method(spelled.iter().map(Expr::text)));
+        layout.heading("method", "Reached by");
         for (method, rank) in methods.iter().zip(best.ranks) {
             let name = format!("{method}_rank").replace('-', "_");
             series.push(layout.add(&name, Style::Exact, rank));
-            layout.heading(&name, &capitalised(&method.in_words()));
+            layout.heading(&name, &format!("Rank by {}", method.in_words()));
         }
         layout.shaped_chart(Shape::Methods, "Rank by each method", country, &series);
         layout.add_code(countries.code);

@@ -50,8 +50,13 @@ impl Report for BestWeights {
         let rule =
             format!("{}: each one's best rank under any points with gold ≥ silver ≥ bronze ≥ 0.", countries.words);
         let mut layout = Layout::new("Best weights", rule);
+        layout.subtitle(format!(
+            "{}, each under the points for gold, silver and bronze that suit it best.",
+            countries.field.words("")
+        ));
         layout.add_identity(Identity::Country, countries.name);
         let rank = layout.add("rank", Style::Exact, rank);
+        layout.heading("rank", "Best rank");
         for (name, weight) in ["gold_weight", "silver_weight", "bronze_weight"].into_iter().zip(weights) {
             layout.add(name, Style::Exact, weight);
         }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::layout::Layout;
-use super::lineup::{Contest, ContestArgs};
-use crate::contest::{Condition, Context, Entry, Shown, parse_top};
+use super::lineup::{Contest, ContestArgs, dataset_in_words};
+use crate::contest::{Condition, Context, Entry, Field, Shown, parse_top};
 use crate::error::{Result, problem};
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Query, Rank, Ranking, Test, Top};
 use crate::rule::{Place, RuleArgs, Slots};
@@ -77,7 +77,23 @@ impl Compare {
             format!("From {} to {}", sides[0].words, sides[1].words)
         };
         let cut = self.top.as_ref().map(|top| format!("; those in the top {top} on either side")).unwrap_or_default();
-        let mut layout = Layout::new("Comparison", format!("{who}: {rule}{cut}; a positive change is up."));
+        let mut layout = Layout::new("Who moved", format!("{who}: {rule}{cut}; a positive change is up."));
+        let when = labels(&sides, given);
+        let top = self
+            .top
+            .as_ref()
+            .map(|top| format!(" Those in the top {top} on either side are shown."))
+            .unwrap_or_default();
+        let scope = sides[1].field.scope.iter().filter(|scope| sides[0].field.scope.contains(scope)).cloned().collect();
+        let field = Field { scope, ..sides[1].field.clone() }.words("");
+        layout.subtitle(match &when {
+            Some([old, new]) => format!("From {old} to {new}. {field}{}.{top}", sides[1].for_readers),
+            None if sides[0].for_readers == sides[1].for_readers => {
+                format!("{field}{}, before and after.{top}", sides[1].for_readers)
+            }
+            None => format!("{field}. Before{}. After{}.{top}", sides[0].for_readers, sides[1].for_readers),
+        });
+        let when = when.map_or(["before", "after"].map(String::from), |when| when.map(|label| format!("in {label}")));
         let has_codes = sides[0].code.is_some();
         let mut pairs = Pairs::of(&sides, self.dense, self.top.as_ref());
         pairs.check(context, &datasets)?;
@@ -95,14 +111,34 @@ impl Compare {
             .map(|(name, rank)| layout.add(name, Style::Exact, rank.clone()));
         layout.shaped_chart(Shape::Moves, "Rank before and after", who, &ranks);
         layout.add("change", Style::Exact, old_rank - new_rank);
-        layout.add("old_value", Style::Derived, old_value);
-        layout.add("new_value", Style::Derived, new_value);
+        for (side, (age, value)) in [("old", old_value), ("new", new_value)].into_iter().enumerate() {
+            let column = layout.add(&format!("{age}_value"), Style::Derived, value);
+            layout.appear(column, sides[side].appearance);
+            layout.heading(&format!("{age}_rank"), &format!("Rank {}", when[side]));
+            layout.heading(&format!("{age}_value"), &format!("{} {}", sides[side].heading, when[side]));
+        }
         layout.add_code(has_codes.then_some(pairs.code));
         if sides.iter().any(|side| side.bands.is_some()) {
-            ["old_band", "new_band"].into_iter().zip(pairs.bands).for_each(|(name, band)| layout.add_last(name, band));
+            ["old_band", "new_band"]
+                .into_iter()
+                .zip(pairs.bands)
+                .for_each(|(name, band)| layout.add_last(name, Style::Text, band));
         }
+        ["old_band", "new_band"]
+            .iter()
+            .zip(&when)
+            .for_each(|(name, when)| layout.heading(name, &format!("Band {when}")));
         layout.fill(context, pairs.ranking, vec![Key::highest(pairs.rows[1].clone()), Key::lowest(latest(pairs.ranks))])
     }
+}
+
+/// What readers may call the old side and the new: what each was chosen by, or else its dataset's name.
+fn labels(sides: &[Contest], given: &[Side]) -> Option<[String; 2]> {
+    let own = [0, 1].map(|side| {
+        sides[side].field.scope.iter().filter(|scope| !sides[1 - side].field.scope.contains(scope)).join(", ")
+    });
+    let names = [0, 1].map(|side| dataset_in_words(&given[side].dataset));
+    [own, names].into_iter().find(|[old, new]| old != new && !old.is_empty() && !new.is_empty())
 }
 
 impl Pairs {

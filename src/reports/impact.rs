@@ -11,7 +11,7 @@ use crate::number::Fraction;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
 use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
-use crate::table::{Cell, Column, Identity, Style, Table};
+use crate::table::{Cell, Column, Style, Table};
 use crate::text::{listed, quoted};
 
 #[derive(clap::Args, Debug)]
@@ -93,7 +93,13 @@ impl Report for Impact {
             self.cut.words()
         );
         let mut layout = Layout::new("Impact of the cut", rule);
-        let group = layout.add_identity(Identity::Group, group);
+        let field = scoring.employees.field.words(&self.cut.for_readers(scoring.rule.is_reversed()));
+        layout.subtitle(format!(
+            "{field}{}{}. {favourable} is favourable. The four-fifths rule is a screen, not a legal finding.",
+            scoring.rule.for_readers(),
+            per.for_readers()
+        ));
+        let group = layout.add_group(&Grouping { header: across.header, label: group });
         let counts =
             [layout.add("members", Style::Exact, members.clone()), layout.add("selected", Style::Exact, selected)];
         let rate = layout.add("favourable_rate", Style::Derived, Expr::whole(100) * favoured / members);

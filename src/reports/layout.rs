@@ -1,7 +1,10 @@
 //! A report's columns, each defined once: its name, its style and its value.
 
+use itertools::Itertools;
+
 use crate::contest::{Context, Employees, Grouping, Shown};
 use crate::error::Result;
+use crate::number::Appearance;
 use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Expr, Key, Output, Query, Ranking};
 use crate::query::values::Values;
@@ -12,28 +15,32 @@ use crate::text::{capitalised, made_distinct};
 
 /// Columns whose names are words already. Any other keeps its name, unless it is given words.
 const PLAIN_NAMES: &str = "rank employee country code group total average percentile score members gold silver bronze \
-    points population period value change method query step project minimum remaining left scores decided_by tied \
+    points population period value method query step project minimum remaining left scores decided_by tied \
     orderings median selected old_rank new_rank old_value new_value official_rank gold_weight silver_weight \
-    bronze_weight best worst proven in_top ratio improbability band old_band new_band fails counted reachable parent";
-const HEADINGS: [(&str, &str); 10] = [
+    bronze_weight proven in_top ratio improbability band old_band new_band fails counted reachable parent";
+const HEADINGS: [(&str, &str); 13] = [
+    ("best", "Best rank"),
+    ("worst", "Worst rank"),
+    ("change", "Places up"),
     ("id", "ID"),
     ("gdp", "GDP"),
     ("project_rank", "Rank on it"),
     ("to_rise", "Needed to rise"),
-    ("best_weights", "Weights at best"),
-    ("worst_weights", "Weights at worst"),
+    ("best_weights", "Weights for the best"),
+    ("worst_weights", "Weights for the worst"),
     ("favourable_rate", "Favourable rate, %"),
     ("below_four_fifths", "Below four fifths"),
     ("by_file_order", "Decided by file order"),
     ("of", "Out of"),
 ];
 
+#[derive(Clone)]
 pub struct Layout {
     table: Table,
     outputs: Vec<Output>,
     chart_outputs: Vec<Output>,
     asides: Vec<Output>,
-    /// The columns of `--show`, which follow all others.
+    /// The columns of `--show`, which follow all others but those that were released after them.
     shown: Vec<Shown>,
 }
 
@@ -96,6 +103,32 @@ impl Layout {
         self.table.headings.insert(name.into(), heading.into());
     }
 
+    pub fn subtitle(&mut self, words: String) {
+        self.table.subtitle = Some(words);
+    }
+
+    pub fn column(&mut self, id: ColumnId) -> &mut Column {
+        &mut self.table.columns[id.index()]
+    }
+
+    /// Shows a column's numbers as a sheet did.
+    pub fn appear(&mut self, id: ColumnId, appearance: Appearance) -> ColumnId {
+        self.column(id).appearances = vec![appearance];
+        id
+    }
+
+    /// Leaves a column off pages.
+    pub fn detail(&mut self, id: ColumnId) {
+        self.column(id).is_a_detail = true;
+    }
+
+    /// Says which part of a score each of the chart's own columns is, or else each row.
+    pub fn colour_by(&mut self, parts: Vec<String>) {
+        if let Some(chart) = &mut self.table.chart {
+            (chart.palette, chart.parts) = (parts.iter().unique().cloned().collect(), parts);
+        }
+    }
+
     pub fn title(&mut self, title: String) {
         self.table.title = title;
     }
@@ -134,14 +167,14 @@ impl Layout {
         let bands = rule.bands.as_ref().filter(|_| audience == Audience::Programs && rule.round.is_none());
         let column =
             self.add("score", style, bands.map_or(score.clone(), |bands| bands.never_rounded_across(score, rule.wins)));
-        self.table.columns[column.index()].landmarks = rule.bands.iter().flat_map(Bands::bounds).collect();
-        column
+        self.column(column).landmarks = rule.bands.iter().flat_map(Bands::bounds).collect();
+        self.appear(column, rule.appearance())
     }
 
-    /// Adds a column of text that follows those of `--show`, which were released before it.
-    pub fn add_last(&mut self, name: &str, value: Expr) {
+    /// Adds a column that follows those of `--show`, which were released before it.
+    pub fn add_last(&mut self, name: &str, style: Style, value: Expr) {
         self.heading(name, &capitalised(&name.replace('_', " ")));
-        self.shown.push(Shown { header: name.into(), style: Style::Text, value });
+        self.shown.push(Shown { header: name.into(), style, appearance: Appearance::Plain, value });
     }
 
     pub fn aside(&mut self, name: &str, value: Expr) -> Aside {
@@ -187,8 +220,15 @@ impl Layout {
     }
 
     pub fn shaped_chart(&mut self, shape: Shape, title: impl Into<String>, label: ColumnId, series: &[ColumnId]) {
-        self.table.chart =
-            Some(Chart { title: title.into(), shape, label, series: series.into(), columns: Vec::new() });
+        self.table.chart = Some(Chart {
+            title: title.into(),
+            shape,
+            label,
+            series: series.into(),
+            columns: Vec::new(),
+            parts: Vec::new(),
+            palette: Vec::new(),
+        });
         self.chart_outputs.clear();
     }
 
@@ -212,8 +252,9 @@ impl Layout {
         ranking: Ranking,
         order: Vec<Key>,
     ) -> Result<(Table, Asides)> {
-        for Shown { header, style, value } in std::mem::take(&mut self.shown) {
-            self.add_distinct(&header, style, value);
+        for Shown { header, style, appearance, value } in std::mem::take(&mut self.shown) {
+            let column = self.add_distinct(&header, style, value);
+            self.appear(column, appearance);
             context.presentation.has_shown = true;
         }
         let mut table = self.table;
@@ -221,6 +262,14 @@ impl Layout {
         loop {
             let answer = context.ask(&query)?;
             table.sql = context.engines.script(&answer);
+            // A script gives the table as it is printed.
+            if let Some(chosen) =
+                context.presentation.chosen(&table.names().collect_vec())?.filter(|_| table.sql.is_some())
+            {
+                let outputs = chosen.into_iter().map(|at| query.outputs[at].clone()).collect();
+                let answer = context.ask(&Query { outputs, ..query.clone() })?;
+                table.sql = context.engines.script(&answer);
+            }
             let mut found = answer.columns.into_iter();
             let columns = table.columns.iter_mut().chain(table.chart.iter_mut().flat_map(|chart| &mut chart.columns));
             columns.zip(found.by_ref()).for_each(|(column, values)| column.cells = Cells::Values(values));

@@ -1,15 +1,17 @@
 //! Everyone in order, or the teams that they form.
 
+use itertools::Itertools;
+
 use super::layout::Layout;
 use super::{Report, live};
 use crate::contest::{Context, CutArgs, Grouping, Per, PerArg};
 use crate::error::{Result, wrong_usage};
-use crate::publish::Audience;
+use crate::publish::{Audience, Presentation};
 use crate::query::spec::{Aggregate, Combination, Expr, Key, Name, Rank, Ranking, Test};
 use crate::rule::{Bands, Measure, MeasureArg, Part, Place, Pool, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind, Role};
 use crate::table::{Column, ColumnId, Style, Table};
-use crate::text::made_distinct;
+use crate::text::{capitalised, made_distinct};
 
 #[derive(clap::Args, Debug)]
 pub struct Leaderboard {
@@ -26,7 +28,7 @@ pub struct Leaderboard {
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["per", "then"])]
     teams: Option<String>,
     /// With -o FILE.xlsx, a workbook that still calculates; with -o FILE.html, a page with a slider for each weight
-    #[arg(long, conflicts_with_all = ["teams", "show_sql", "engine"])]
+    #[arg(long, conflicts_with_all = ["teams", "show_sql", "engine", "columns"])]
     pub live: bool,
     #[command(flatten)]
     rule: RuleArgs,
@@ -89,6 +91,8 @@ impl Leaderboard {
         let employees = &scoring.employees;
         let rule = format!("{}{per}: {}; {}", employees.words, scoring.words, self.cut.words());
         let mut layout = Layout::new(&format!("{}{per}", self.title("Leaderboard")), rule);
+        let cut = if self.live { String::new() } else { self.cut.for_readers(scoring.rule.is_reversed()) };
+        layout.subtitle(format!("{}{}{}.", employees.field.words(&cut), scoring.rule.for_readers(), per.for_readers()));
         if self.live {
             live::refuse_what_cannot_be_live(context, &scoring, &self.cut)?;
             if context.presentation.audience == Audience::Spreadsheet {
@@ -123,7 +127,7 @@ impl Leaderboard {
 
         layout.add("rank", Style::Exact, rank.clone());
         let who = layout.add_employee(employees);
-        let bar = add_scores(&mut layout, &scoring, &per, Standing { percentile, band }, context.presentation.audience);
+        let bar = add_scores(&mut layout, &scoring, &per, Standing { percentile, band }, &context.presentation);
         scoring.fails().into_iter().for_each(|fails| _ = layout.add("fails", Style::Text, fails));
         bar.into_iter().for_each(|bar| layout.chart(bar.title, who, &[bar.column]));
         if context.presentation.has_chart {
@@ -155,6 +159,13 @@ impl Leaderboard {
             &format!("{} by {}", self.title("Team leaderboard"), teams.header),
             format!("{}, as teams by {}: {words}{of_members}; {}", employees.words, teams.header, self.cut.words()),
         );
+        let by = if rule.measure == Measure::Total { "sum" } else { "average" };
+        layout.subtitle(format!(
+            "{}, by {}{}. Each group has the {by} of its members.",
+            employees.field.words(""),
+            teams.header,
+            rule.for_readers()
+        ));
         let mut ranking = employees.ranking.clone();
         let has_score = rule.has_a_score() || rule.measure != Measure::Average;
         let team = ranking.combine(|team| Team::of(team, &scoring, teams.label, has_score));
@@ -175,8 +186,12 @@ impl Leaderboard {
         layout.add("rank", Style::Exact, rank.clone());
         let label = layout.add_group(&Grouping { label: team.label, ..teams });
         layout.add("members", Style::Exact, team.members);
-        if !has_score || (!context.presentation.audience.only_reads() && rule.measure != Measure::Parts) {
+        if !has_score
+            || ((!context.presentation.audience.only_reads() || context.presentation.asks_for("average"))
+                && rule.measure != Measure::Parts)
+        {
             let average = layout.add("average", Style::Derived, team.average);
+            layout.appear(average, rule.shown().map(Part::appearance).all_equal_value().unwrap_or_default());
             layout.chart("Average score", label, &[average]);
         }
         if has_score {
@@ -201,8 +216,9 @@ fn add_scores(
     scoring: &Scoring,
     per: &Per,
     Standing { percentile, band }: Standing,
-    audience: Audience,
+    presentation: &Presentation,
 ) -> Option<Bar> {
+    let audience = presentation.audience;
     let Scoring { employees, rule, .. } = scoring;
     let style = employees.style(audience);
     let own_names = own_names(rule, per);
@@ -210,22 +226,35 @@ fn add_scores(
         .split_off(own_names.len());
     let scores: Vec<Expr> = rule.shown().map(|part| scoring.shown(part)).collect();
     let style_of = |part: &Part| if part.column().is_some() { style } else { Style::Derived };
-    let columns = rule.shown().zip(&names).map(|(part, name)| Bar {
-        title: format!("Score on {name}"),
-        column: layout.add_as_named(name, style_of(part), scoring.shown(part)),
-    });
+    let add_part = |layout: &mut Layout, part: &Part, name: &str| {
+        let column = layout.add_as_named(name, style_of(part), scoring.shown(part));
+        layout.appear(column, part.appearance())
+    };
+    let columns =
+        rule.shown().zip(&names).map(|(part, name)| Bar { title: name.clone(), column: add_part(layout, part, name) });
     let mut bar = columns.collect::<Vec<_>>().into_iter().next();
-    let shows_sums = !rule.has_a_score() || (!audience.only_reads() && rule.measure != Measure::Parts);
+    let inner_parts = rule.shown().flat_map(|part| part.all().into_iter().skip(1));
+    for part in inner_parts.filter(|part| presentation.asks_for(&part.name) && !names.contains(&part.name)) {
+        add_part(layout, part, &part.name);
+    }
+    let is_asked = ["total", "average"].iter().any(|name| presentation.asks_for(name));
+    let shows_sums = !rule.has_a_score() || ((is_asked || !audience.only_reads()) && rule.measure != Measure::Parts);
     if shows_sums {
         let pool = Pool::of(scores, None);
-        let total = layout.add("total", style, pool.sum.clone());
-        let average = layout.add("average", Style::Derived, pool.mean());
-        layout.add("percentile", Style::Derived, percentile.clone());
-        match rule.measure {
-            Measure::Average => bar = Some(Bar { title: "Average score".into(), column: average }),
-            Measure::Total => bar = Some(Bar { title: "Total score".into(), column: total }),
-            _ => {}
+        let appearance = rule.shown().map(Part::appearance).all_equal_value().unwrap_or_default();
+        let sums = [(Measure::Total, style, pool.sum.clone()), (Measure::Average, Style::Derived, pool.mean())];
+        for (measure, style, value) in sums {
+            let column = layout.add(&measure.to_string(), style, value);
+            layout.appear(column, appearance);
+            // One project is its own total.
+            if rule.measure == measure && (names.len() > 1 || audience != Audience::Readers) {
+                bar = Some(Bar { title: format!("{} score", capitalised(&measure.to_string())), column });
+            } else {
+                layout.detail(column);
+            }
         }
+        let percentile = layout.add("percentile", Style::Derived, percentile.clone());
+        layout.detail(percentile);
     }
     if rule.has_a_score() {
         let result = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult);
@@ -234,18 +263,20 @@ fn add_scores(
     }
     band.into_iter().for_each(|band| _ = layout.add("band", Style::Text, band));
     for then in rule.then.iter().filter(|then| rule.shown().all(|part| part.name != then.column.header)) {
-        layout.add_distinct(&then.column.header, style, employees.score(&then.column));
+        let column = layout.add_distinct(&then.column.header, style, employees.score(&then.column));
+        layout.appear(column, then.column.appearance);
     }
     if let Some(result) = employees.dataset.column(Role::Result).filter(|_| rule.measure == Measure::OwnResult) {
         layout.heading("score", &result.header);
         // A script may know it by its header, from when it was read as a project.
         let is_taken = own_names.iter().chain(&["score"]).any(|own| own.eq_ignore_ascii_case(&result.header));
-        if audience == Audience::Programs && !is_taken {
+        if (audience == Audience::Programs || presentation.asks_for(&result.header)) && !is_taken {
             layout.add_as_named(&result.header, style, employees.score(result));
         }
     }
     if !shows_sums {
-        layout.add("percentile", Style::Derived, percentile);
+        let percentile = layout.add("percentile", Style::Derived, percentile);
+        layout.detail(percentile);
     }
     bar
 }
@@ -308,6 +339,7 @@ fn split_bars(context: &Context, layout: &mut Layout, scoring: &Scoring, ranking
         matches!(scoring.rule.measure, Measure::Score | Measure::Points | Measure::Parts) && scoring.adds_up();
     if is_weighted && (2..=7).contains(&score.counted().count()) {
         let shares = scoring.shares(ranking, Expr::Missing);
+        layout.colour_by(score.counted().map(|part| part.name.clone()).collect());
         for part in score.counted() {
             let points = shares[part].points.clone().if_present(scoring.shown(part)).if_present(scoring.score());
             layout.add_to_chart(context, Column::new(&part.name, Style::Derived), points);

@@ -7,14 +7,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Report;
-use super::layout::Layout;
-use crate::contest::{Context, Employees, Entry, MissingArg, PerArg, Projects, in_words};
+use super::layout::{Asides, Layout};
+use super::runner_up::{RunnersUp, VerdictColumns};
+use crate::contest::{Context, Employees, Entry, PerArg, Projects, in_words};
 use crate::error::Result;
+use crate::number::Appearance;
 use crate::publish::{Audience, Named};
-use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Step};
-use crate::rule::{DirectionArg, WorstFirst};
+use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Ranking, Step};
+use crate::rule::{InTurnArgs, Slots, WorstFirst};
 use crate::store::{Column, Dataset, Kind, Repeats};
-use crate::table::{Cell, Style, Table};
+use crate::table::{Cell, Cells, Style, Table};
 use crate::text::{counted, grouped};
 
 const BY_FILE_ORDER: &str = "file order";
@@ -38,9 +40,7 @@ pub struct LeastProductive {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
-    missing: MissingArg,
-    #[command(flatten)]
-    direction: DirectionArg,
+    in_turn: InTurnArgs,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
@@ -59,12 +59,16 @@ impl Report for LeastProductive {
         self.queries.as_deref()
     }
 
+    fn slots(&mut self) -> Option<Slots<'_>> {
+        Some(self.in_turn.slots("least-productive", &mut self.per))
+    }
+
     fn run(&self, context: &mut Context, dataset: &Dataset) -> Result<Table> {
-        let (projects, queries) = self.queries(context, &Projects::of(dataset))?;
+        let in_turn = self.in_turn.order(dataset, &self.projects, &mut context.notes)?;
+        let (projects, queries) = self.queries(context, &Projects::of(dataset), &in_turn.names)?;
         let per = self.per.of(context, dataset)?;
         let entry = Entry { dataset, conditions: context.terms.conditions, group: per.group() };
-        let WorstFirst { employees, keys, turned } =
-            WorstFirst::of(context, entry, &projects, &self.direction, self.missing.rule())?;
+        let WorstFirst { employees, keys, turned } = WorstFirst::of(context, entry, &projects, in_turn)?;
         let (detail, on_a_tie) = match (self.explain, self.ties) {
             (true, _) => (Detail::EachStep, "until one is left"),
             (false, Ties::First) => (Detail::FirstInFile, "then first in the file"),
@@ -78,6 +82,12 @@ impl Report for LeastProductive {
             "Least productive",
             format!("{}{per}: lowest on {order} in turn, {on_a_tie}{turned}.", employees.words),
         );
+        let in_words = if queries.len() == 1 { order.replace(", ", ", then ") } else { order };
+        layout.subtitle(format!(
+            "{}: who is lowest on {in_words}{}{turned}.",
+            employees.field.words(""),
+            per.for_readers()
+        ));
 
         let scores = || projects.iter().map(|project| employees.score(project));
         let headers = || projects.iter().map(|project| Expr::text(&project.header));
@@ -91,7 +101,8 @@ impl Report for LeastProductive {
         let style = employees.style(context.presentation.audience);
         let decimals = (employees.repeats == Some(Repeats::Average)).then_some(style.decimals());
         let project = Expr::from(search.key).choosing(headers(), Expr::text(BY_FILE_ORDER));
-        layout.add("query", Style::Text, of_query(headers().collect(), " > "));
+        let query = layout.add("query", Style::Text, of_query(headers().collect(), " > "));
+        layout.column(query).is_a_detail = self.queries.is_none();
         if let Some(group) = per.group() {
             layout.add_group(group);
         }
@@ -117,8 +128,14 @@ impl Report for LeastProductive {
         };
         let order = [search.query, search.first_member, search.step].map(|name| Key::lowest(name.into()));
         let mut ranking = employees.ranking.clone();
-        ranking.steps.push(Step::Eliminate(search));
-        let (table, asides) = layout.fill_with_asides(context, ranking, order.into())?;
+        ranking.steps.push(Step::Eliminate(search.clone()));
+        let (mut table, asides) = match self.explain {
+            true => layout.fill_with_asides(context, ranking, order.into())?,
+            false => self.with_runners_up(context, layout, &employees, &search, ranking, order.into())?,
+        };
+        if let ([query], Audience::Readers) = (&search.queries[..], context.presentation.audience) {
+            show_as_typed(&mut table, &query.iter().map(|&project| projects[project].appearance).collect_vec());
+        }
 
         let tied = table[remaining].iter().filter(|remaining| *remaining != Cell::from(1_i64)).count();
         if tied > 0 && detail == Detail::FirstInFile {
@@ -184,12 +201,64 @@ fn left(context: &mut Context, employees: &Employees, whole: &Elimination) -> Re
         .looked_up(lists, Expr::text("")))
 }
 
+/// Writes each score in the column `scores` as its sheet did.
+fn show_as_typed(table: &mut Table, appearances: &[Appearance]) {
+    let Some(column) = table.columns.iter_mut().find(|column| column.name == "scores") else { return };
+    let shown =
+        |(score, appearance): (&str, &Appearance)| if score == MISSING { score.into() } else { appearance.text(score) };
+    let cells = column.iter().map(|cell| column.plain(cell).split(", ").zip(appearances).map(shown).join(" · ").into());
+    column.cells = Cells::Mixed(cells.collect());
+}
+
 impl LeastProductive {
+    fn with_runners_up(
+        &self,
+        context: &mut Context,
+        layout: Layout,
+        employees: &Employees,
+        search: &Elimination,
+        ranking: Ranking,
+        order: Vec<Key>,
+    ) -> Result<(Table, Asides)> {
+        let style = employees.style(context.presentation.audience);
+        let fill = |context: &mut Context, mut layout: Layout, [name, margin]: [Expr; 2]| {
+            layout.add_last("runner_up", Style::Text, name);
+            layout.add_last("margin", style, margin);
+            layout.heading("runner_up", "Next lowest");
+            layout.fill_with_asides(context, ranking.clone(), order.clone())
+        };
+        let nobody = [Expr::text(""), Expr::Missing];
+        if self.queries.is_some() {
+            return fill(context, layout, nobody);
+        }
+        let mut first = layout.clone();
+        let columns = VerdictColumns::add(&mut first, employees, search);
+        let (mut table, asides) = fill(context, first, nobody)?;
+        let verdicts = table.rows().map(|row| columns.verdict(&asides, row)).collect_vec();
+        let runners_up = RunnersUp::of(context, employees, search, &verdicts)?;
+        if context.engines.keeps_sql() {
+            // The script must give every column.
+            return fill(context, layout, runners_up.as_values(&verdicts));
+        }
+        table
+            .columns
+            .iter_mut()
+            .rev()
+            .zip(runners_up.into_cells().into_iter().rev())
+            .for_each(|(column, cells)| column.cells = cells);
+        Ok((table, asides))
+    }
+
     /// The projects in use, and each query as indices into them.
-    fn queries(&self, context: &Context, projects: &Projects) -> Result<(Vec<Column>, Vec<Vec<usize>>)> {
+    fn queries(
+        &self,
+        context: &Context,
+        projects: &Projects,
+        names: &[String],
+    ) -> Result<(Vec<Column>, Vec<Vec<usize>>)> {
         let mut queries = match &self.queries {
             Some(path) => context.inputs.queries(path, &|names| projects.query(names))?,
-            None => vec![projects.slots(&self.projects)?],
+            None => vec![projects.slots(names)?],
         };
         let used: Vec<usize> = queries.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
         queries.iter_mut().flatten().for_each(|slot| *slot = used.partition_point(|other| other < slot));

@@ -4,13 +4,16 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::compare::Side;
-use crate::contest::{Context, Countries, Employees, Entry, Method, MethodArgs, Size, respellings};
+use crate::contest::{
+    Context, Countries, Employees, Entry, Field, Method, MethodArgs, Size, label_in_words, respellings,
+};
 use crate::country::Alias;
 use crate::error::{Result, problem, wrong_usage};
+use crate::number::Appearance;
 use crate::query::spec::{Expr, Rank, Ranking};
 use crate::rule::{Bands, Measure, Rule, RuleArgs, Scoring};
 use crate::store::{Dataset, Kind, Role};
-use crate::text::{fold, quoted};
+use crate::text::{capitalised, fold, quoted};
 
 #[derive(clap::Args, Debug)]
 pub struct ContestArgs {
@@ -43,6 +46,12 @@ pub struct Contest {
     pub name: Expr,
     pub code: Option<Expr>,
     pub words: String,
+    pub field: Field,
+    /// What `value` is, as a heading, and how it is shown.
+    pub heading: String,
+    pub appearance: Appearance,
+    /// What follows the entrants in a subtitle.
+    pub for_readers: String,
     /// With the rule that they are of.
     pub bands: Option<(Bands, Rule)>,
     pub entrants: Entrants,
@@ -64,7 +73,15 @@ impl Contest {
             name: employees.name(),
             code: None,
             words: employees.words.clone(),
-            bands: rule.bands.clone().map(|bands| (bands, rule)),
+            field: employees.field.clone(),
+            heading: match (rule.measure, rule.score.counted().next()) {
+                (Measure::OwnResult | Measure::Priority, Some(part)) => part.name.clone(),
+                (Measure::Average | Measure::Total, _) => capitalised(&rule.measure.to_string()),
+                _ => "Score".into(),
+            },
+            appearance: rule.appearance(),
+            for_readers: rule.for_readers(),
+            bands: rule.bands.clone().map(|bands| (bands, rule.clone())),
             entrants: Entrants::Employees(employees.into()),
         }
     }
@@ -156,7 +173,8 @@ impl ContestArgs {
             .or(projects.first().map(|_| "a project"))
             .or(context.terms.repeats.map(|_| "--repeats"))
         {
-            return Err(wrong_usage(format!("{what} is for score sheets, not medal tables")));
+            let hint = if what == "--weight" { "\n  For gold, silver and bronze, use --weights G,S,B." } else { "" };
+            return Err(wrong_usage(format!("{what} is for score sheets, not medal tables{hint}")));
         }
         let mut all: Vec<Countries> =
             entries.iter().map(|&entry| Countries::of(context, entry, &self.method.countries)).try_collect()?;
@@ -171,6 +189,10 @@ impl ContestArgs {
         let rule = valuations.last().map(|valuation| valuation.words.clone()).unwrap_or_default() + &sizes;
         let contest = |(countries, valuation): (Countries, crate::contest::Valuation)| Contest {
             ranking: countries.ranking.clone(),
+            field: countries.field.clone(),
+            heading: method.counts(&valuation),
+            appearance: Appearance::Plain,
+            for_readers: valuation.for_readers(),
             rank: valuation.rank,
             value: valuation.value,
             key: countries.entrant.clone(),
@@ -193,7 +215,7 @@ impl ContestArgs {
             || !context.terms.aliases.is_empty()
         {
             return Err(wrong_usage(
-                "--weights, --all-time, --bloc, --exclude, --codes, --alias, population and GDP are for medal tables, not score sheets",
+                "--weights, --all-time, --bloc, --exclude, --codes, --alias, population and GDP are for medal tables, not score sheets\n  A project's weight is --weight PROJECT=W.",
             ));
         }
         Ok(())
@@ -270,4 +292,10 @@ fn employee_keys(context: &Context, datasets: &[&Dataset]) -> Result<(Vec<Expr>,
         datasets.iter().zip(&names).map(|(dataset, names)| context.database().labels(dataset, names)).try_collect()?;
     let respelled = respellings(&labels.concat());
     Ok((names.into_iter().map(|names| Expr::stored(names).replacing(respelled.clone())).collect(), "name"))
+}
+
+/// Its name as a period's: `Q3` for `q3.csv`.
+pub fn dataset_in_words(dataset: &Dataset) -> String {
+    let extension = dataset.source.extension().map(|extension| format!(".{}", extension.to_string_lossy()));
+    label_in_words(extension.and_then(|extension| dataset.name.strip_suffix(&extension)).unwrap_or(&dataset.name))
 }

@@ -39,6 +39,9 @@ impl Report for MedalTable {
         let sizes = method.size().map(|size| countries.size_words(size)).unwrap_or_default();
         let rule = format!("{}{per}: {}{sizes}; {}", countries.words, valuation.words, self.cut.words());
         let mut layout = Layout::new("Medal table", rule);
+        let sizes = method.size().map(|size| countries.size_sentence(size)).unwrap_or_default();
+        let field = countries.field.words(&self.cut.for_readers(false));
+        layout.subtitle(format!("{field}{}{}.{sizes}", valuation.for_readers(), per.for_readers()));
         let mut ranking = countries.ranking.clone();
         let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
         let rank = ranking.rank(Rank { cut: self.cut.cut(), ..valuation.rank });

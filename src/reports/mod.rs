@@ -17,6 +17,7 @@ pub mod look;
 pub mod medal_table;
 pub mod rank_range;
 pub mod rule;
+mod runner_up;
 pub mod sensitivity;
 pub mod trend;
 

@@ -4,14 +4,15 @@ use itertools::Itertools;
 
 use super::Report;
 use super::layout::Layout;
-use super::lineup::{Contest, ContestArgs, Entrants};
-use crate::contest::{Context, CutArgs, Entry, Periods, Shown, SizeArgs};
+use super::lineup::{Contest, ContestArgs, Entrants, dataset_in_words};
+use crate::contest::{Context, CutArgs, Entry, Periods, Shown, SizeArgs, label_in_words};
 use crate::error::{Result, problem, wrong_usage};
+use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Query, Rank, Ranking, Test};
 use crate::rule::Slots;
 use crate::store::{Dataset, Kind};
 use crate::table::{Column, Identity, Shape, Style, Table};
-use crate::text::{listed, made_distinct, quoted};
+use crate::text::{capitalised, listed, made_distinct, quoted};
 
 #[derive(clap::Args, Debug)]
 pub struct Trend {
@@ -122,6 +123,26 @@ impl Report for Trend {
 
         let mut layout =
             Layout::new("Ranks over time", format!("{words}: {rule}; a positive change is up; {}", self.cut.words()));
+        let last = &contests[contests.len() - 1];
+        let cut = self.cut.top.as_ref().map(|top| format!(" Each period's top {top} is shown.")).unwrap_or_default();
+        let field = if contests.len() == 1 {
+            last.field.words("")
+        } else {
+            format!("{} in the last period", capitalised(&last.field.size))
+        };
+        layout.subtitle(format!("{field}{}.{cut}", last.for_readers));
+        let in_words = |(at, label): (usize, &String)| {
+            if group.is_some() { label_in_words(label) } else { dataset_in_words(&datasets[at]) }
+        };
+        let in_words = labels
+            .iter()
+            .cloned()
+            .zip(made_distinct(labels.iter().enumerate().map(in_words).collect_vec().iter().map(String::as_str)));
+        let period = if context.presentation.audience == Audience::Readers {
+            period.replacing(in_words.filter(|(old, new)| old != new))
+        } else {
+            period
+        };
         let period = layout.add("period", Style::Text, period);
         let who = layout.add_entrant(datasets[0].kind, id, name);
         let series = [period, layout.add("rank", Style::Exact, rank.clone())];
@@ -133,7 +154,9 @@ impl Report for Trend {
         );
         layout.show(shown);
         layout.add("of", Style::Exact, size);
-        layout.add("value", Style::Derived, value);
+        let value = layout.add("value", Style::Derived, value);
+        layout.appear(value, last.appearance);
+        layout.heading("value", &last.heading);
         layout.add("change", Style::Exact, before - rank.clone());
         layout.add_code(has_codes.then_some(code));
         layout.fill(context, ranking, vec![Key::lowest(turn), Key::lowest(rank)])

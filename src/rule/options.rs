@@ -210,7 +210,10 @@ type Parsed<T> = Result<T, &'static str>;
 
 /// A header may hold an equals sign, and a number cannot.
 fn assignment<T>(text: &str, parse: fn(&str) -> Parsed<T>) -> Parsed<(String, T)> {
-    let (project, value) = text.rsplit_once('=').ok_or("give a project, an equals sign and a value")?;
+    let (project, value) = text.rsplit_once('=').ok_or(match text.contains(',') {
+        true => "give a project, an equals sign and a value; for gold, silver and bronze, use --weights",
+        false => "give a project, an equals sign and a value",
+    })?;
     Ok((project.trim().to_owned(), parse(value.trim())?))
 }
 

@@ -8,7 +8,7 @@ use super::gates::{Gate, Subject};
 use super::options::{Measure, ScaleBy};
 use super::rows::Rows;
 use crate::contest::{Missing, Read};
-use crate::number::Fraction;
+use crate::number::{Appearance, Fraction};
 use crate::query::spec::{Direction, Keep};
 use crate::store::{Column, Repeats, Role, Wins};
 use crate::text::fold;
@@ -177,6 +177,28 @@ impl Rule {
         }
     }
 
+    /// That of its columns, if the score is in their unit.
+    pub fn appearance(&self) -> Appearance {
+        let as_typed = |part: &Part| {
+            if part.marks().is_some_and(|marks| marks.scale == Scale::AsTyped) {
+                part.appearance()
+            } else {
+                Appearance::Plain
+            }
+        };
+        let is_plain = self.score.all().iter().all(|part| part.formula().is_none());
+        let counted = if self.measure == Measure::Priority {
+            self.score.inner().iter().take(1).collect()
+        } else {
+            self.score.counted_marks()
+        };
+        counted.into_iter().map(as_typed).all_equal_value().ok().filter(|_| is_plain).unwrap_or_default()
+    }
+
+    pub fn for_readers(&self) -> String {
+        super::words::for_readers(self)
+    }
+
     /// Whether the list starts with the worst.
     pub fn is_reversed(&self) -> bool {
         self.lists_lowest_first && self.wins == Wins::Highest
@@ -258,6 +280,10 @@ impl Part {
 
     pub fn column(&self) -> Option<&Column> {
         self.marks()?.column()
+    }
+
+    pub fn appearance(&self) -> Appearance {
+        self.column().map_or(Appearance::Plain, |column| column.appearance)
     }
 
     pub fn formula(&self) -> Option<&Formula> {

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::scales::Scaled;
 use super::tree::{Combine, Ends, Marks, Part, Rule, Scale, Value};
 use crate::contest::Missing;
-use crate::number::Fraction;
+use crate::number::{Appearance, Fraction};
 use crate::query::spec::{Direction, Keep};
 use crate::store::Wins;
 use crate::table::Line;
@@ -18,6 +18,8 @@ use crate::text::{counted, grouped, listed, shortened};
 
 /// Past this many, a part's own are counted.
 const MOST_PARTS: usize = 60;
+/// The same, in a subtitle.
+const MOST_NAMED: usize = 5;
 
 /// What a missing score does.
 pub fn effect_of_gaps(measure: Measure) -> &'static str {
@@ -49,6 +51,31 @@ pub fn headline(rule: &Rule) -> String {
         }
         Measure::Points | Measure::Score | Measure::Parts => format!("{first} score first"),
     }
+}
+
+/// What follows the people in a subtitle: `, ranked by the average of Atlas and Beacon`.
+pub fn for_readers(rule: &Rule) -> String {
+    let parts = rule.score.counted().collect_vec();
+    let and = |names: Vec<String>| match &names[..] {
+        [first @ .., last] if (1..MOST_NAMED).contains(&first.len()) => format!("{} and {last}", first.join(", ")),
+        [only] => only.clone(),
+        _ => counted(names.len(), "score"),
+    };
+    let names = and(parts.iter().copied().map(name).collect());
+    let are_even = parts.iter().map(|part| &part.weight).all_equal() || parts.iter().any(|part| part.by_role.is_some());
+    let weighted = parts.iter().map(|part| {
+        format!("{}{}", if are_even { String::new() } else { weight(part, &rule.score, false) }, name(part))
+    });
+    let on = match rule.measure {
+        _ if let Some(result) = &rule.works_out => result.clone(),
+        Measure::Priority => listed(parts.iter().copied().map(name), MOST_NAMED).replace(", ", ", then "),
+        _ if parts.len() == 1 => names,
+        _ if parts.is_empty() => "their score".into(),
+        Measure::Average | Measure::Total => format!("the {} of {names}", rule.measure),
+        Measure::Points => "their share of the points possible".into(),
+        _ => format!("a score made of {}", and(weighted.collect())),
+    };
+    format!(", ranked by {on}{}", if rule.direction() == Direction::LowestFirst { ", lowest first" } else { "" })
 }
 
 pub fn outline(rule: &Rule, scales: &[Scaled], hurdles: &[Hurdle]) -> Vec<Line> {
@@ -149,9 +176,11 @@ impl Writer<'_> {
     }
 
     fn of_marks(&self, part: &Part, marks: &Marks) -> [Option<String>; 5] {
-        let range = |Ends { worst, best }: &Ends| {
-            format!("from {} to {} as 0–100", grouped(worst.trimmed(6)), grouped(best.trimmed(6)))
+        let shown = |number: &Fraction| match part.appearance() {
+            Appearance::Plain => grouped(number.trimmed(6)),
+            other => other.text(&number.trimmed(6)),
         };
+        let range = |Ends { worst, best }: &Ends| format!("from {} to {} as 0–100", shown(worst), shown(best));
         let scale = match (&marks.scale, &self.scales[part.number]) {
             (Scale::OutOf(most), _) if *most == Fraction::ZERO => None,
             (Scale::OutOf(most), _) if !marks.is_lower_better => Some(format!("out of {}", grouped(most))),
@@ -200,7 +229,7 @@ fn weight(part: &Part, group: &Part, are_even: bool) -> String {
 }
 
 fn name(part: &Part) -> String {
-    shortened(&part.name, 30).into_owned()
+    shortened(&part.name, 80).into_owned()
 }
 
 fn combined(combine: Combine) -> &'static str {
@@ -230,7 +259,7 @@ fn rounded(decimals: usize) -> String {
 }
 
 fn turned(header: &str, is_lower_better: bool) -> String {
-    format!("{}{}", shortened(header, 30), if is_lower_better { " (lower is better)" } else { "" })
+    format!("{}{}", shortened(header, 80), if is_lower_better { " (lower is better)" } else { "" })
 }
 
 fn of_rows(rows: &Rows, wins: Wins) -> String {

@@ -1,11 +1,13 @@
 //! Reads back a stored score sheet's rows.
 
+use std::collections::HashSet;
+
 use rusqlite::OptionalExtension;
 
 use super::{Column, Database, Dataset, Position, Role};
 use crate::error::Result;
 use crate::number::Decimal;
-use crate::text::joined;
+use crate::text::{fold, joined};
 
 /// Someone who has several rows, and the first two of those.
 pub struct Repeat {
@@ -36,6 +38,21 @@ pub fn find_repeat(database: &Database, dataset: &Dataset, who: &Column, periods
         })
     };
     Ok(database.connection.query_row(&select, [], repeat).optional()?)
+}
+
+/// By their IDs, or else their names. A row with neither is someone else's each time.
+pub fn count_people(database: &Database, dataset: &Dataset) -> Result<usize> {
+    let Some(who) = dataset.column(Role::Id).or(dataset.column(Role::Name)) else { return Ok(dataset.rows) };
+    let mut people = HashSet::new();
+    let mut nameless = 0;
+    for_each_row(database, dataset, &[who], |texts, _| {
+        match texts[0] {
+            "" => nameless += 1,
+            text => _ = people.insert(if who.role == Role::Id { text.to_owned() } else { fold(text) }),
+        }
+        Ok(())
+    })?;
+    Ok(people.len() + nameless)
 }
 
 /// Passes each row's texts and its scores in these columns to `take`, in file order.

@@ -12,6 +12,10 @@ pub struct Chart {
     pub series: Vec<ColumnId>,
     /// Checked like the table's own, and printed nowhere.
     pub columns: Vec<Column>,
+    /// The part of a score that each of those columns is, or else that each row is of, over and over.
+    pub parts: Vec<String>,
+    /// The parts in the order of their colours, which all of a page's charts share.
+    pub palette: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -84,7 +84,12 @@ impl Style {
 pub struct Column {
     pub name: String,
     pub style: Style,
-    pub appearance: Appearance,
+    /// That of each row in turn, over and over. With none, all are plain.
+    pub appearances: Vec<Appearance>,
+    /// How far each row's text is indented on a page, likewise.
+    pub depths: Vec<usize>,
+    /// Whether pages leave it out unless it is asked for.
+    pub is_a_detail: bool,
     /// Who its cells name, if anyone. `--highlight` and `--anonymise` go by this, whatever the column is called.
     pub identifies: Option<Identity>,
     /// Values that no other may be shown as, such as the bounds of bands.
@@ -117,7 +122,9 @@ impl Column {
         Self {
             name: name.into(),
             style,
-            appearance: Appearance::Plain,
+            appearances: Vec::new(),
+            depths: Vec::new(),
+            is_a_detail: false,
             identifies: None,
             landmarks: Vec::new(),
             cells: Cells::Mixed(Vec::new()),
@@ -161,6 +168,14 @@ impl Column {
         }
     }
 
+    pub fn appearance(&self, row: usize) -> Appearance {
+        row.checked_rem(self.appearances.len()).map_or(Appearance::Plain, |at| self.appearances[at])
+    }
+
+    pub fn depth(&self, row: usize) -> usize {
+        row.checked_rem(self.depths.len()).map_or(0, |at| self.depths[at])
+    }
+
     /// The most decimals that any of its numbers has.
     pub fn typed_decimals(&self) -> usize {
         let decimals = |cell| self.plain(cell).split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -176,7 +191,14 @@ impl Column {
             Cell::Float(number) => Cell::Float(number),
         };
         let cells = Cells::Mixed(rows.map(|row| owned(self.cell(row))).collect());
-        Self { name: self.name.clone(), landmarks: self.landmarks.clone(), cells, ..*self }
+        Self {
+            name: self.name.clone(),
+            appearances: self.appearances.clone(),
+            depths: self.depths.clone(),
+            landmarks: self.landmarks.clone(),
+            cells,
+            ..*self
+        }
     }
 
     /// The decimals that people are shown; `None` shows each value as it is.

@@ -27,6 +27,8 @@ pub struct Table {
     pub title: String,
     /// The user's own title, shown in place of `title`.
     pub given_title: Option<String>,
+    /// Who is ranked and on what, for a reader who never saw the files.
+    pub subtitle: Option<String>,
     /// The user's own words under the result.
     pub caption: Option<String>,
     /// What the user calls the rows, as typed: `students`.
@@ -34,6 +36,8 @@ pub struct Table {
     /// The rows to mark, in ascending order.
     pub highlighted: Vec<usize>,
     pub columns: Vec<Column>,
+    /// Those that are not printed, and that a chart may still draw.
+    pub unshown: Vec<Column>,
     /// Columns' names in words, for pages and charts. The others are shown as they are.
     pub headings: HashMap<String, String>,
     /// What to read before the table.
@@ -44,11 +48,15 @@ pub struct Table {
     pub rule: Option<String>,
     /// The rest of the rule, as a list.
     pub outline: Vec<Line>,
+    /// Whether the result above it in a document has the same list.
+    pub repeats_the_rule: bool,
     /// Whether the engines agreed, in a sentence.
     pub check: Option<String>,
     /// Where the data came from, as labels and values.
     pub sources: Vec<(&'static str, String)>,
     pub notes: Notes,
+    /// How its files were read. That need not bear on the rows that are shown.
+    pub readings: Vec<String>,
     pub sql: Option<String>,
     pub chart: Option<Chart>,
     pub live: Option<live::Live>,
@@ -72,7 +80,7 @@ impl std::ops::Index<ColumnId> for Table {
     type Output = Column;
 
     fn index(&self, id: ColumnId) -> &Column {
-        &self.columns[id.0]
+        self.columns.get(id.0).unwrap_or_else(|| &self.unshown[id.0 - self.columns.len()])
     }
 }
 
@@ -109,6 +117,8 @@ impl Table {
             title,
             lead,
             columns: self.columns.iter().map(|column| column.cut_to(rows.clone())).collect(),
+            unshown: self.unshown.iter().map(|column| column.cut_to(rows.clone())).collect(),
+            subtitle: self.subtitle.clone(),
             caption: self.caption.clone(),
             noun: self.noun.clone(),
             headings: self.headings.clone(),
@@ -117,13 +127,28 @@ impl Table {
             check: Some(self.check.iter().map(String::as_str).chain([STATEMENT_MARK]).join(" ")),
             sources: self.sources.clone(),
             notes: self.notes.clone(),
+            readings: self.readings.clone(),
             chart: self.chart.clone(),
             ..Self::default()
         }
     }
 
+    /// Prints these columns, in this order.
+    pub fn show_only(&mut self, shown: &[usize]) {
+        let order = shown.iter().copied().chain(0..self.columns.len()).unique().collect_vec();
+        let moved = |id: &mut ColumnId| id.0 = order.iter().position(|&at| at == id.0).unwrap_or(id.0);
+        self.chart.iter_mut().flat_map(|chart| chart.series.iter_mut().chain([&mut chart.label])).for_each(moved);
+        let mut columns = std::mem::take(&mut self.columns).into_iter().map(Some).collect_vec();
+        self.columns = order.iter().filter_map(|&at| columns[at].take()).collect();
+        self.unshown = self.columns.split_off(shown.len());
+    }
+
+    pub fn is_shown(&self, id: ColumnId) -> bool {
+        id.0 < self.columns.len()
+    }
+
     pub fn identifying(&self, identity: Identity) -> Option<&Column> {
-        self.columns.iter().find(|column| column.identifies == Some(identity))
+        self.columns.iter().chain(&self.unshown).find(|column| column.identifies == Some(identity))
     }
 
     pub fn rows(&self) -> Range<usize> {

@@ -49,7 +49,7 @@ fn bars_have_their_values_and_groups_and_namesakes_are_told_apart() {
 fn a_namesake_is_told_apart_from_one_who_is_not_drawn() {
     let others: String = (2..30).map(|id| format!("{id},P{id},{}\n", 90 - id)).collect();
     let svg = picture(&Folder::with(format!("id,name,A\n1,Ann,99\n{others}30,Ann,1\n")), "leaderboard");
-    shows(&svg, &["Average score (20 of 30 rows)", "Ann (1)"]);
+    shows(&svg, &["A (20 of 30 shown)", "Ann (1)"]);
 }
 
 #[test]
@@ -73,11 +73,11 @@ fn negative_bars_run_left_from_zero() {
 #[test]
 fn best_rank_marks_the_winning_method() {
     let (folder, report) = (Folder::with(GAMES), "best-rank --where Year=2024 --methods gold,total");
-    shows(&picture(&folder, report), &["Peru", "1 · Total", "Chile", "1 · Gold"]);
+    shows(&picture(&folder, report), &["Peru", "1 · total", "Chile", "1 · gold"]);
     let page = folder.ok(&format!("report {report} --from t.csv --format html")).out;
     assert!(page.contains("<td class=\"number\">2</td><td class=\"number won\">1</td>"));
     folder.ok(&format!("report {report} --from t.csv -o out.xlsx"));
-    assert_eq!(chart_data(&folder), ["Gold|Total|Best", "2|1|1", "1|2|1"]);
+    assert_eq!(chart_data(&folder), ["Rank by gold|Rank by total|Best", "2|1|1", "1|2|1"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The docs and the help say what the binary does. `UPDATE_DOCS=1 cargo test docs` rewrites them.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::support::{Folder, ROOT};
@@ -26,29 +26,62 @@ fn helps(folder: &Folder, command: &str) -> Vec<(String, String)> {
     [(command.to_owned(), help)].into_iter().chain(children).collect()
 }
 
+/// Splits before each line that `starts` a piece.
+fn pieces(text: &str, starts: impl Fn(&str) -> bool) -> Vec<String> {
+    let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
+    lines.chunk_by(|_, next| !starts(next)).map(|piece| piece.join("\n").trim_end().to_owned()).collect()
+}
+
 #[test]
 fn the_command_reference_is_the_help() {
     let mut reference =
         "# Commands\n\nThis is `--help` for every command, written by `UPDATE_DOCS=1 cargo test docs`.\n\
-        A group of options that several commands share stands under the first of them.\n"
+        An option that several commands share is described under the first of them.\n"
             .to_owned();
-    let mut seen = HashSet::new();
+    let mut described: HashMap<String, String> = HashMap::new();
     for (command, help) in helps(&Folder::new(), "") {
-        let mut sections: Vec<String> = Vec::new();
-        for line in help.lines().map(str::trim_end) {
-            let starts_section = line.starts_with(char::is_alphabetic) && line.ends_with(':');
-            match sections.last_mut().filter(|_| !starts_section) {
-                Some(section) => *section += &format!("\n{line}"),
-                None => sections.push(line.to_owned()),
+        let (mut sections, mut shared) = (Vec::new(), Vec::<(String, Vec<String>)>::new());
+        for section in pieces(&help, |line| line.starts_with(char::is_alphabetic) && line.ends_with(':')) {
+            let mut options = pieces(&section, |line| line.starts_with("  -") || line.starts_with("      --"));
+            let count = options.len();
+            options.retain(|option| {
+                let Some(flag) = option.split_whitespace().find(|word| word.starts_with("--")) else { return true };
+                let first = described.entry(option.clone()).or_insert_with(|| command.clone());
+                if *first == command || !option.starts_with(' ') {
+                    return true;
+                }
+                match shared.iter_mut().find(|(other, _)| other == first) {
+                    Some((_, flags)) => flags.push(format!("`{flag}`")),
+                    None => shared.push((first.clone(), vec![format!("`{flag}`")])),
+                }
+                false
+            });
+            if options.len() > 1 || count == 1 {
+                sections.push(options.join("\n"));
             }
         }
-        let shown = sections.iter().map(|section| match section.trim_end() {
-            section if seen.insert(section.to_owned()) => section.to_owned(),
-            section => format!("{} as above", section.lines().next().unwrap()),
-        });
-        reference += &format!("\n## standings{command}\n\n```text\n{}\n```\n", shown.collect::<Vec<_>>().join("\n\n"));
+        reference += &format!("\n## standings{command}\n\n```text\n{}\n```\n", sections.join("\n\n"));
+        for (at, (first, flags)) in shared.iter().enumerate() {
+            let (gap, anchor) = (if at == 0 { "\n" } else { "" }, first.replace(' ', "-"));
+            reference += &format!("{gap}- As for [standings{first}](#standings{anchor}): {}\n", flags.join(", "));
+        }
     }
     compare_or_update(&Path::new(ROOT).join("docs/commands.md"), &reference);
+}
+
+#[test]
+fn short_help_fits_a_screen_and_long_help_offers_what_applies() {
+    let folder = Folder::new();
+    for (command, _) in helps(&folder, "") {
+        let help = folder.ok(&format!("{command} -h")).out;
+        assert!(help.lines().count() <= 30 && help.lines().all(|line| line.chars().count() <= 100), "{help}");
+    }
+    for (report, own, idle) in [("leaderboard", "--levels", "--gdp-unit"), ("medal-table", "--gdp-unit", "--levels")] {
+        let help = folder.ok(&format!("report {report} --help")).out;
+        assert!(help.contains(own) && !help.contains(idle), "{help}");
+    }
+    folder.ok("report impact --from sample_data/team.csv --across Department --top 5 --noun staff");
+    assert_eq!(folder.run("report explain --from sample_data/team.csv --top banana").status, Some(2));
 }
 
 #[test]

@@ -34,17 +34,17 @@ fn rows_around_the_table_are_left_out() {
 }
 
 #[test]
-fn the_summary_names_every_role_and_every_row_left_out() {
+fn the_summary_is_short_and_names_all_that_can_change_a_rank() {
     let outcome =
         Folder::new().store("scores", "t", "Q3\nID;Name;Site;A;B\n1;Ann;Lyon;1;\n2;Bob;Oslo;300;4\n;Total;;301;4\n");
     outcome.said(&[
         "2 employees and 2 projects from t.csv (semicolon-separated)",
-        "id: \"ID\"; name: \"Name\"; attribute: \"Site\"",
+        "id: \"ID\"; name: \"Name\"",
         "projects: \"A\", \"B\"",
-        "line 1 \"Q3\"",
         "line 5 \"Total\"",
         "1 score missing",
     ]);
+    assert!(outcome.err.lines().count() <= 4 && !outcome.err.contains("Q3"), "{}", outcome.err);
 }
 
 #[test]

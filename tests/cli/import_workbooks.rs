@@ -38,10 +38,7 @@ fn a_cell_is_the_number_shown_in_every_workbook_format() {
     for bytes in [percent_workbook(), fixture("percent.xls"), fixture("percent.ods")] {
         let outcome = Folder::new().feed("report leaderboard --from - --format csv", bytes);
         let expected = ["1|011|58|58|6", "1|012|58|58|6", "3|003|100|1|7.5", "4|005|9.5|10|8", "5|007|9.5|9|0.5"];
-        assert_eq!(
-            outcome.said(&["sheet \"Scores\"", "row 1 \"Third quarter\""]).rows("rank,id,Apollo,Borealis,Hours"),
-            expected
-        );
+        assert_eq!(outcome.said(&["sheet \"Scores\""]).rows("rank,id,Apollo,Borealis,Hours"), expected);
     }
 }
 

@@ -48,7 +48,7 @@ fn a_tab_that_is_as_good_and_ranks_otherwise_is_a_warning_whose_flag_reads_it() 
 fn what_stands_above_below_or_beside_the_table_is_left_out_and_named() {
     let table = "Name,A,B,Total\nAnn,5,4,9\nBob,7,6,13\nCat,1,3,4\n";
     for (sheet, named) in [
-        (format!("Criterion,Share\nA,60\nB,40\n\n{table}"), "above the table: line 1 \"Criterion\""),
+        (format!("Criterion,Share\nA,60\nB,40\n\n{table}"), "3 employees"),
         (format!("{table}\nGrade,From\nPass,5\nMerit,10\n"), "below the table: line 6 \"Grade\""),
         (format!("{table}Average,4.3,4.3,8.7\nFailed,1,,\n"), "line 6 \"Failed\""),
         (

@@ -7,7 +7,7 @@ fn a_full_tie_goes_to_the_first_in_the_file_and_says_so() {
     let outcome = Folder::with(SHEET).report("least-productive --from t.csv");
     assert_eq!(
         outcome.said(&["--ties all"]).out,
-        "query,id,employee,scores,decided_by,tied\nAlpha > Beta,007,Ann,\"5, 9\",file order,2\n"
+        "query,id,employee,scores,decided_by,tied,runner_up,margin\nAlpha > Beta,007,Ann,\"5, 9\",file order,2,Bob,\n"
     );
 }
 

@@ -45,6 +45,7 @@ mod properties_scores;
 mod properties_trees;
 mod publish;
 mod rank_range;
+mod readers;
 mod render;
 mod repeats;
 mod rule_cases;

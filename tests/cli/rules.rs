@@ -192,5 +192,5 @@ fn one_rule_file_serves_every_report_that_takes_one() {
     folder.write("r.rule", "--top 1 --project Defects\n--dense\n");
     folder.refuses("report rank-range --rule r.rule", &["r.rule, line 2", "--dense"]);
     assert_eq!(folder.checked("compare t t --rule r.rule").rows("new_value"), ["12", "3", "0"]);
-    folder.run("report sensitivity --rule r.rule").failed(2, &["'--rule'"]);
+    assert_eq!(folder.checked("sensitivity --rule r.rule").rows("example"), ["Defects"]);
 }

@@ -123,6 +123,10 @@ fn the_script_gives_the_reports_own_table() {
     ] {
         let script = folder.ok(&format!("report {report} --show-sql")).out;
         assert!(script.contains("OVER"), "{report} has no window function");
-        assert_eq!(run_script(&folder, &script), cells(&folder.report(report).out), "{report}");
+        assert_eq!(
+            run_script(&folder, &script),
+            cells(&folder.report(&format!("{report} --raw-text")).out),
+            "{report}"
+        );
     }
 }

@@ -142,6 +142,11 @@ impl Countries {
         self.size_source(size).map(|words| format!("; {words}")).unwrap_or_default()
     }
 
+    /// The same, as a sentence that follows another.
+    pub fn size_sentence(&self, size: Size) -> String {
+        self.size_source(size).map(|words| format!(" {}.", crate::text::capitalised(words))).unwrap_or_default()
+    }
+
     /// Where the figures came from, if not from the medal table itself.
     pub fn size_source(&self, size: Size) -> Option<&str> {
         self.joined.get(&size).map(|joined| joined.words.as_str()).filter(|words| !words.is_empty())

@@ -76,6 +76,11 @@ impl Method {
         self.definition().1
     }
 
+    /// What a rank by it is made of, as a heading.
+    pub fn counts(self, valuation: &Valuation) -> String {
+        if self == Self::Official { "Golds".into() } else { valuation.heading.clone() }
+    }
+
     /// `gold per GDP`.
     pub fn in_words(self) -> String {
         self.to_string().replace('-', " ").replace("gdp", "GDP")
@@ -118,6 +123,9 @@ impl Default for Weights {
 
 fn parse_weights(text: &str) -> Result<Weights, &'static str> {
     const FORM: &str = "give three numbers, 0 or more and not all 0, such as 3,2,1 or 1,0.5,0.25";
+    if text.contains('=') {
+        return Err("this is for gold, silver and bronze, as in 3,2,1; for a project of a score sheet, use --weight");
+    }
     let weight = |part: &str| {
         Numeral::parse(part.trim())?.point.filter(|weight| *weight >= Decimal::ZERO && !part.contains('%'))
     };
@@ -143,6 +151,13 @@ pub struct Valuation {
     /// `Medals per million people`.
     pub heading: String,
     pub words: String,
+}
+
+impl Valuation {
+    /// What follows the countries in a subtitle.
+    pub fn for_readers(&self) -> String {
+        if self.words.starts_with("by ") { format!(", ranked {}", self.words) } else { format!(", {}", self.words) }
+    }
 }
 
 impl MethodArgs {

@@ -12,8 +12,10 @@ mod sizes;
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::conditions::Selection;
-use super::{Context, Entry};
+use super::{Context, Entry, Field};
 use crate::country::{Alias, Label};
 use crate::error::{Result, problem};
 use crate::publish::Named;
@@ -40,6 +42,7 @@ pub struct Countries {
     sizes: HashMap<Size, Expr>,
     /// `92 countries of "paris"`.
     pub words: String,
+    pub field: Field,
     roll: Roll,
     joined: HashMap<Size, joining::Joined>,
 }
@@ -79,7 +82,15 @@ impl Countries {
             .into_iter()
             .map(|(size, own)| (size, roll.only_if_whole(size, own, &label, &mut context.notes)))
             .collect();
+        let years =
+            roll.rows.iter().filter_map(|row| roll.year(&roll.stored[row.position.index()])).minmax().into_option();
+        let years =
+            years.map(|(first, last)| if first == last { first.to_string() } else { format!("{first} to {last}") });
+        let mut scope = selection.scope;
+        scope.extend(years.filter(|years| !scope.iter().any(|said| said.contains(&years[..4]))));
+        let size = context.presentation.counted(roll.entrants().count(), "country");
         let countries = Self {
+            field: Field { size: size + &args.changes(), scope },
             dataset: dataset.clone(),
             ranking,
             entrant: roll.entrant.clone(),

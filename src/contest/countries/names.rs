@@ -8,12 +8,13 @@ use super::options::Codes;
 use super::roll::{Roll, alias_of, label_column};
 use crate::contest::Context;
 use crate::country::{Identity, Label, current_name};
+use crate::publish::Audience;
 use crate::query::spec::{Constant, Expr};
 use crate::store::Role;
 use crate::text::listed;
 
 /// For programs, as its first row has it; for people, its latest name. A bloc has its own, and
-/// countries that an alias merges have the one that it gives.
+/// a country with an alias the one that it gives: for programs, only where it merges several.
 pub fn shown(roll: &Roll, context: &mut Context) -> Expr {
     let mut names: HashMap<&str, String> = HashMap::new();
     if context.presentation.audience.only_reads() {
@@ -29,9 +30,15 @@ pub fn shown(roll: &Roll, context: &mut Context) -> Expr {
     let mut merged = BTreeSet::new();
     for (identity, rows) in roll.rows.iter().into_group_map_by(|row| &row.identity) {
         let spellings: Vec<&Label> = rows.iter().map(|row| roll.label(row)).unique_by(|label| label.shown()).collect();
-        let alias =
-            spellings.iter().find_map(|label| alias_of(context.terms.aliases, label)).filter(|_| spellings.len() > 1);
-        names.extend(alias.map(|alias| (identity.as_str(), alias.to.clone())));
+        let is_for_people = context.presentation.audience != Audience::Programs;
+        let alias = spellings.iter().find_map(|label| alias_of(context.terms.aliases, label));
+        names.extend(alias.filter(|_| is_for_people || spellings.len() > 1).map(|alias| {
+            let is_a_code = is_for_people && Label::read(&alias.to, "").name.is_empty();
+            (
+                identity.as_str(),
+                if is_a_code { current_name(&Label::read(&alias.to, ""), identity) } else { alias.to.clone() },
+            )
+        }));
         if !rows.iter().map(|row| &row.group).all_unique() && spellings.len() > 1 {
             let name = names.get(identity.as_str()).map_or(spellings[0].shown(), String::as_str);
             merged.extend(

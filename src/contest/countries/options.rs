@@ -41,12 +41,17 @@ impl CountryArgs {
 
     /// What follows the dataset's name in a rule's sentence.
     pub(super) fn words(&self) -> String {
+        format!("{}{}", if self.all_time { ", all Games added up" } else { "" }, self.changes())
+    }
+
+    /// Those that are made to who competes.
+    pub(super) fn changes(&self) -> String {
         let blocs = self
             .bloc
             .iter()
             .map(|bloc| format!(", with {} as one ({})", bloc.name, crate::text::listed(&bloc.members, 30)));
         let excluded = (!self.exclude.is_empty()).then(|| format!(", without {}", self.exclude.join(", ")));
-        self.all_time.then(|| ", all Games added up".to_owned()).into_iter().chain(blocs).chain(excluded).join("")
+        blocs.chain(excluded).join("")
     }
 }
 

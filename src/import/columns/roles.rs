@@ -166,24 +166,21 @@ impl Roles {
             |columns: Vec<usize>| listed(columns.into_iter().map(|column| quoted(&grid.header(column))), MOST_NAMED);
         let reason = |column: usize| self.reasons[column].filter(|_| self.of(column) == Some(Role::Attribute));
         let plain = |role: Role| self.all(role).filter(|&column| reason(column).is_none()).collect::<Vec<_>>();
-        let is_plural = |role: &Role| matches!(role, Role::Project | Role::Attribute) && plain(*role).len() > 1;
-        let (plural, single): (Vec<Role>, Vec<Role>) = Role::ALL
+        let roles = Role::ALL.iter().copied().filter(|&role| role != Role::Result && !plain(role).is_empty());
+        let (attributes, others): (Vec<Role>, Vec<Role>) = roles.partition(|&role| role == Role::Attribute);
+        let of_role = |role: Role| match plain(role)[..] {
+            [_, _, ..] if matches!(role, Role::Project | Role::Attribute) => {
+                format!("{role}s: {}", headers(plain(role)))
+            }
+            [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),
+            ref few => format!("{role}: {}", headers(few.to_vec())),
+        };
+        let result = self
+            .result
             .iter()
-            .filter(|&&role| role != Role::Result && !plain(role).is_empty())
-            .partition(|role| is_plural(role));
-        if !single.is_empty() {
-            let single = single.iter().map(|&role| match plain(role)[..] {
-                [first, _, _, .., last] => format!("{role}: {} to {}", headers(vec![first]), headers(vec![last])),
-                ref few => format!("{role}: {}", headers(few.to_vec())),
-            });
-            notes.info(format!("  {}", joined(single, "; ")));
-        }
-        for role in plural {
-            notes.info(format!("  {role}s: {}", headers(plain(role))));
-        }
-        if let Some(result) = &self.result {
-            notes.info(format!("  result: {} ({})", headers(vec![result.column]), self.reason(grid, result.column)));
-        }
+            .map(|result| format!("result: {} ({})", headers(vec![result.column]), self.reason(grid, result.column)));
+        notes.info(format!("  {}", joined(others.into_iter().map(of_role).chain(result), "; ")));
+        attributes.into_iter().for_each(|role| notes.describe(format!("  {}", of_role(role))));
         let mut aside: BTreeMap<Reason, Vec<usize>> = BTreeMap::new();
         for (reason, column) in (0..grid.width()).filter_map(|column| Some((reason(column)?, column))) {
             aside.entry(reason).or_default().push(column);
@@ -192,7 +189,7 @@ impl Roles {
             notes.info(format!("  set aside as {}: {}", reason.words(), headers(columns)));
         }
         if !self.free(grid).is_empty() {
-            notes.info(format!("  not stored: {}", headers(self.free(grid))));
+            notes.describe(format!("  not stored: {}", headers(self.free(grid))));
         }
     }
 }

@@ -70,6 +70,11 @@ impl Reason {
         }
     }
 
+    /// Whether such a row can neither be an entrant nor bear on a rank.
+    fn holds_no_one(self) -> bool {
+        matches!(self, Self::AboveHeader | Self::AboveTable | Self::RepeatedHeader | Self::Units)
+    }
+
     /// The flag that overrules it, and what that does to a row.
     fn remedy(self) -> Option<(&'static str, &'static str)> {
         match self {
@@ -177,6 +182,7 @@ impl LeftOut {
             };
             match text {
                 Some(text) if *reason == Reason::Heading => notes.warn(format!("left out {text}")),
+                Some(text) if reason.holds_no_one() => notes.describe(format!("  left out {text}")),
                 Some(text) => notes.info(format!("  left out {text}")),
                 None => {}
             }

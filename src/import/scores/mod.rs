@@ -16,6 +16,7 @@ use crate::error::{Error, Result, problem_at};
 use crate::notes::Notes;
 use crate::number::Decimal;
 use crate::sheet::Row;
+use crate::store::employees::count_people;
 use crate::store::{Column, Database, Dataset, NewDataset, Refusal, Role};
 use crate::text::{counted, listed, quoted, single_spaced};
 pub use line_map::LineMap;
@@ -46,8 +47,10 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     }
     warn_of_slips(&dataset, &percentages, &mut import.notes);
     let may_repeat = dataset.repeats.is_some() || dataset.column(Role::Period).is_some();
-    let rows = counted(dataset.rows, if may_repeat { "row" } else { "employee" });
-    let contents = format!("{rows} and {}", counted(dataset.projects().count(), "project"));
+    let people = if may_repeat { count_people(database, &dataset)? } else { dataset.rows };
+    let rows = if people < dataset.rows { format!(" in {}", counted(dataset.rows, "row")) } else { String::new() };
+    let contents =
+        format!("{} and {}{rows}", counted(people, "employee"), counted(dataset.projects().count(), "project"));
     Ok((dataset, contents))
 }
 

@@ -19,19 +19,36 @@ pub fn write(results: &[ResultSheet], sheet: &mut Worksheet) -> Result<()> {
         Format::new().set_text_wrap().set_font_name("Courier New").set_font_size(9),
     );
     sheet
-        .set_column_width(0, 13)?
+        .set_column_width(0, 17)?
         .set_column_width(1, ABOUT_WIDTH as f64)?
         .set_screen_gridlines(false)
         .set_landscape()
         .set_print_fit_to_pages(1, 0);
-    let lines = results.iter().flat_map(|result| {
-        let sql = result.table.sql.iter().flat_map(|sql| sql.lines().enumerate());
-        let sql = sql.map(|(at, line)| (if at == 0 { "SQL" } else { "" }, line.to_owned(), &code));
-        let name = (results.len() > 1).then(|| ("Sheet", result.name.clone(), &label));
+    let named = |result: &ResultSheet| (results.len() > 1).then(|| ("Sheet", result.name.clone(), &label));
+    let gap = [("", String::new(), &prose)];
+    let told = results.iter().flat_map(|result| {
         let facts = facts(result).into_iter().map(|(name, text)| (name, text, &prose));
-        name.into_iter().chain(facts).chain(sql).chain([("", String::new(), &prose)])
+        named(result).into_iter().chain(facts).chain(gap.clone())
     });
-    let mut row = 0;
+    let end = write_lines(told, 0, &label, sheet)?;
+    // The SQL is there for whoever checks, and stays off the paper.
+    sheet.set_print_area(0, 0, end.saturating_sub(1), 1)?;
+    let sql =
+        results.iter().filter_map(|result| Some((result, result.table.sql.as_ref()?))).flat_map(|(result, sql)| {
+            let lines =
+                sql.lines().enumerate().map(|(at, line)| (if at == 0 { "SQL" } else { "" }, line.to_owned(), &code));
+            named(result).into_iter().chain(lines).chain(gap.clone())
+        });
+    write_lines(sql, end, &label, sheet).map(drop)
+}
+
+/// Returns the next free row.
+fn write_lines<'f>(
+    lines: impl Iterator<Item = (&'static str, String, &'f Format)>,
+    mut row: u32,
+    label: &Format,
+    sheet: &mut Worksheet,
+) -> Result<u32> {
     for (name, text, format) in lines {
         if row as usize + text.len() / 1000 >= MAX_ROWS - 1 {
             return Err(problem(
@@ -39,7 +56,7 @@ pub fn write(results: &[ResultSheet], sheet: &mut Worksheet) -> Result<()> {
                 "Export as CSV, and the SQL with --show-sql.",
             ));
         }
-        sheet.write_string_with_format(row, 0, name, &label)?;
+        sheet.write_string_with_format(row, 0, name, label)?;
         let characters: Vec<char> = text.chars().collect();
         // A row shows some twenty lines at most, and not every spreadsheet fits its height unasked.
         for part in characters.chunks(20 * ABOUT_LINE) {
@@ -49,7 +66,7 @@ pub fn write(results: &[ResultSheet], sheet: &mut Worksheet) -> Result<()> {
         }
         row += u32::from(characters.is_empty());
     }
-    Ok(())
+    Ok(row)
 }
 
 fn facts(ResultSheet { table, long_numbers, .. }: &ResultSheet) -> Vec<(&'static str, String)> {

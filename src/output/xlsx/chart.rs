@@ -58,8 +58,13 @@ impl Source<'_> {
             chart.legend().set_hidden()
         };
         if self.plot.shape != Shape::Bars {
-            let step = (self.plot.extent().1 / 10.0).ceil();
-            chart.y_axis().set_reverse().set_min(1).set_major_unit(step).set_name("Rank");
+            let (best, worst) = self.plot.extent();
+            chart
+                .y_axis()
+                .set_reverse()
+                .set_min(best)
+                .set_major_unit(((worst - best + 1.0) / 10.0).ceil())
+                .set_name("Rank");
             chart.y_axis().set_major_gridlines_line(ChartLine::new().set_color(0xDDDDDD));
             chart.x_axis().set_label_position(ChartAxisLabelPosition::High);
             chart.set_width(760).set_height(440);

@@ -78,13 +78,13 @@ impl Sheets<'_> {
                             at,
                             line,
                             at,
-                            self.formula(text, line, &saved, column.appearance),
+                            self.formula(text, line, &saved, column.appearance(0)),
                             &format,
                         )?,
                     (Filling::Formula { text, .. }, saved) => sheet.write_formula_with_format(
                         line,
                         at,
-                        self.formula(text, line, &saved, column.appearance),
+                        self.formula(text, line, &saved, column.appearance(0)),
                         &format,
                     )?,
                     (Filling::Input(excused), _) if excused.binary_search(&row).is_ok() => {
@@ -92,7 +92,7 @@ impl Sheets<'_> {
                     }
                     (_, Cell::Text(text)) => sheet.write_string_with_format(line, at, &*text, &format)?,
                     (_, Cell::Number(number)) => {
-                        sheet.write_number_with_format(line, at, held(&number, column.appearance), &format)?
+                        sheet.write_number_with_format(line, at, held(&number, column.appearance(0)), &format)?
                     }
                     _ => sheet.write_blank(line, at, &format)?,
                 };
@@ -145,7 +145,8 @@ impl Sheets<'_> {
                 let is_excused =
                     matches!(&self.book.fillings[own], Filling::Input(excused) if excused.binary_search(&row).is_ok());
                 let saved = if is_excused { EXCUSED.into() } else { column.cell(row) };
-                let formula = self.formula(&format!("IF({value}=\"\",\"\",{value})"), line, &saved, column.appearance);
+                let formula =
+                    self.formula(&format!("IF({value}=\"\",\"\",{value})"), line, &saved, column.appearance(0));
                 sheet.write_formula_with_format(line, at as u16, formula, &formats[at])?;
             }
         }
@@ -238,11 +239,11 @@ fn value_format(column: &Column) -> Format {
     let format = Format::new().set_align(FormatAlign::Right);
     let decimals = match column.style {
         Style::Text => return Format::new().set_align(FormatAlign::Left).set_indent(1),
-        Style::Exact if column.appearance == Appearance::Plain => return format,
+        Style::Exact if column.appearance(0) == Appearance::Plain => return format,
         Style::Exact => column.typed_decimals(),
         _ => column.shown_decimals().unwrap_or(2).max(2),
     };
-    format.set_num_format(column.appearance.format_code(decimals))
+    format.set_num_format(column.appearance(0).format_code(decimals))
 }
 
 fn width(column: &Column) -> usize {

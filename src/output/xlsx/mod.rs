@@ -13,6 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::plot::Plot;
 use super::{Part, View, words};
 use crate::error::{Result, problem};
+use crate::number::Appearance;
 use crate::table::live::Live;
 use crate::table::{Cell, Style, Table};
 use crate::text::{grouped, quoted, shortened, single_spaced, visible};
@@ -164,8 +165,10 @@ fn write_results(table: &Table, sheet: &mut Worksheet) -> Result<Vec<String>> {
             };
         }
     }
-    for (column, width) in (0..).zip(widths) {
-        sheet.set_column_width(column, (width + PADDING + 1) as f64)?;
+    for ((column, width), view) in (0..).zip(widths).zip(&views) {
+        // A currency's sign, cents and separators come on top of the digits.
+        let signs = if view.column.appearance(0) == Appearance::Plain { 0 } else { width / 3 + 2 };
+        sheet.set_column_width(column, (width + signs + PADDING + 1) as f64)?;
     }
     let last_column = table.columns.len().saturating_sub(1) as u16;
     sheet.set_freeze_panes(top + 1, 0)?.autofilter(top, 0, top + table.rows().len() as u32, last_column)?;
@@ -208,8 +211,16 @@ fn cell_format(view: View) -> Format {
     let decimals = view.decimals.map(|decimals| format!(".{}", "0".repeat(decimals)));
     let decimals = decimals.as_deref().map(|decimals| decimals.trim_end_matches('.'));
     let numbers = Format::new().set_align(FormatAlign::Right);
+    let typed = view.decimals.unwrap_or_else(|| view.column.typed_decimals());
     match (view.column.style, decimals) {
         (Style::Text, _) => Format::new().set_num_format("@").set_align(FormatAlign::Left).set_indent(1),
+        // The cell holds 95 for 95%, as every format for programs has it.
+        _ if view.column.appearances == [Appearance::Percent] => {
+            numbers.set_num_format(format!("{}\"%\"", Appearance::Plain.format_code(typed)))
+        }
+        _ if matches!(view.column.appearances[..], [Appearance::Money(_)]) => {
+            numbers.set_num_format(view.column.appearance(0).format_code(typed))
+        }
         (Style::Large, Some(decimals)) => numbers.set_num_format(format!("#,##0{decimals}")),
         (_, Some(decimals)) => numbers.set_num_format(format!("0{decimals}")),
         (_, None) => numbers,

@@ -1,13 +1,17 @@
 //! A line for each part: what it is, what it adds, and what it would have to be.
 
+use itertools::Itertools;
+
 use super::rise::{self, Rise};
 use super::standing::Standing;
 use crate::error::Result;
-use crate::publish::Audience;
+use crate::number::Appearance;
+use crate::publish::Presentation;
 use crate::query::spec::{Direction, Expr, Question, Ranking, Test};
 use crate::reports::layout::Layout;
 use crate::rule::{Part, Rule, Scoring, Shares};
 use crate::table::Style;
+use crate::text::capitalised;
 
 /// Columns of a ranking that has a row for each person and part.
 pub struct Lines<'s> {
@@ -20,6 +24,8 @@ pub struct Lines<'s> {
     rises: Vec<Rise>,
     /// Whether the score would reach the goal, if the line's part had the value that it needs.
     reaches_the_goal: Test,
+    /// Under a priority order, the values of the next above and the next below.
+    neighbours: Vec<Expr>,
 }
 
 /// Every part inside the score, or the score itself if it has none.
@@ -53,7 +59,13 @@ impl<'s> Lines<'s> {
             };
             reaches_the_goal = reaches_the_goal.and(is_enough);
         }
-        Ok(Self { scoring, parts, turn, value, shares, rises, reaches_the_goal })
+        let neighbours = standing
+            .neighbours
+            .iter()
+            .flatten()
+            .map(|next| turn.choosing(next.values.clone(), Expr::Missing))
+            .collect();
+        Ok(Self { neighbours, scoring, parts, turn, value, shares, rises, reaches_the_goal })
     }
 
     fn of_each(&self, value: impl Fn(usize, &Part) -> Expr) -> Expr {
@@ -68,61 +80,95 @@ impl<'s> Lines<'s> {
         self.turn.choosing(self.parts.iter().map(|part| Expr::text(text(part))), Expr::text(""))
     }
 
-    pub fn add_columns(&self, layout: &mut Layout, audience: Audience, is_one_person: bool) {
+    pub fn add_columns(&self, layout: &mut Layout, presentation: &Presentation, is_one_person: bool) {
         let Scoring { rule, employees, rank, .. } = self.scoring;
+        let is_for_people = presentation.audience.only_reads();
         let is_nested = rule.score.inner().iter().any(|part| !part.inner().is_empty());
         let may_leave_out =
             rule.score.all().iter().any(|part| part.keep().is_some()) || !employees.dataset.excused.is_empty();
+        // Each line's part and those that it is inside, from the score's own inwards.
         let all = rule.score.all();
-        let parent_of =
-            |part: &Part| all[1..].iter().find(|parent| parent.inner().iter().any(|inner| inner.number == part.number));
-        let parent = self.turn.choosing(
-            self.parts.iter().map(|part| Expr::text(parent_of(part).map_or("", |parent| &parent.name))),
-            Expr::text(""),
-        );
+        let holds = |outer: &Part, part: &Part| outer.all().iter().any(|inner| inner.number == part.number);
+        let paths = self
+            .parts
+            .iter()
+            .map(|part| all[1..].iter().filter(|outer| holds(outer, part)).collect_vec())
+            .collect_vec();
+        let parents = paths.iter().map(|path| Expr::text(path.iter().rev().nth(1).map_or("", |parent| &parent.name)));
+        let parent = self.turn.choosing(parents, Expr::text(""));
+        let add_as_typed = |layout: &mut Layout, name: &str, style, value| {
+            let column = layout.add(name, style, value);
+            layout.column(column).appearances = self.parts.iter().map(|part| part.appearance()).collect();
+        };
+
         let project = layout.add("project", Style::Text, self.text(|part| &part.name));
-        if audience.only_reads() && is_nested {
-            layout.add("parent", Style::Text, parent.clone());
+        layout.heading("project", "Part");
+        layout.column(project).depths = paths.iter().map(|path| path.len().saturating_sub(1)).collect();
+        if is_for_people && (is_nested || presentation.asks_for("parent")) {
+            let parent = layout.add("parent", Style::Text, parent.clone());
+            // A page indents instead.
+            layout.column(parent).is_a_detail = presentation.has_chart;
         }
         let are_columns = self.parts.iter().all(|part| part.column().is_some());
-        layout.add("value", if are_columns { employees.style(audience) } else { Style::Derived }, self.value.clone());
-        if audience.only_reads() && may_leave_out {
+        let style = if are_columns { employees.style(presentation.audience) } else { Style::Derived };
+        add_as_typed(layout, "value", style, self.value.clone());
+        if is_for_people && (may_leave_out || presentation.asks_for("counted")) {
             layout.add("counted", Style::Text, self.counted());
         }
-        layout.add("median", Style::Derived, self.of_each(|key, _| Expr::Tallied(key, Question::Median.into())));
-        layout.add("project_rank", Style::Exact, self.of_each(|key, _| Expr::Tallied(key, Question::Rank.into())));
-        let has_share = rank.eligible.clone().and(self.value.clone().present());
-        layout.add(
-            "weight",
+        add_as_typed(
+            layout,
+            "median",
             Style::Derived,
-            has_share.clone().then(self.of_each(|_, part| self.shares[part].percent.clone())),
+            self.of_each(|key, _| Expr::Tallied(key, Question::Median.into())),
         );
-        layout.heading("weight", "Weight, %");
+        layout.add("project_rank", Style::Exact, self.of_each(|key, _| Expr::Tallied(key, Question::Rank.into())));
+        let neighbours = ["next_above", "next_below"].into_iter().zip(self.neighbours.clone());
+        if is_for_people && !self.neighbours.is_empty() {
+            for (name, value) in neighbours {
+                add_as_typed(layout, name, style, value);
+                layout.heading(name, &capitalised(&name.replace('_', " ")));
+            }
+            return;
+        }
+        let has_share = rank.eligible.clone().and(self.value.clone().present());
+        let weight = has_share.clone().then(self.of_each(|_, part| self.shares[part].percent.clone()));
+        let weight = layout.add("weight", Style::Derived, weight);
+        layout.appear(weight, Appearance::Percent);
+        layout.heading("weight", "Weight");
         let points = layout.add(
             "points",
             Style::Derived,
             has_share.then(self.of_each(|_, part| self.shares[part].points.clone())),
         );
         if is_one_person {
-            layout.chart("Points from each project", project, &[points]);
+            layout.chart("Points from each part", project, &[points]);
+            layout.colour_by(
+                paths.iter().map(|path| path.first().map_or(String::new(), |own| own.name.clone())).collect(),
+            );
         }
-        if audience.only_reads() {
-            let is_reachable =
-                self.holds(|key, _| self.rises[key].is_safely_possible.clone()).and(self.reaches_the_goal.clone());
-            layout.add(
+        let is_reachable = |is_possible: fn(&Rise) -> &Test| {
+            self.holds(|key, _| is_possible(&self.rises[key]).clone()).and(self.reaches_the_goal.clone())
+        };
+        let to_rise = self.of_each(|key, _| self.rises[key].value.clone());
+        if is_for_people {
+            let safe_value = self.of_each(|key, _| self.rises[key].safe_value.clone());
+            add_as_typed(
+                layout,
                 "to_rise",
                 Style::Exact,
-                is_reachable.then(self.of_each(|key, _| self.rises[key].safe_value.clone())),
+                is_reachable(|rise| &rise.is_safely_possible).then(safe_value),
             );
-            return;
+        } else {
+            add_as_typed(layout, "to_rise", Style::Derived, to_rise.clone());
+            layout.add_last("parent", Style::Text, parent);
+            layout.add_last("counted", Style::Text, self.counted());
         }
-        let to_rise = self.of_each(|key, _| self.rises[key].value.clone());
-        let is_reachable = self.holds(|key, _| self.rises[key].is_possible.clone()).and(self.reaches_the_goal.clone());
-        layout.add("to_rise", Style::Derived, to_rise.clone());
-        layout.add_last("parent", parent);
-        layout.add_last("counted", self.counted());
-        let cases = vec![(!to_rise.present(), Expr::text("")), (is_reachable, Expr::text("yes"))];
-        layout.add_last("reachable", Expr::When(cases, Expr::text("no").into()));
+        if !is_for_people || presentation.asks_for("reachable") {
+            let cases =
+                vec![(!to_rise.present(), Expr::text("")), (is_reachable(|rise| &rise.is_possible), Expr::text("yes"))];
+            layout.add_last("reachable", Style::Text, Expr::When(cases, Expr::text("no").into()));
+        }
+        neighbours.for_each(|(name, value)| layout.add_last(name, style, value));
     }
 
     fn counted(&self) -> Expr {

@@ -1,6 +1,7 @@
 //! Why one person stands where they do, and what it would have taken. It names no one else.
 
 mod lines;
+mod neighbours;
 mod rise;
 mod standing;
 mod statements;
@@ -9,13 +10,13 @@ use std::path::PathBuf;
 
 use super::Report;
 use super::layout::Layout;
-use crate::contest::{Context, Grouping, PerArg};
+use crate::contest::{Context, Grouping, PerArg, parse_top};
 use crate::error::{Result, problem};
 use crate::publish::{Audience, Named};
-use crate::query::spec::{Expr, Key, Query, Tally, Test};
+use crate::query::spec::{Expr, Key, Query, Tally, Test, Top};
 use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
-use crate::table::{Style, Table};
+use crate::table::{Cell, Style, Table};
 use crate::text::{flag, grouped, quoted};
 use lines::Lines;
 use standing::Standing;
@@ -45,8 +46,8 @@ pub struct Explain {
     #[command(flatten)]
     per: PerArg,
     /// Taken and ignored, as it was released.
-    #[arg(long, hide = true)]
-    top: Option<String>,
+    #[arg(long, hide = true, value_parser = parse_top)]
+    top: Option<Top>,
     #[command(flatten)]
     rule: RuleArgs,
 }
@@ -81,6 +82,7 @@ impl Report for Explain {
         let title = title(subject.as_ref().map_or("each", |subject| &subject.name));
         let mut layout =
             Layout::new(&title, format!("{}{per}: {}; ties share a rank.", employees.words, scoring.words));
+        layout.subtitle(format!("{}{}{}.", employees.field.words(""), scoring.rule.for_readers(), per.for_readers()));
         let mut ranking = employees.ranking.clone();
         let standing = Standing::of(&scoring, &mut ranking, &Vec::from_iter(per.label()), self);
         let is_for_one = subject.is_some() || self.each.is_some();
@@ -91,26 +93,30 @@ impl Report for Explain {
         let lines = Lines::of(&scoring, &standing, &mut ranking)?;
 
         let audience = context.presentation.audience;
-        if !audience.only_reads() || !is_for_one {
+        if !audience.only_reads() || !is_for_one || !context.presentation.args.columns.is_empty() {
             layout.add_employee(employees);
             layout.add("rank", Style::Exact, standing.rank.clone());
             layout.add_score(&scoring.rule, standing.score.clone(), audience);
         }
         layout.show(employees.shown.clone());
-        lines.add_columns(&mut layout, audience, is_for_one);
+        lines.add_columns(&mut layout, &context.presentation, is_for_one);
         let sentence = (audience != Audience::Programs && is_for_one).then(|| standing.sentence(&mut layout));
         let people = self.each.as_ref().map(|_| statements::People::of(&mut layout, employees, &per));
         let order =
             by_group.into_iter().chain([standing.rank.clone(), Expr::Position, lines.turn.clone()].map(Key::lowest));
         let (mut table, asides) = layout.fill_with_asides(context, ranking, order.collect())?;
-        let lead = |name: &str, row| {
-            sentence
-                .as_ref()
-                .map(|sentence| sentence.about(name, &asides.row(row), self.target, &scoring, !audience.only_reads()))
+        let needed = table.columns.iter().find(|column| column.name == "to_rise");
+        let has_a_way = |first: usize| {
+            needed.is_some_and(|needed| (first..first + parts.len()).any(|row| needed.cell(row) != Cell::Empty))
         };
+        let lead = |name: &str, row| {
+            sentence.as_ref().map(|sentence| {
+                sentence.about(name, &asides.row(row), self.target, &scoring, !audience.only_reads(), has_a_way(row))
+            })
+        };
+        let statements = people.map(|people| people.statements(context, &asides, parts.len(), &lead));
         table.lead = subject.and_then(|subject| lead(&subject.name, 0));
-        table.statements =
-            people.map(|people| people.statements(context, &asides, parts.len(), &lead)).unwrap_or_default();
+        table.statements = statements.unwrap_or_default();
         Ok(table)
     }
 }

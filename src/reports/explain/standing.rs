@@ -1,7 +1,8 @@
 //! Where each person stands, and how far from those above and below.
 
 use super::Explain;
-use crate::number::Fraction;
+use super::neighbours::{self, Neighbour};
+use crate::number::{Appearance, Fraction};
 use crate::query::spec::{Aggregate, Cut, Expr, Name, Rank, Ranking, Test};
 use crate::reports::layout::{Aside, Asides, Layout};
 use crate::rule::{Bands, Measure, Place, Scoring};
@@ -15,6 +16,7 @@ pub struct Standing {
     pub goal: Expr,
     /// Whether that score would be enough, whatever breaks ties.
     pub wins_the_tie: Test,
+    pub neighbours: Option<[Neighbour; 2]>,
     size: Expr,
     band: Expr,
     fails: Expr,
@@ -35,6 +37,7 @@ pub struct Sentence {
     ahead: Aside,
     band: Aside,
     fails: Aside,
+    parted_on: Option<[Aside; 2]>,
 }
 
 impl Standing {
@@ -82,11 +85,28 @@ impl Standing {
         };
         let band = scoring.rule.bands.as_ref().map_or(Expr::text(""), |bands| bands.of(&standing, scoring.rule.wins));
         let fails = scoring.fails().unwrap_or(Expr::text(""));
-        Self { rank, score, goal, wins_the_tie, band, fails, size: size.into(), level, next_above, next_below }
+        let neighbours = neighbours::of(scoring, ranking, within, &rank);
+        Self {
+            neighbours,
+            rank,
+            score,
+            goal,
+            wins_the_tie,
+            band,
+            fails,
+            size: size.into(),
+            level,
+            next_above,
+            next_below,
+        }
     }
 
     pub fn sentence(&self, layout: &mut Layout) -> Sentence {
         Sentence {
+            parted_on: self
+                .neighbours
+                .as_ref()
+                .map(|both| both.each_ref().map(|next| layout.aside("parted on", next.parted_on.clone()))),
             band: layout.aside("band", self.band.clone()),
             fails: layout.aside("fails", self.fails.clone()),
             rank: layout.aside("own rank", self.rank.clone()),
@@ -108,6 +128,7 @@ impl Sentence {
         target: Option<u32>,
         scoring: &Scoring,
         is_a_sheet: bool,
+        has_a_way: bool,
     ) -> String {
         let rank = found[self.rank].count(0);
         if rank == 0 {
@@ -119,14 +140,18 @@ impl Sentence {
         let mut words = format!("{name} ranks {} of {}", grouped(rank), grouped(found[self.size].count(0)));
         let landmarks: Vec<Fraction> =
             scoring.rule.bands.iter().flat_map(Bands::bounds).chain([Fraction::ZERO]).collect();
+        let appearance = scoring.rule.appearance();
         let level = found[self.level].count(0);
         words.extend((level > 0).then(|| format!(", level with {}", counted(level, "other"))));
         words.extend(
-            found[self.score].number(0).map(|score| format!(", with a score of {}", apart_from(&score, &landmarks))),
+            found[self.score]
+                .number(0)
+                .map(|score| format!(", with a score of {}", apart_from(&score, &landmarks, appearance))),
         );
         words.extend(found[self.band].is_present(0).then(|| format!(" ({})", found[self.band].text(0))));
-        let gap =
-            |gap: Aside, side| Some(format!("{} {side}", apart_from(&found[gap].number(0)?.abs(), &[Fraction::ZERO])));
+        let gap = |gap: Aside, side| {
+            Some(format!("{} {side}", apart_from(&found[gap].number(0)?.abs(), &[Fraction::ZERO], appearance)))
+        };
         let gaps = [gap(self.behind, "behind the next above"), gap(self.ahead, "ahead of the next below")];
         let gaps: Vec<String> = gaps.into_iter().flatten().collect();
         words.extend((!gaps.is_empty()).then(|| format!(": {}", gaps.join(", and "))));
@@ -134,13 +159,23 @@ impl Sentence {
         let column = if is_last { "The last column" } else { "The column after the points" };
         let goal = match (found[self.goal].is_present(0), target) {
             (false, Some(target)) if rank <= target as usize => format!(" That is already rank {target} or better."),
-            (false, _) if scoring.rule.measure == Measure::Priority => String::new(),
+            (false, _) if scoring.rule.measure == Measure::Priority => {
+                let parted = self
+                    .parted_on
+                    .into_iter()
+                    .flatten()
+                    .zip(["above", "below"])
+                    .filter(|(on, _)| found[*on].is_present(0));
+                let parted: Vec<String> =
+                    parted.map(|(on, side)| format!("from the next {side} on {}", found[on].text(0))).collect();
+                if parted.is_empty() { String::new() } else { format!(" They part {}.", parted.join(", and ")) }
+            }
             (false, _) => " There is no better score to reach.".into(),
-            (true, _) if scoring.rule.rows.is_some() => String::new(),
+            (true, _) if scoring.rule.rows.is_some() || !has_a_way => String::new(),
             (true, _) => {
                 let aim = target.map_or("the next above".into(), |target| format!("rank {target}"));
                 let would = if is_a_sheet { "would" } else { "is sure to" };
-                format!(" {column} is the value on that project alone that {would} bring them level with {aim}.")
+                format!(" {column} is the value on that part alone that {would} bring them level with {aim}.")
             }
         };
         format!("{words}.{goal}")
@@ -174,9 +209,10 @@ fn wins_the_tie(
 }
 
 /// With enough decimals that it is not shown as one of the `landmarks`, unless it is one.
-fn apart_from(number: &Fraction, landmarks: &[Fraction]) -> String {
+fn apart_from(number: &Fraction, landmarks: &[Fraction], appearance: Appearance) -> String {
     let is_clear = |&decimals: &usize| {
         landmarks.iter().all(|landmark| number.rounded(decimals).cmp(landmark) == number.cmp(landmark))
     };
-    grouped(number.trimmed((2..30).find(is_clear).unwrap_or(30)))
+    let digits = number.trimmed((2..30).find(is_clear).unwrap_or(30));
+    if appearance == Appearance::Plain { grouped(digits) } else { appearance.text(&digits) }
 }

@@ -52,9 +52,6 @@ impl Page {
 
     pub fn put_on(self, table: &mut Table, asides: &Asides, scoring: &Scoring, is_dense: bool) {
         let rule = &scoring.rule;
-        // It would not follow the sliders.
-        table.columns.retain(|column| column.name != "percentile");
-        let place = |name: &str| table.columns.iter().position(|column| column.name == name);
         let groups = table.identifying(crate::table::Identity::Group);
         let group = |row: usize| groups.map(|groups| groups.cell(row));
         let mut group_number = 0;
@@ -81,7 +78,6 @@ impl Page {
             "isDense": is_dense,
             "bands": if let Some(Bands::ByScore(own)) = &rule.bands { bands(own) } else { Vec::new() },
             "quotas": if let Some(Bands::ByShare(own)) = &rule.bands { bands(own) } else { Vec::new() },
-            "columns": { "rank": place("rank"), "score": place("score"), "band": place("band").filter(|_| rule.bands.is_some()) },
         });
         table.live = Some(Live::Page(data));
     }

@@ -31,7 +31,7 @@ pub fn workbook(
     for planned in &columns {
         let header = if planned.is_own { planned.header.clone() } else { others.next().unwrap_or_default() };
         let column = layout.add_finely(&header, planned.style, planned.value.clone());
-        (column.identifies, column.appearance) = (planned.identifies, planned.appearance);
+        (column.identifies, column.appearances) = (planned.identifies, vec![planned.appearance]);
         excused.push(planned.is_excused.as_ref().map(|test| layout.aside("excused", test.as_number())));
     }
     let figures =

@@ -1,6 +1,7 @@
 //! Each one's best and worst rank over every allowed weighting.
 
 mod ends;
+mod weights;
 
 use std::collections::HashMap;
 
@@ -14,6 +15,7 @@ use crate::contest::{Context, Grouping, PerArg, parse_top};
 use crate::error::{Result, problem};
 use crate::notes::Notes;
 use crate::number::Fraction;
+use crate::publish::Audience;
 use crate::query::rank_range::{Found, Group, USUAL};
 use crate::query::spec::{Constant, Direction, Expr, Key, Name, Query, Rank, Test, Top};
 use crate::rule::{Measure, MeasureArg, Rule, RuleArgs, Scoring, Slots, WeightedPart};
@@ -21,6 +23,7 @@ use crate::store::{Dataset, Kind, Role};
 use crate::table::{Shape, Style, Table};
 use crate::text::{counted, grouped, quoted};
 use ends::{Asked, confirm, search};
+use weights::Weights;
 
 /// Every end is confirmed against everyone, so the people asked about times the people ranked has a limit.
 const MOST_PAIRS: usize = 25_000_000;
@@ -102,6 +105,13 @@ impl Report for RankRange {
         );
         let mut layout =
             Layout::new("Range of ranks", format!("{}{per}: {}; with {varied}.", employees.words, scoring.words));
+        let field = employees.field.words("");
+        layout.subtitle(format!(
+            "{field}{}{}, with each weight up to {}% larger or smaller.",
+            scoring.rule.for_readers(),
+            per.for_readers(),
+            self.vary
+        ));
         let mut ranking = employees.ranking.clone();
         let size = Name::new("size");
         let by_group = per.group().map(|group| layout.list_by_group(&mut ranking, group));
@@ -126,23 +136,37 @@ impl Report for RankRange {
             who,
             &[from, actual, to],
         );
-        for (end, name) in ["best_weights", "worst_weights"].into_iter().enumerate() {
-            layout.add(
-                name,
-                Style::Text,
+        let (audience, long_names) = (context.presentation.audience, Weights::long_names(&terms, &scoring.rule));
+        for (end, name) in ["best", "worst"].into_iter().enumerate() {
+            let spelled = |spell: fn(&Weights) -> String| {
                 of_each(
-                    &|ends| Constant::Text(spelled_weights(&scoring.rule, &terms, &ends[end].steps)),
+                    &|ends| Constant::Text(spell(&Weights::of(&scoring.rule, &terms, &ends[end].steps))),
                     Expr::text(""),
-                ),
-            );
+                )
+            };
+            let (weights, options) = (format!("{name}_weights"), format!("{name}_options"));
+            let shown = match audience {
+                Audience::Readers if long_names.is_some() => Weights::as_shares,
+                Audience::Readers => Weights::in_words,
+                Audience::Programs | Audience::Spreadsheet | Audience::Terminal => Weights::as_a_list,
+            };
+            layout.add(&weights, Style::Text, spelled(shown));
+            if let Some(names) = &long_names {
+                layout.heading(&weights, &format!("Weights for the {name}: {names}"));
+            }
+            if audience != Audience::Readers || context.presentation.asks_for(&options) {
+                layout.add_last(&options, Style::Text, spelled(Weights::as_options));
+            }
         }
         let answer = |is_so: bool| Constant::Text(if is_so { "yes" } else { "no" }.into());
         let proven = of_each(&|ends| answer(ends.iter().all(|end| end.is_proven)), Expr::text(""));
-        layout.add("proven", Style::Text, proven);
+        let proven = layout.add("proven", Style::Text, proven);
+        layout.column(proven).is_a_detail = found.iter().flatten().all(|end| end.is_proven);
         if let Some(top) = &self.top {
             let is_proven =
                 [0, 1].map(|end| of_each(&|ends| answer(ends[end].is_proven), Expr::text("")).is(Expr::text("yes")));
             layout.add("in_top", Style::Text, in_top(top, [best, worst], is_proven, size.into()));
+            layout.heading("in_top", &format!("In the top {top}"));
         }
         let unproven = found.iter().filter(|ends| ends.iter().any(|end| !end.is_proven)).count();
         if unproven > 0 {
@@ -270,23 +294,6 @@ fn refuse_gaps_in_rows(context: &mut Context, scoring: &Scoring) -> Result<()> {
             "Add --missing zero to read a gap as 0.",
         )),
     }
-}
-
-/// Every project's weight, as `--weight` takes it.
-fn spelled_weights(rule: &Rule, terms: &[WeightedPart], steps: &[u8]) -> String {
-    let weights = terms.iter().map(|term| &term.weight * &rule.weight_unit).collect_vec();
-    // A weight keeps nine decimals, so one that has most of them is given a hundred times as large.
-    let unit = if weights.iter().all(|weight| weight.rounded(7) == *weight) {
-        Fraction::new(1, USUAL.into())
-    } else {
-        Fraction::ONE
-    };
-    let mut varied = weights.iter().zip(steps).map(|(weight, &step)| &(weight * &i64::from(step).into()) * &unit);
-    rule.score
-        .inner()
-        .iter()
-        .map(|part| if part.counts() { varied.next() } else { None }.unwrap_or(Fraction::ZERO))
-        .join(",")
 }
 
 fn in_top(top: &Top, ends: [Expr; 2], [best_is_proven, worst_is_proven]: [Test; 2], size: Expr) -> Expr {

@@ -1,0 +1,67 @@
+//! Which of a result's columns are shown, and in which order.
+
+use itertools::Itertools;
+
+use super::{Audience, Presentation};
+use crate::error::{Result, wrong_usage};
+use crate::table::{Cell, Column, Identity, Table};
+use crate::text::{fold, quoted, suggestion};
+
+impl Presentation {
+    /// Whether `--columns` names it.
+    pub fn asks_for(&self, name: &str) -> bool {
+        self.args.columns.iter().any(|asked| fold(asked) == fold(name))
+    }
+
+    /// The places among `names` of those that `--columns` chooses, if it is given.
+    pub fn chosen(&self, names: &[&str]) -> Result<Option<Vec<usize>>> {
+        let find = |asked: &str| {
+            let place = |is_meant: &dyn Fn(&&str) -> bool| names.iter().position(is_meant);
+            place(&|name| *name == asked.trim()).or_else(|| place(&|name| fold(name) == fold(asked)))
+        };
+        // A name may hold the commas that part the list.
+        let (mut chosen, mut rest) = (Vec::new(), &self.args.columns[..]);
+        while let [first, ..] = rest {
+            let found = (1..=rest.len()).rev().find_map(|count| Some((find(&rest[..count].join(","))?, count)));
+            let (place, count) = found.ok_or_else(|| {
+                wrong_usage(format!(
+                    "--columns: this report has no column {}\n  {}",
+                    quoted(first),
+                    suggestion(first, names.iter().copied())
+                ))
+            })?;
+            chosen.push(place);
+            rest = &rest[count..];
+        }
+        Ok((!chosen.is_empty()).then(|| chosen.into_iter().unique().collect()))
+    }
+
+    pub(super) fn arrange(&self, table: &mut Table) -> Result<()> {
+        let is_for_readers = self.audience == Audience::Readers;
+        if is_for_readers && self.sheets.some_lack_ids {
+            table.headings.insert("id".into(), "Row".into());
+        }
+        let shown = self.chosen(&table.names().collect_vec())?.unwrap_or_else(|| {
+            let is_shown = |column: &Column| !is_for_readers || self.tells_readers_something(column, table);
+            table.columns.iter().positions(is_shown).collect()
+        });
+        table.show_only(&shown);
+        Ok(())
+    }
+
+    fn tells_readers_something(&self, column: &Column, table: &Table) -> bool {
+        // A place in the file is no ID, and is of use only where no name tells people apart.
+        let names_suffice = || {
+            let is_one_row_each = self.sheets.count == 1 && !self.sheets.rows_repeat;
+            let (ids, names) =
+                (column.iter(), table.identifying(Identity::PersonsName).into_iter().flat_map(Column::iter));
+            let people = ids.zip(names).map(|(id, name)| (column.plain(id), column.plain(name))).unique().collect_vec();
+            people.iter().all(|(_, name)| !name.is_empty())
+                && (!is_one_row_each || people.iter().map(|(_, name)| name).all_unique())
+        };
+        let is_made_up = column.identifies == Some(Identity::PersonsId) && self.sheets.some_lack_ids;
+        let is_empty = column.len() > 0 && column.iter().all(|cell| cell == Cell::Empty);
+        let is_a_users = !table.headings.contains_key(&column.name);
+        !(column.is_a_detail || (is_empty && !is_a_users) || (is_made_up && names_suffice()))
+    }
+}
