@@ -1,6 +1,9 @@
 //! Failures as users read them, and the kinds that have an exit status of their own.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 pub use anyhow::{Error, Result};
 
@@ -45,5 +48,25 @@ impl std::error::Error for Special {}
 
 /// A thread's result. Its panic, which is a fault of ours and no failure to word, goes on here.
 pub fn finished<T>(thread: std::thread::ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+/// For a call into a library that panics where it should fail. `None` if it did, of which nothing is printed.
+pub fn without_panic<T>(call: impl FnOnce() -> T) -> Option<T> {
+    thread_local! {
+        static IS_QUIET: Cell<bool> = const { Cell::new(false) };
+    }
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_QUIET.get() {
+                report(panic);
+            }
+        }));
+    });
+    IS_QUIET.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+    IS_QUIET.set(false);
+    outcome.ok()
 }

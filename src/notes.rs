@@ -159,6 +159,10 @@ impl Notes {
         self.choices.extend(later.choices);
     }
 
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.said.iter_mut().map(|Said { whole: Note::Info(text) | Note::Warning(text), .. }| text)
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.iter().filter_map(|note| if let Note::Warning(text) = note { Some(text.as_str()) } else { None })
     }

@@ -213,6 +213,7 @@ impl<'a> Job<'a> {
             table.rule = Some(table.rule.into_iter().chain(choices).join(" "));
         }
         table.notes = published;
+        presentation.withhold(&mut table, &database, &used.iter().map(|(_, dataset)| dataset).collect_vec())?;
         if *show_sql && self.is_in_memory {
             let data = database.dump()?;
             table.sql = table.sql.map(|sql| format!("{data}\n{sql}"));

@@ -19,6 +19,7 @@ mod render;
 mod report;
 mod rule;
 mod rule_file;
+mod rule_line;
 mod shell;
 mod show;
 mod sql;

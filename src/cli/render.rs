@@ -11,7 +11,7 @@ use super::{show, sql, usage};
 use crate::error::{Error, Result, Special, problem, problem_at, wrong_usage};
 use crate::files::{bare_name, file_name};
 use crate::output::{self, Format, Part};
-use crate::store;
+use crate::store::{self, Paths};
 use crate::table::Table;
 use crate::text::quoted;
 
@@ -80,7 +80,7 @@ impl Render {
 }
 
 fn answer(command: &str, db: &Path, defaults: &Defaults, destination: &Destination) -> Result<Table> {
-    let words = shlex::split(&command.replace("\\\n", ""))
+    let words = shlex::split(&continued(command))
         .ok_or_else(|| problem("a quote is never closed", "Close it, or write \\' for an apostrophe."))?;
     let words = words.strip_prefix(&["standings".to_owned()]).unwrap_or(&words);
     let allowed = "A block holds one report, sql or show command.";
@@ -100,7 +100,7 @@ fn answer(command: &str, db: &Path, defaults: &Defaults, destination: &Destinati
             report.take(defaults);
             report.table(db, destination)
         }
-        Question::Sql(sql) if !sql.output.is_given() => sql.table(db, destination),
+        Question::Sql(sql) if !sql.output.is_given() => sql.table(db, destination, Paths::Hidden),
         Question::Show(show) if !show.output.is_given() => show.table(db, destination),
         _ => Err(problem(
             "a block has no output of its own",
@@ -108,6 +108,18 @@ fn answer(command: &str, db: &Path, defaults: &Defaults, destination: &Destinati
         )),
     };
     table.map_err(|error| store::explained(error, db))
+}
+
+/// Joins each line that ends in a backslash to the next, unless that backslash is in a comment.
+fn continued(command: &str) -> String {
+    let piece = |line: &str| {
+        let is_in_a_comment =
+            |start: &&str| shlex::split(start).is_some_and(|words| Some(words) == shlex::split(&format!("{start}x")));
+        line.strip_suffix('\\')
+            .filter(|start| !is_in_a_comment(start))
+            .map_or_else(|| format!("{line}\n"), str::to_owned)
+    };
+    command.lines().map(piece).collect()
 }
 
 /// Wrong usage in a block is a fault of the page, not of the command line.

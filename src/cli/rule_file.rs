@@ -7,12 +7,15 @@ use clap::{CommandFactory, Parser};
 use itertools::Itertools;
 
 use super::reading::Reading;
-use super::usage;
+use super::rule_line::{self, Hash};
+use super::{print_notes, usage};
 use crate::contest::{Condition, CutArgs, PerArg};
 use crate::error::{Result, problem_at};
 use crate::files::{file_name, read_text};
+use crate::notes::Notes;
 use crate::rule::file::{Flaw, Item, Key, OWN_KEYS, RuleFile};
 use crate::rule::{MeasureArg, RuleArgs, Stated};
+use crate::text::quoted;
 
 /// What a line may hold. A rule reads and writes no other file.
 #[derive(Parser)]
@@ -144,8 +147,7 @@ fn of_lines(file: &str, text: &str) -> Result<Options> {
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         let place = format!("{file}, line {number}");
         let remedy = "Write one option a line, such as --weight Sales=50%. A line that starts with # is a comment. For TOML, end the file's name in .toml.";
-        let line =
-            Line::try_parse_from(words(line)).map_err(|error| problem_at(&place, usage::fault(&error), remedy))?;
+        let line = parsed(line, &place).map_err(|error| problem_at(&place, usage::fault(&error), remedy))?;
         if !line.rule.rule.is_empty() {
             return Err(problem_at(place, "a rule cannot read another", remedy));
         }
@@ -154,19 +156,21 @@ fn of_lines(file: &str, text: &str) -> Result<Options> {
     Ok(Options { stated, ..Options::default() })
 }
 
-/// As a shell would split the line, except that an option's value needs no quotes.
-fn words(line: &str) -> Vec<String> {
-    let words = shlex::split(line)
-        .unwrap_or_else(|| line.split_whitespace().take_while(|word| *word != "#").map(str::to_owned).collect());
-    let mut joined: Vec<String> = Vec::new();
-    let mut after_flag = true;
-    for word in words {
-        let is_flag = word.starts_with("--");
-        match joined.last_mut() {
-            Some(value) if !is_flag && !after_flag => *value += &format!(" {word}"),
-            _ => joined.push(word.clone()),
-        }
-        after_flag = is_flag && !word.contains('=');
+/// A `#` with no space after it may be a comment or part of a name, as in `Quiz #1`.
+fn parsed(line: &str, place: &str) -> Result<Line, clap::Error> {
+    let (without, whole) =
+        (rule_line::words(line, Hash::AnyStartsAComment), rule_line::words(line, Hash::OnlyALoneOne));
+    let Some(named) = (whole != without).then(|| Line::try_parse_from(&whole).ok()).flatten() else {
+        return Line::try_parse_from(without);
+    };
+    if rule_line::words(line, Hash::UnlessBeforeADigit) == whole {
+        return Ok(named);
     }
-    joined
+    let mut notes = Notes::default();
+    notes.warn(format!(
+        "{place}: a comment starts at # in {}. If that is part of a name, quote the name.",
+        quoted(line)
+    ));
+    print_notes(&notes);
+    Line::try_parse_from(rule_line::words(line, Hash::UnlessBeforeADigit))
 }

@@ -9,6 +9,7 @@ use super::labels::Labels;
 use super::{print_notes, stored};
 use crate::error::Result;
 use crate::notes::Notes;
+use crate::store::Paths;
 use crate::table::{Cell, Cells, Column, Style, Table};
 use crate::text::visible_except;
 
@@ -29,14 +30,14 @@ pub struct Sql {
 impl Sql {
     pub fn run(&self, db: &Path) -> Result<()> {
         let destination = self.output.for_table(db)?;
-        destination.write_table(&self.table(db, &destination)?)
+        destination.write_table(&self.table(db, &destination, Paths::Shown)?)
     }
 
-    pub fn table(&self, db: &Path, destination: &Destination) -> Result<Table> {
+    pub fn table(&self, db: &Path, destination: &Destination, paths: Paths) -> Result<Table> {
         let database = stored(db)?;
         database.datasets()?.iter().try_for_each(|dataset| destination.spare_sources(dataset))?;
         let mut notes = Notes::default();
-        let columns = database.select(&self.select, self.max_steps, cell, &mut notes)?;
+        let columns = database.select(&self.select, self.max_steps, paths, cell, &mut notes)?;
         print_notes(&notes);
         let mut table = Table::new("Query result");
         for (name, cells) in columns {

@@ -102,6 +102,10 @@ impl Condition {
         Ok(Selection::of(context, dataset, std::slice::from_ref(self))?.test)
     }
 
+    pub fn column<'a>(&'a self, dataset: &'a Dataset) -> Option<&'a Column> {
+        Some(self.parts(dataset).ok()?.column)
+    }
+
     /// Parted after the longest header that it starts with.
     fn parts<'a>(&'a self, dataset: &'a Dataset) -> Result<Parts<'a>> {
         let splits = self.readings().map(|Reading { name, sign, sign_in_words, value }| {

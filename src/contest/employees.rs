@@ -96,8 +96,16 @@ impl Employees {
             columns.map(|read| score(context, dataset, read, &mut selection.ranking)).try_collect()?;
         let keeps_rows = own_rows == OwnRows::Kept;
         let person = if keeps_rows { repeats::person(context, entry)? } else { Vec::new() };
-        let repeats =
-            if keeps_rows { None } else { repeats::combine(context, entry, &mut selection.ranking, &mut scores)? };
+        let mut shown = Shown::all(context, dataset)?;
+        let repeats = if keeps_rows {
+            repeats::warn_of_conditions_on_scores(context, entry);
+            None
+        } else {
+            repeats::combine(context, entry, &mut selection.ranking, &mut scores, &mut shown)?
+        };
+        if repeats.is_some() || keeps_rows {
+            Shown::refuse_scores(&shown)?;
+        }
         let (employees, gaps) = headcount(context, dataset, &selection, &scores, &person)?;
         let has_rows_in_several_groups =
             entry.group.is_some() && (repeats.is_some() || keeps_rows || dataset.column(Role::Period).is_some());
@@ -111,7 +119,7 @@ impl Employees {
             field: Field { size: context.presentation.counted(employees, "employee"), scope: selection.scope },
             ranking: selection.ranking,
             repeats,
-            shown: Shown::all(context, dataset, repeats.is_some() || keeps_rows)?,
+            shown,
             have_names: context.presentation.args.anonymise || dataset.column(Role::Name).is_some(),
             person,
             scores,

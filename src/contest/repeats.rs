@@ -1,12 +1,14 @@
 //! Makes one row of a person's several: their calls, attempts or periods.
 
 use itertools::Itertools;
+use toml_writer::ToTomlValue;
 
-use super::{Context, Entry, Periods, Read, respellings};
+use super::{Context, Entry, Periods, Read, Shown, respellings};
 use crate::error::{Error, Result, problem};
 use crate::import::is_missing;
-use crate::query::spec::{Aggregate, Combination, Constant, Expr, Query, Ranking, Test};
+use crate::query::spec::{Aggregate, Combination, Constant, Expr, Key, Query, Ranking, Test};
 use crate::store::{Column, Dataset, Repeats, Role};
+use crate::table::Style;
 use crate::text::{dates, flag, listed, quoted};
 
 pub struct Score {
@@ -36,6 +38,7 @@ pub fn combine(
     entry: Entry,
     ranking: &mut Ranking,
     scores: &mut [Score],
+    shown: &mut [Shown],
 ) -> Result<Option<Repeats>> {
     let dataset = entry.dataset;
     let has_periods = dataset.column(Role::Period).is_some();
@@ -47,13 +50,17 @@ pub fn combine(
         return Ok(None);
     }
     let labels = person(context, entry)?;
+    if rule.is_some() {
+        warn_of_conditions_on_scores(context, entry);
+    }
     let by_person = |person: &mut Combination| labels.iter().for_each(|label| _ = person.by("who", label.clone()));
     let mut census = ranking.clone();
     let rows = census.combine(|person| {
         by_person(person);
         person.add("repeats", Aggregate::Count(Test::ALWAYS))
     });
-    let most = census.combine(|all| all.add("most", Aggregate::Most(rows)));
+    let each = census.clone();
+    let most = census.combine(|all| all.add("most", Aggregate::Most(rows.clone())));
     let most = context.ask(&Query::of(census, [most]))?;
     let (most, rule) = match (most.rows().next().map(|row| most.columns[0].count(row)), rule) {
         (None | Some(..=1), _) => return account_for_idle_rule(context, dataset).map(|()| None),
@@ -64,11 +71,34 @@ pub fn combine(
         let fact = format!("{}, so the {rule} is of those alone.", kept_only(dataset, settled));
         context.notes.warn_with_advice(&fact, &format!("To count all, import the file again with --repeats {rule}."));
     }
-    let needs_time = scores.iter().any(|score| score.read.repeats.unwrap_or(rule) == Repeats::Latest);
+    let is_used = |wanted| scores.iter().any(|score| score.read.repeats.unwrap_or(rule) == wanted);
+    if has_periods && is_used(Repeats::Sum) {
+        warn_of_fewer_periods(context, dataset, each, rows, most)?;
+    }
+    let needs_time = is_used(Repeats::Latest);
     let time = if needs_time { by_time(context, dataset)? } else { Expr::Position };
+    let label_order = match rule {
+        Repeats::Latest => Some(time.clone()),
+        Repeats::Last => Some(Expr::Position),
+        Repeats::Sum | Repeats::Average | Repeats::Best => None,
+    };
+    let mut labelled = Vec::new();
+    for (shown, order) in shown.iter_mut().filter_map(|shown| Some((shown, label_order.clone()?))) {
+        if let (Expr::Stored(column), Style::Text) = (&shown.value, shown.style) {
+            let texts = context.database().labels(dataset, column)?.into_iter().filter(|text| !text.is_empty());
+            labelled.push((texts.collect_vec(), order, shown));
+        }
+    }
     ranking.combine(|person| {
         by_person(person);
         person.most_members = Some(most);
+        // Only a number can be carried from the last row, so each label has one.
+        for (texts, order, shown) in labelled {
+            let numbers = texts.iter().cloned().zip((1_usize..).map(|number| Constant::Number(number.into())));
+            let value = shown.value.clone().looked_up(numbers, Expr::Missing);
+            let last = person.add("label_number", Aggregate::Last { value, order });
+            shown.value = last.choosing(texts.into_iter().map(Expr::text), Expr::text(""));
+        }
         for Score { read, value, is_excused } in scores {
             let each = value.clone();
             let aggregate = match read.repeats.unwrap_or(rule) {
@@ -86,6 +116,43 @@ pub fn combine(
         }
     });
     Ok(Some(rule))
+}
+
+/// `--where` chooses rows, so one on a score takes away someone's bad rows and keeps the person.
+pub fn warn_of_conditions_on_scores(context: &mut Context, entry: Entry) {
+    for condition in entry.conditions {
+        if let Some(column) = condition.column(entry.dataset).filter(|column| column.holds_numbers()) {
+            let fact = format!(
+                "the condition on {} removes rows before they are combined, so each one is ranked on their other rows alone.",
+                quoted(&column.header)
+            );
+            let gate = condition.to_string().to_toml_value();
+            let advice = format!("To put it to people instead, write require = [{gate}] in a --rule FILE.toml.");
+            context.notes.warn_with_advice(&fact, &advice);
+        }
+    }
+}
+
+/// `each` has a row for each person, with the number of their `rows`.
+fn warn_of_fewer_periods(
+    context: &mut Context,
+    dataset: &Dataset,
+    mut each: Ranking,
+    rows: Expr,
+    most: usize,
+) -> Result<()> {
+    each.keep(Expr::number(most).exceeds(rows.clone()));
+    let who = dataset.column(Role::Name).or(dataset.column(Role::Id)).map_or(Expr::text(""), Expr::stored);
+    let fewer = context.ask(&Query { order: vec![Key::lowest(rows.clone())], ..Query::of(each, [who, rows]) })?;
+    if !fewer.rows().is_empty() {
+        let [names, counts] = fewer.fields();
+        let named = listed(fewer.rows().map(|row| format!("{} ({})", quoted(names.text(row)), counts.count(row))), 5);
+        let who = context.presentation.counted(fewer.rows().len(), "employee");
+        let fact = format!("the sums are of up to {most} periods, and of fewer for {who}");
+        let whole = format!("{fact}: {named}. To compare like with like, use --repeats average.");
+        context.notes.warn_and_tell_readers(whole, format!("{fact}."));
+    }
+    Ok(())
 }
 
 fn kept_only(dataset: &Dataset, settled: Repeats) -> String {

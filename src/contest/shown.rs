@@ -17,15 +17,9 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub(super) fn all(context: &Context, dataset: &Dataset, combines_rows: bool) -> Result<Vec<Self>> {
+    pub(super) fn all(context: &Context, dataset: &Dataset) -> Result<Vec<Self>> {
         let one = |name: &String| {
             let column = context.column_to_print(dataset, name)?;
-            if column.holds_numbers() && combines_rows {
-                let header = quoted(&column.header);
-                return Err(wrong_usage(format!(
-                    "--show cannot add {header}, a project whose repeated rows have several values"
-                )));
-            }
             let style = if column.holds_numbers() { Style::Exact } else { Style::Text };
             Ok(Self {
                 header: column.header.clone(),
@@ -48,6 +42,14 @@ impl Shown {
             .chain(chosen.map(|column| &column.header).filter(|header| !is_shown(header)))
             .map(one)
             .collect()
+    }
+
+    /// Where someone's rows are combined, a score has no one value to show.
+    pub(super) fn refuse_scores(shown: &[Self]) -> Result<()> {
+        shown.iter().find(|shown| shown.style != Style::Text).map_or(Ok(()), |score| {
+            let header = quoted(&score.header);
+            Err(wrong_usage(format!("--show cannot add {header}, a project whose repeated rows have several values")))
+        })
     }
 
     /// For rows that come from several contests. Each of those has a label, and `row` is a row's label, ID and name.

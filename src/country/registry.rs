@@ -152,6 +152,7 @@ fn key(name: &str) -> String {
         key.push_str(match word {
             "the" | "of" | "and" => "",
             "saint" => "st",
+            "island" | "islands" | "isl" | "isls" => "is",
             "republic" | "republique" | "republica" | "republik" => "rep",
             "democratic" => "dem",
             word => word,

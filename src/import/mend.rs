@@ -21,6 +21,7 @@ pub enum Mend {
     NoHeader,
     HeaderRow(usize),
     SkipRows(Vec<usize>),
+    KeepRow(usize),
     /// A column by its header or its number.
     Column(Role, String),
     Missing(String),
@@ -41,6 +42,7 @@ impl Mend {
                 Self::NoHeader => layout.header = Header::Absent,
                 Self::HeaderRow(line) => layout.header = Header::OnLine(line),
                 Self::SkipRows(lines) => layout.skipped.extend(lines.into_iter().map(Lines::one)),
+                Self::KeepRow(line) => layout.kept.push(Lines::one(line)),
                 Self::Column(role, header) => options.columns.push(ColumnRole { role, header }),
                 Self::Missing(mark) => layout.missing_marks.push(mark),
                 Self::Excused(mark) => {
@@ -65,6 +67,7 @@ impl Display for Mend {
             Self::NoHeader => "--no-header".into(),
             Self::HeaderRow(line) => format!("--header-row {line}"),
             Self::SkipRows(lines) => format!("--skip-row {}", joined(lines, ",")),
+            Self::KeepRow(line) => format!("--keep-row {line}"),
             Self::Column(role, header) => flag("--column", &format!("{role}={header}")),
             Self::Missing(mark) => flag("--na", mark),
             Self::Excused(mark) => flag("--excused", mark),

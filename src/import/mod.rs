@@ -42,6 +42,7 @@ pub use scores::repeats::heads_periods;
 pub use scores::warn_of_range;
 pub use several::Sources;
 pub use values::{Levels, Numeral, is_missing};
+pub use words::heads_medal_dates;
 
 /// What a file holds, and where.
 struct Plan {

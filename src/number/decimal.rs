@@ -106,6 +106,12 @@ impl Decimal {
         Some(Self::new(whole.checked_mul(one)?.checked_add(fraction)?, scale))
     }
 
+    /// So many percent of a whole, to the finest scale.
+    pub fn percent_of(self, whole: Self) -> Option<Self> {
+        let product = self.billionths().checked_mul(whole.billionths())?;
+        Some(Self::new(divide_rounding(product, 100 * i128::from(Scale::FINEST.one())), Scale::FINEST))
+    }
+
     /// The coarsest scale that holds this value exactly.
     pub fn scale(self) -> Scale {
         self.scale

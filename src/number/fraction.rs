@@ -230,6 +230,12 @@ impl Add for &Fraction {
                 let [a, b, c, d] = [a, b, c, d].map(i128::from);
                 Fraction::new(a * d + c * b, b * d)
             }
+            // A long sum meets this at every term, and must not look for a divisor of two large numbers.
+            (Form::Big(big), &Form::Small(c, d)) | (&Form::Small(c, d), Form::Big(big)) => {
+                let shared = (big.denom() % d).to_i64().map_or(1, |rest| rest.gcd(&d));
+                let lacking = d / shared;
+                Fraction::of_big(big.numer() * lacking + big.denom() / shared * c, big.denom() * lacking)
+            }
             _ => Fraction::of_rational(self.big() + other.big()),
         }
     }

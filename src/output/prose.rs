@@ -76,9 +76,22 @@ impl Prose {
 
     /// The prose as it was typed, but for what is barred, which is escaped.
     pub fn as_markdown(&self, prose: &str) -> String {
-        let prose = visible_lines(prose);
+        const MOST_NESTED: usize = 4;
+        let mut prose = visible_lines(prose).into_owned();
+        // Once a link is escaped, the brackets around it can become one.
+        for _ in 0..MOST_NESTED {
+            let next = self.escaped_once(&prose);
+            if next == prose {
+                return next;
+            }
+            prose = next;
+        }
+        escaped(&prose)
+    }
+
+    fn escaped_once(&self, prose: &str) -> String {
         let (mut kept, mut done) = (String::new(), 0);
-        for (event, range) in self.events(&prose) {
+        for (event, range) in self.events(prose) {
             let is_escaped = match &event {
                 Event::Start(tag) => is_barred(tag),
                 _ => matches!(event, Event::Html(_) | Event::InlineHtml(_)),

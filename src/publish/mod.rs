@@ -4,6 +4,7 @@ mod anonymity;
 mod audience;
 mod columns;
 mod highlight;
+mod names;
 
 use std::collections::HashMap;
 

@@ -8,11 +8,15 @@ use crate::contest::{Context, CutArgs, Grouping, PerArg};
 use crate::error::{Result, problem, wrong_usage};
 use crate::notes::Notes;
 use crate::number::Fraction;
+use crate::publish::Audience;
 use crate::query::spec::{Aggregate, Cut, Expr, Key, Name, Rank, Test};
 use crate::rule::{MeasureArg, Rule, RuleArgs, Scoring, Slots};
 use crate::store::{Dataset, Kind};
 use crate::table::{Cell, Column, Style, Table};
 use crate::text::{listed, quoted};
+
+/// A smaller group is no benchmark, as in the worked example of the US Uniform Guidelines' questions and answers.
+const LEAST_PERCENT: i64 = 2;
 
 #[derive(clap::Args, Debug)]
 #[command(mut_arg("per", |per| per.help("Make the cut within each value of a column, and add up the outcomes")))]
@@ -71,9 +75,11 @@ impl Report for Impact {
             (group.by("team", across.label), group.add("members", Aggregate::Count(Test::ALWAYS)), selected)
         });
         let favoured = if scoring.rule.is_reversed() { members.clone() - selected.clone() } else { selected.clone() };
-        let is_best = ranking
-            .rank(Rank::by(vec![Key::highest(favoured.clone() / members.clone())], Test::ALWAYS))
-            .is(Expr::whole(1));
+        let everyone = ranking.across("everyone", &[], Aggregate::Sum(members.clone()));
+        let is_large = (Expr::whole(100) * members.clone()).reaches(Expr::whole(LEAST_PERCENT) * everyone);
+        let is_sound = ranking.define("is_sound", is_large.and(group.clone().present()).as_number());
+        let keys = vec![Key::highest(is_sound.clone()), Key::highest(favoured.clone() / members.clone())];
+        let is_best = ranking.rank(Rank::by(keys, Test::ALWAYS)).is(Expr::whole(1));
         let mut of_best = |word, value: &Expr| {
             ranking.across(
                 word,
@@ -104,13 +110,24 @@ impl Report for Impact {
             [layout.add("members", Style::Exact, members.clone()), layout.add("selected", Style::Exact, selected)];
         let rate = layout.add("favourable_rate", Style::Derived, Expr::whole(100) * favoured / members);
         layout.add("ratio", Style::Derived, own.clone() / best.clone());
+        let is_passed_over = own.clone().exceeds(best.clone());
         layout.add(
             "below_four_fifths",
             Style::Text,
             (Expr::whole(4) * best).exceeds(Expr::whole(5) * own).then_else(Expr::text("yes"), Expr::text("no")),
         );
         layout.chart("Favourable rate, in percent", group, &[rate]);
-        let table = layout.fill(context, ranking, Vec::new())?;
+        let is_for_a_script = context.engines.keeps_sql() && context.presentation.audience == Audience::Programs;
+        let passed_over = (!is_for_a_script).then(|| layout.aside("passed over", is_passed_over.as_number()));
+        let (table, asides) = layout.fill_with_asides(context, ranking, Vec::new())?;
+        let is_passed_over = |&row: &usize| passed_over.is_some_and(|aside| asides[aside].count(row) == 1);
+        let (passed_over, compared): (Vec<usize>, Vec<usize>) = table.rows().partition(is_passed_over);
+        if !passed_over.is_empty() {
+            let groups = listed(passed_over.iter().map(|&row| quoted(&table[group].plain(table[group].cell(row)))), 12);
+            context.notes.warn(format!(
+                "the rate is higher in {groups}, but a group with no name, or with under {LEAST_PERCENT}% of those ranked, is no benchmark."
+            ));
+        }
         if table.rows().is_empty() {
             return Err(problem("nobody is ranked, so there is no cut", "Check the rule, and --min-scores."));
         }
@@ -118,6 +135,7 @@ impl Report for Impact {
             scoring.rule.is_reversed(),
             &table[group],
             counts.map(|count| &table[count]),
+            &compared,
             &mut context.notes,
         );
         Ok(table)
@@ -126,7 +144,13 @@ impl Report for Impact {
 
 impl Impact {
     /// A finding is fragile if one person's other outcome, in the group or in the best one, would reverse it.
-    fn warn_if_fragile(takes_the_worst: bool, groups: &Column, counts: [&Column; 2], notes: &mut Notes) {
+    fn warn_if_fragile(
+        takes_the_worst: bool,
+        groups: &Column,
+        counts: [&Column; 2],
+        compared: &[usize],
+        notes: &mut Notes,
+    ) {
         let whole = |cell: Cell| if let Cell::Number(count) = cell { count.as_whole().unwrap_or(0) } else { 0 };
         let outcomes =
             counts[0].iter().zip(counts[1].iter()).map(|(members, selected)| (whole(members), whole(selected)));
@@ -136,7 +160,7 @@ impl Impact {
         let rate = |(favoured, members): (i64, i64), change: i64| {
             Fraction::new((favoured + change).clamp(0, members).into(), members.into())
         };
-        let leaders = (0..favoured.len()).k_largest_by_key(3, |&group| rate(favoured[group], 0)).collect_vec();
+        let leaders = compared.iter().copied().k_largest_by_key(3, |&group| rate(favoured[group], 0)).collect_vec();
         let is_below = |group: usize, own_change, leaders_change| {
             let others = leaders.iter().filter(|&&other| other != group).zip([leaders_change, 0]);
             others
@@ -148,8 +172,10 @@ impl Impact {
                 .into_iter()
                 .any(|(own, other)| is_below(group, own, other) != is_below(group, 0, 0))
         };
-        let fragile =
-            listed((0..favoured.len()).filter(is_fragile).map(|group| quoted(&groups.plain(groups.cell(group)))), 12);
+        let fragile = listed(
+            compared.iter().copied().filter(is_fragile).map(|group| quoted(&groups.plain(groups.cell(group)))),
+            12,
+        );
         if !fragile.is_empty() {
             notes.warn(format!("one person would turn the finding round for {fragile}, so it says little either way."));
         }

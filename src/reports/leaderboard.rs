@@ -112,11 +112,19 @@ impl Leaderboard {
             scoring.rule.bands.as_ref().filter(|bands| matches!(bands, Bands::ByShare(_))).map(|_| Name::new("better"));
         let is_reversed = scoring.rule.is_reversed();
         let size = Name::new("size");
+        let within = group.into_iter().map(|group| group.label).collect_vec();
+        let (mut before, mut after) = if is_reversed { (Some(worse), better) } else { (better, Some(worse)) };
+        // A missing score sorts last either way, so with gaps the list is not the usual one backwards.
+        if is_reversed && scoring.rank.keys.len() > 1 && employees.may_lack_scores() {
+            let keys = scoring.rank.keys.iter().map(|key| Key { direction: key.direction.opposite(), ..key.clone() });
+            let usual = Rank::by(keys.collect(), scoring.rank.eligible.clone());
+            ranking.rank(Rank { within: within.clone(), ahead: after.take(), behind: before.take(), ..usual });
+        }
         let rank = ranking.rank(Rank {
-            within: group.into_iter().map(|group| group.label).collect(),
+            within,
             cut: self.cut.cut(),
-            ahead: if is_reversed { Some(worse) } else { better },
-            behind: if is_reversed { better } else { Some(worse) },
+            ahead: before,
+            behind: after,
             size: Some(size),
             ..scoring.rank.clone()
         });

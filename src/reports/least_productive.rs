@@ -20,6 +20,8 @@ use crate::table::{Cell, Cells, Style, Table};
 use crate::text::{counted, grouped};
 
 const BY_FILE_ORDER: &str = "file order";
+/// A subtitle spells out no more projects than this.
+const MOST_IN_TURN: usize = 6;
 const MISSING: &str = "missing";
 
 #[derive(clap::Args, Debug)]
@@ -82,7 +84,12 @@ impl Report for LeastProductive {
             "Least productive",
             format!("{}{per}: lowest on {order} in turn, {on_a_tie}{turned}.", employees.words),
         );
-        let in_words = if queries.len() == 1 { order.replace(", ", ", then ") } else { order };
+        let in_words = match queries.as_slice() {
+            [only] if only.len() <= MOST_IN_TURN => {
+                only.iter().map(|&project| &projects[project].header).join(", then ")
+            }
+            _ => order,
+        };
         layout.subtitle(format!(
             "{}: who is lowest on {in_words}{}{turned}.",
             employees.field.words(""),

@@ -7,8 +7,9 @@ use super::tree::{Combine, Marks, Part, Rule, Scale};
 use super::words::effect_of_gaps;
 use crate::contest::{Employees, Missing};
 use crate::notes::Notes;
-use crate::number::Fraction;
-use crate::store::{Column, Repeats};
+use crate::number::{Appearance, Fraction};
+use crate::query::spec::Keep;
+use crate::store::{Column, Repeats, Spread};
 use crate::text::{flag, grouped, listed, plain_words, quoted};
 
 pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
@@ -17,6 +18,8 @@ pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
     } else if rule.works_out.is_some() {
         return;
     }
+    warn_of_dropping_the_best(rule, notes);
+    warn_of_percentages_as_points(rule, notes);
     employees.account_for_gaps(effect_of_gaps(rule.measure), notes);
     let counted: Vec<&Marks> = rule.score.counted_marks().into_iter().filter_map(Part::marks).collect();
     let is_undirected = |marks: &&&Marks| !marks.is_lower_better && !matches!(marks.scale, Scale::Range(_));
@@ -45,6 +48,29 @@ pub fn give(rule: &Rule, employees: &Employees, notes: &mut Notes) {
         1 if is_lowest_first => {}
         1 => warn(&suspects, "--lowest", notes),
         _ => warn(&suspects, &remedy, notes),
+    }
+}
+
+/// With places or times, `--lowest` lists the right people first, on their worst results.
+fn warn_of_dropping_the_best(rule: &Rule, notes: &mut Notes) {
+    let drops_the_lowest = matches!(rule.score.keep(), Some(Keep::Highest(_) | Keep::AllButLowest(_)));
+    if drops_the_lowest && rule.is_reversed() && matches!(rule.measure, Measure::Total | Measure::Average) {
+        let remedy = turning(&rule.score.counted().filter_map(Part::column).collect_vec()).join(" ");
+        notes.warn_with_advice(
+            "the list starts with the lowest, but each one's highest values are those that count.",
+            &format!("If less is better, use {remedy} in place of --lowest."),
+        );
+    }
+}
+
+fn warn_of_percentages_as_points(rule: &Rule, notes: &mut Notes) {
+    for part in rule.score.counted_marks().into_iter().filter(|part| part.appearance() == Appearance::Percent) {
+        if let Some(most) = part.maximum().filter(|most| **most > Fraction::ZERO && **most != Fraction::whole(100)) {
+            notes.warn_with_advice(
+                &format!("{} holds percentages, and {most}% counts as full marks.", quoted(&part.name)),
+                &format!("If 100% is, use {}.", flag("--out-of", &format!("{}=100", part.name))),
+            );
+        }
     }
 }
 
@@ -82,16 +108,20 @@ fn flags_for_one_scale(rule: &Rule) -> Vec<String> {
 /// Says which column drowns which, if one reaches over three times as far as another.
 fn drowning(counted: &[&Marks]) -> Option<String> {
     let reach = |column: &Column, scale: &Scale| match scale {
-        Scale::AsTyped => Some(column.value(column.spread.maximum?.abs().max(column.spread.minimum?.abs())).into()),
+        Scale::AsTyped => Some(
+            column.value(std::cmp::max_by_key(column.spread.minimum?, column.spread.maximum?, |end| end.abs())).into(),
+        ),
         Scale::AmongRivals(ScaleBy::Z) => Some(Fraction::whole(3)),
         _ => Some(Fraction::whole(100)),
     };
     let reaches = counted
         .iter()
         .filter_map(|marks| Some((reach(marks.column()?, &marks.scale)?, quoted(&marks.column()?.header))));
-    let ((least, small), (most, large)) =
-        reaches.filter(|(reach, _)| *reach > Fraction::ZERO).minmax().into_option()?;
-    (most > &least * &Fraction::whole(3)).then(|| {
+    let ((least, small), (most, large)) = reaches
+        .filter(|(reach, _)| *reach != Fraction::ZERO)
+        .minmax_by_key(|(reach, name): &(Fraction, _)| (reach.abs(), name.clone()))
+        .into_option()?;
+    (most.abs() > &least.abs() * &Fraction::whole(3)).then(|| {
         format!("{large} reaches {} and {small} only {}, so the larger drowns the other", grouped(most), grouped(least))
     })
 }
@@ -116,7 +146,9 @@ pub fn warn_of_direction<'a>(counted_upwards: impl Iterator<Item = &'a Column>, 
 }
 
 fn suspects<'a>(projects: impl Iterator<Item = &'a Column>) -> Vec<&'a Column> {
-    projects.filter(|project| heads_lower_better(&project.header)).collect()
+    // Penalties that are written as negative numbers are the right way round already.
+    let is_negated = |spread: Spread| spread.minimum < Some(0) && spread.maximum <= Some(0);
+    projects.filter(|project| heads_lower_better(&project.header) && !is_negated(project.spread)).collect()
 }
 
 fn heads_lower_better(header: &str) -> bool {
@@ -129,6 +161,7 @@ fn heads_lower_better(header: &str) -> bool {
     // "On time" and "Bugs fixed" count what went well.
     has(include_str!("lower_better.txt"))
         && !has("on free fixed resolved closed found saved savings reduction management score rating full")
+        && !has("efficiency effectiveness control avoided avoidance prevention prevented competitiveness compliance")
 }
 
 fn turning(suspects: &[&Column]) -> impl Iterator<Item = String> {

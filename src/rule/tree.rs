@@ -206,8 +206,8 @@ impl Rule {
 
     /// Those in which `--min-scores` counts the scores that were typed, whatever `--missing` makes of the others.
     pub fn columns_to_count(&self) -> Vec<Column> {
-        let parts =
-            if self.measure == Measure::OwnResult { self.shown().collect() } else { self.score.counted_marks() };
+        let innermost = || self.score.all().into_iter().filter(|part| part.marks().is_some()).collect();
+        let parts: Vec<&Part> = if self.measure == Measure::OwnResult { self.shown().collect() } else { innermost() };
         parts
             .into_iter()
             .flat_map(Part::reads)

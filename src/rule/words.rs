@@ -68,7 +68,8 @@ pub fn for_readers(rule: &Rule) -> String {
     });
     let on = match rule.measure {
         _ if let Some(result) = &rule.works_out => result.clone(),
-        Measure::Priority => listed(parts.iter().copied().map(name), MOST_NAMED).replace(", ", ", then "),
+        Measure::Priority if parts.len() <= MOST_NAMED => parts.iter().copied().map(name).join(", then "),
+        Measure::Priority => format!("{} in turn", listed(parts.iter().copied().map(name), MOST_NAMED)),
         _ if parts.len() == 1 => names,
         _ if parts.is_empty() => "their score".into(),
         Measure::Average | Measure::Total => format!("the {} of {names}", rule.measure),

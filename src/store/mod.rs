@@ -22,4 +22,5 @@ pub use batch::{Batcher, Refusal};
 pub use catalog::{Intent, NewDataset};
 pub use dataset::{Column, Dataset, Excused, Kind, OwnResult, Position, Repeats, Role, Spread, Wins, Workings};
 pub use open::{Database, explained};
+pub use user_sql::Paths;
 pub use view::View;

@@ -211,6 +211,13 @@ pub fn explained(error: Error, path: &Path) -> Error {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => "Close the program that holds it, and try again.",
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => "Check the permissions of the file and its folder.",
         Some(ErrorCode::OutOfMemory) => "Free some memory; a file that is imported first needs less than --from.",
+        _ if ["too large", "too many", "too big", "too complex"]
+            .iter()
+            .any(|words| cause.to_string().contains(words)) =>
+        {
+            let remedy = "Rank on fewer columns, or add --engine rust for an unchecked answer.";
+            return crate::error::problem(format!("the question is past one of SQLite's limits ({cause})"), remedy);
+        }
         _ => "The database may be damaged: restore a copy, or import the files into a new one.",
     };
     problem_at(path.display(), cause, format!("Nothing stored was changed. {remedy}"))

@@ -133,6 +133,31 @@ impl Table {
         }
     }
 
+    /// Changes every text that the report wrote, but for the cells that name its people.
+    pub fn reword(&mut self, change: &dyn Fn(&str) -> String) {
+        let (parts, chart_columns) = match &mut self.chart {
+            Some(Chart { title, parts, palette, columns, .. }) => {
+                (parts.iter_mut().chain(palette).chain([title]).collect(), &mut columns[..])
+            }
+            None => (Vec::new(), &mut [][..]),
+        };
+        ([&mut self.subtitle, &mut self.rule, &mut self.lead].into_iter().flatten())
+            .chain([&mut self.title])
+            .chain(self.outline.iter_mut().map(|line| &mut line.text))
+            .chain(self.sources.iter_mut().map(|(_, text)| text))
+            .chain(&mut self.readings)
+            .chain(self.notes.texts_mut())
+            .chain(parts)
+            .for_each(|text| *text = change(text));
+        self.headings = self.headings.iter().map(|(name, words)| (change(name), change(words))).collect();
+        for column in self.columns.iter_mut().chain(&mut self.unshown).chain(chart_columns) {
+            column.name = change(&column.name);
+            if column.style == Style::Text && column.identifies.is_none_or(|identity| identity == Identity::Group) {
+                column.cells = Cells::Mixed(column.iter().map(|cell| change(&column.plain(cell)).into()).collect());
+            }
+        }
+    }
+
     /// Prints these columns, in this order.
     pub fn show_only(&mut self, shown: &[usize]) {
         let order = shown.iter().copied().chain(0..self.columns.len()).unique().collect_vec();

@@ -24,11 +24,11 @@ fn an_explanation_can_aim_at_a_rank_and_stay_within_a_group() {
 }
 
 #[test]
-fn on_a_scale_of_ranks_the_next_value_is_enough_to_draw_level() {
+fn on_a_scale_of_ranks_the_value_needed_counts_on_no_rival_falling() {
     // Each step is a third of 100, which no decimal holds.
     let folder = Folder::with("Name,A\nAnn,40\nBob,30\nCyd,20\nDot,10\n");
     for engine in ["both", "sql", "rust"] {
-        for (who, needed) in [("Cyd", "30"), ("Dot", "20"), ("Bob --lowest", "20"), ("Ann --lowest", "30")] {
+        for (who, needed) in [("Cyd", "40"), ("Dot", "30"), ("Bob --lowest", "20"), ("Ann --lowest", "30")] {
             let explained = folder.report(&format!("explain {who} --scale rank --from t.csv --engine {engine}"));
             assert_eq!(explained.rows("to_rise"), [needed], "{who}, {engine}");
         }

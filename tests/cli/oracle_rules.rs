@@ -272,9 +272,12 @@ impl Rule {
     /// For a rule whose scales are fixed.
     pub fn explained(&self, sheet: &[Person], who: usize, project: usize) -> Explained {
         let group = self.groups(sheet).into_iter().find(|rows| rows.contains(&who)).unwrap();
+        let ranked: Vec<usize> =
+            self.leaderboard(sheet).iter().filter(|own| own.rank.is_some()).map(|own| own.who).collect();
+        let group: Vec<usize> = group.into_iter().filter(|row| ranked.contains(row)).collect();
         let falls = matches!(self.bounds[project], Some(Bounds::Range { worst, best }) if best < worst);
         let sign = if self.lowest == falls { 1 } else { -1 };
-        let own = self.turned(&sheet[who], project);
+        let own = self.turned(&sheet[who], project).filter(|_| ranked.contains(&who));
         let turned = group.iter().filter_map(|&row| self.turned(&sheet[row], project));
         let mut rising: Vec<i64> = group.iter().filter_map(|&row| self.read(&sheet[row], project)).collect();
         rising.sort();

@@ -171,11 +171,9 @@ fn leaderboards_follow_the_rule() {
         let mut expected = Vec::new();
         for rows in sheet.groups(per) {
             let keys = sheet.keys(&rows, &query, by, lowest);
-            let ranks = ranks(&keys, dense);
+            let (ranks, keys) = (ranks(&keys, dense), sheet.keys(&rows, &query, by, false));
             for at in in_rank_order(&ranks, top) {
-                let is_lower = |other: &&Option<_>| {
-                    other.is_some() && if lowest { **other > keys[at] } else { **other < keys[at] }
-                };
+                let is_lower = |other: &&Option<_>| other.is_some() && **other < keys[at];
                 let (lower, others) =
                     (keys.iter().filter(is_lower).count(), keys.iter().flatten().count().saturating_sub(1));
                 let percentile = (ranks[at].is_some() && others > 0)

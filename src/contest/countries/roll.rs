@@ -9,6 +9,7 @@ use crate::contest::conditions::Selection;
 use crate::contest::{Context, Entry};
 use crate::country::{Alias, Identity, Label};
 use crate::error::{Error, Result, problem, wrong_usage};
+use crate::import::heads_medal_dates;
 use crate::notes::Notes;
 use crate::query::spec::{Constant, Expr, Query, Test};
 use crate::store::countries::{self, Country};
@@ -40,6 +41,8 @@ pub struct Roll {
     pub identity: Expr,
     pub entrant: Expr,
     games: Vec<Column>,
+    /// The days on which medals were won.
+    dates: Vec<Column>,
 }
 
 /// Every row has a name and a code, whether or not its file had a column for each.
@@ -67,7 +70,9 @@ impl Roll {
             .looked_up(moved, Expr::Identity);
         let identities = stored.iter().map(|country| target(country).unwrap_or(country.identity.clone())).collect();
         let games = dataset.columns.iter().filter(|column| column.role == Role::Year).cloned().collect();
+        let is_a_date = |column: &&Column| column.role == Role::Attribute && heads_medal_dates(&column.header);
         let mut roll = Self {
+            dates: dataset.columns.iter().filter(is_a_date).cloned().collect(),
             stored,
             identities,
             rows: Vec::new(),
@@ -151,7 +156,7 @@ impl Roll {
 
     /// The year of a row's Games, if its file says.
     pub fn year(&self, country: &Country) -> Option<i32> {
-        let texts = self.games.iter().filter_map(|column| country.attributes.get(column.slot));
+        let texts = self.games.iter().chain(&self.dates).filter_map(|column| country.attributes.get(column.slot));
         let numbers =
             texts.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).filter(|digits| digits.len() == 4);
         numbers.filter_map(|digits| digits.parse().ok()).find(|year| (1700..2200).contains(year))

@@ -25,7 +25,11 @@ pub fn assign(grid: &Grid, roles: &mut Roles) -> Result<()> {
             (_, is_country) => is_country && holds_codes(column),
         }
     });
-    roles.offer(Role::Code, code);
+    // A former state has a code of three letters, and only its successor's of two.
+    let has_letters = |column, count: usize| grid.mostly(column, |text| text.len() == count && is_known_code(text));
+    let says_code = |column: usize| Words::Code.occurs_in(&grid.keys[column]) && !grid.keys[column].contains("host");
+    let longer = free.iter().copied().find(|&column| says_code(column) && has_letters(column, 3));
+    roles.offer(Role::Code, longer.filter(|_| code.is_some_and(|code| has_letters(code, 2))).or(code));
     roles.offer(
         Role::Country,
         roles.free(grid).into_iter().find(|&column| is_headed(Words::Country, column) && !holds_codes(column)),

@@ -57,8 +57,9 @@ impl Export {
         };
         let columns = (0..grid.width()).filter(|&column| grid.profiles[column].is_numeric() && has_one_maximum(column));
         let mut choices = self.0.iter().filter(|(kind, _)| *kind == "overall").flat_map(|(_, all)| all.split(" | "));
-        choices
-            .find_map(|pattern| columns.clone().find(|&column| matches(pattern, &grid.headers[column].to_lowercase())))
+        choices.find_map(|pattern| {
+            columns.clone().filter(|&column| matches(pattern, &grid.headers[column].to_lowercase())).exactly_one().ok()
+        })
     }
 
     pub fn verdict(&self, grid: &Grid, column: usize) -> Option<Verdict> {

@@ -53,11 +53,16 @@ pub fn find(grid: &Grid, roles: &Roles) -> Vec<MaximumColumn> {
 /// The 20 of `Quiz (out of 20)`, or what an export states. `Defects/100` and `Quality (40%)` have other meanings
 /// too, so they say nothing.
 pub fn in_header(header: &str) -> Option<Decimal> {
-    let number = |text: &str| Numeral::parse(&text.replace(',', "."))?.point.filter(|most| *most >= Decimal::ZERO);
-    let between = |start: &str, end: &str| number(header.rsplit_once(start)?.1.split_once(end)?.0);
-    let blackboard = || between("[Total Pts: ", " Score]").or_else(|| between("[Total Pts: ", "]"));
-    let brightspace = || number(header.split_once("MaxPoints:")?.1.split([' ', '>']).next()?);
-    let gradescope = || between("(", " pts)").filter(|_| header.ends_with(".0 pts)") || header.ends_with(".5 pts)"));
+    let blackboard = || {
+        let most = header.rsplit_once("[Total Pts: ")?.1.split([' ', ']']).next()?;
+        // It writes no zeros after a decimal mark, so `1,000` is a thousand.
+        Numeral::parse(most).and_then(|numeral| numeral.point.max(numeral.comma)).filter(|most| *most >= Decimal::ZERO)
+    };
+    let brightspace = || brightspace_field(header, "MaxPoints:");
+    let gradescope = || {
+        let most = header.strip_suffix(" pts)")?.rsplit_once('(')?.1;
+        number(most).filter(|_| most.contains('.'))
+    };
     let moodle = || {
         let (_, most) = header.rsplit_once('/')?;
         most.split_once(['.', ',']).filter(|(_, decimals)| decimals.len() == 2).and_then(|_| number(most))
@@ -69,4 +74,18 @@ pub fn in_header(header: &str) -> Option<Decimal> {
         Words::OutOf.has(&header_key(words)).then(|| Decimal::whole(most.into()))
     };
     in_words().or_else(blackboard).or_else(brightspace).or_else(gradescope).or_else(moodle)
+}
+
+/// Brightspace gives an item's share of its category, and the category's of the course.
+pub fn weight_in_header(header: &str) -> Option<Decimal> {
+    let own = brightspace_field(header, " Weight:")?;
+    brightspace_field(header, " CategoryWeight:").map_or(Some(own), |category| own.percent_of(category))
+}
+
+fn brightspace_field(header: &str, name: &str) -> Option<Decimal> {
+    number(header.split_once('<')?.1.split_once(name)?.1.split([' ', '>']).next()?)
+}
+
+fn number(text: &str) -> Option<Decimal> {
+    Numeral::parse(&text.replace(',', "."))?.point.filter(|number| *number >= Decimal::ZERO)
 }

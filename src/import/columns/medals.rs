@@ -1,11 +1,14 @@
 //! Works out the roles of the columns of a medal table or a list of medals.
 
+use itertools::Itertools;
+
 use super::sizes::{SIZES, is_header_of, is_per_head};
 use super::{Roles, countries};
 use crate::country::Identity;
 use crate::error::{Result, problem_at};
 use crate::import::ColumnRole;
 use crate::import::layout::Grid;
+use crate::import::values::countries::known_winners;
 use crate::import::values::medal::{colour, is_no_medal};
 use crate::import::words::Words;
 use crate::store::{Kind, Role};
@@ -13,19 +16,42 @@ use crate::store::{Kind, Role};
 /// The file is a list of medals if a column ends up with the role `medal`.
 pub fn assign(grid: &Grid, roles: &mut Roles) -> Result<()> {
     assign_medals(grid, roles)?;
-    countries::assign(grid, roles)?;
-    for column in roles.free(grid).into_iter().filter(|&column| heads_editions(&grid.keys[column])) {
-        roles.set(column, Role::Year);
+    let is_by_colour = names_winners_by_colour(grid, roles);
+    if !is_by_colour {
+        countries::assign(grid, roles)?;
     }
-    if roles.find(Role::Medal).is_some() { Ok(()) } else { assign_rest_of_table(grid, roles) }
+    for column in roles.free(grid) {
+        if heads_editions(&grid.keys[column]) && !counts_games(grid, roles, column) {
+            roles.set(column, Role::Year);
+        }
+    }
+    if is_by_colour || roles.find(Role::Medal).is_some() { Ok(()) } else { assign_rest_of_table(grid, roles) }
+}
+
+/// Whether each row is an event, with its winners under Gold, Silver and Bronze.
+pub fn names_winners_by_colour(grid: &Grid, roles: &Roles) -> bool {
+    roles.find(Role::Gold).is_some_and(|gold| grid.profiles[gold].is_text() && holds_winners(grid, gold))
+}
+
+fn holds_winners(grid: &Grid, column: usize) -> bool {
+    grid.mostly(column, |text| !known_winners(text).is_empty())
+}
+
+/// An all-time table says at how many Games each country took part.
+fn counts_games(grid: &Grid, roles: &Roles, column: usize) -> bool {
+    let is_small = grid.profiles[column].is_numeric() && grid.cells(column).all(|text| text.len() < 3);
+    let who = roles.find(Role::Country).or(roles.find(Role::Code)).filter(|_| roles.find(Role::Medal).is_none());
+    let has_each_once = who.is_some_and(|who| grid.cells(who).all_unique()) && !grid.cells(column).all_equal();
+    is_small && (has_each_once || (Words::HowMany.occurs_in(&grid.keys[column]) && grid.keys[column].ends_with('s')))
 }
 
 /// Whether a file that may hold scores or medals holds medals: it names countries, and counts golds.
 pub fn are_in(grid: &Grid, choices: &[ColumnRole]) -> bool {
     let Ok(mut roles) = Roles::chosen(grid, choices, Kind::Medals) else { return false };
     let holds_countries = |column| grid.mostly(column, |text| Identity::meanings(text).iter().any(Identity::is_known));
-    let has_countries =
-        (0..grid.width()).any(|column| Words::Country.has(&grid.keys[column]) || holds_countries(column));
+    let names_golds = |column: usize| colour(&grid.headers[column]) == Some(Role::Gold) && holds_winners(grid, column);
+    let has_countries = (0..grid.width())
+        .any(|column| Words::Country.has(&grid.keys[column]) || holds_countries(column) || names_golds(column));
     // Several columns that could count golds are a medal table's trouble, and no sign of scores.
     let has_golds =
         assign_medals(grid, &mut roles).is_ok() || grid.headers.iter().any(|header| colour(header) == Some(Role::Gold));

@@ -227,7 +227,11 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             self.grid.width()
         };
         let after_table = self.classifier.columns.last().map_or(0, |last| last + 1);
-        if (is_text || header.width() == 0) && (row.filled_width() > width || is_number(row.cell(after_table))) {
+        let is_kept = Lines::any_holds(&self.grid.layout.kept, row.line);
+        if !is_kept
+            && (is_text || header.width() == 0)
+            && (row.filled_width() > width || is_number(row.cell(after_table)))
+        {
             let what = format!("the row has {}, but the header has {after_table}", counted(row.filled_width(), "cell"));
             let by_hand =
                 "Put quotes around a cell that holds the delimiter, as in \"9,5\", or give the column a header";
@@ -237,6 +241,10 @@ impl<F: FnMut(&Row, &Values) -> Result<()>> Body<'_, '_, F> {
             let is_usual = self.grid.profiles.get(after_table).is_some_and(|extra| extra.numbers + extra.words > 1);
             let fault = Fault::at(origin.line(row.line), what, by_hand)
                 .or((is_plain && is_usual).then_some(Mend::Cells(table)), "to leave out what has no header")
+                .or(
+                    (!self.classifier.is_about_people()).then_some(Mend::KeepRow(row.line)),
+                    "to leave out its last cells",
+                )
                 .or([Mend::SkipRows(vec![row.line])], "if the row is not data");
             return Err(fault.into());
         }

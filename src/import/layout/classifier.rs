@@ -3,9 +3,10 @@
 use super::headings::Habits;
 use super::summary_rows::{Statistic, SummaryLabel};
 use super::{Grid, Reason, RuleLabel, asides};
-use crate::country::is_known_name;
+use crate::country::{Label, is_known_name, is_region};
 use crate::import::columns::Roles;
 use crate::import::values::{is_blank_or_dash, is_missing, is_number};
+use crate::import::words::Words;
 use crate::sheet::{Form, Row};
 use crate::store::Role;
 
@@ -52,6 +53,8 @@ pub struct Classifier {
     has_projects: bool,
     /// Only a sheet of scores has them.
     habits: Option<Habits>,
+    /// The names, in a sheet of scores whose entrants are countries.
+    countries: Option<usize>,
     pub above: Above,
 }
 
@@ -62,7 +65,12 @@ impl Classifier {
         let labels = [Role::Id, Role::Name, Role::Country, Role::Code].into_iter().flat_map(|role| roles.all(role));
         let has_projects = roles.find(Role::Project).is_some() && roles.find(Role::Score).is_none();
         let habits = roles.find(Role::Project).map(|_| Habits::of(grid, roles));
+        let holds_countries = |&column: &usize| {
+            Words::any_occurs_in(&[Words::Country, Words::Place], &grid.keys[column])
+                && grid.mostly(column, is_known_name)
+        };
         Self {
+            countries: roles.all(Role::Name).chain(roles.all(Role::Id)).find(holds_countries),
             habits,
             columns,
             unheaded,
@@ -76,6 +84,9 @@ impl Classifier {
     pub fn classify(&self, grid: &Grid, row: &Row) -> RowKind {
         if let Some(&reason) = grid.non_entrants.get(&row.line) {
             return RowKind::NotData(reason);
+        }
+        if self.countries.is_some_and(|column| is_region(&Label::read(row.cell(column), ""))) {
+            return RowKind::NotData(Reason::Region);
         }
         let by_label = match self.summary_label(row) {
             Some(SummaryLabel::Rule(label)) if self.has_projects => return RowKind::Rule(label),

@@ -43,6 +43,8 @@ pub struct Grid<'a> {
     pub left_out: LeftOut,
     /// The rows of weights or maximums so far: right above the header, and anywhere below it.
     pub rule_rows: Vec<(RuleLabel, Row)>,
+    /// The first row of maximums among those read ahead.
+    maximums_ahead: Option<Row>,
     pub formulas: Formulas,
     /// The rows read ahead that the table as a whole shows to be no one's, by line.
     pub(super) non_entrants: BTreeMap<usize, Reason>,
@@ -72,6 +74,7 @@ impl<'a> Grid<'a> {
             titles: String::new(),
             left_out: LeftOut::default(),
             rule_rows: Vec::new(),
+            maximums_ahead: None,
             is_all_read_ahead: false,
             read_ahead: Vec::new().into_iter(),
             sampled: Vec::new(),
@@ -107,6 +110,7 @@ impl<'a> Grid<'a> {
                 && !grid.non_entrants.contains_key(&row.line)
         };
         grid.sampled = (0..rows.len()).filter(|&at| is_data(&rows[at])).collect();
+        grid.maximums_ahead = rows.iter().find(|row| is_maximums(row)).cloned();
         grid.read_ahead = rows.into_iter();
         grid.profiles = (0..grid.width()).map(|column| grid.profile(column)).collect();
         if kind == Kind::Scores {
@@ -161,6 +165,19 @@ impl<'a> Grid<'a> {
     pub fn has_a_weight_or_maximum(&self, column: usize) -> bool {
         let below = self.rows_ahead().iter().take(5).filter(|row| RuleLabel::of_row(row).is_some());
         self.rule_rows.iter().map(|(_, row)| row).chain(below).any(|row| is_number(row.cell(column)))
+    }
+
+    /// A column's cell in the first row of maximums among those read so far.
+    pub fn maximum_ahead(&self, column: usize) -> Option<&str> {
+        Some(
+            self.rule_rows
+                .iter()
+                .map(|(_, row)| row)
+                .chain(&self.maximums_ahead)
+                .find(|row| is_maximums(row))?
+                .cell(column),
+        )
+        .filter(|text| is_number(text))
     }
 
     /// Whether a row is labelled as weights, or is read by the other rows' formulas.
@@ -381,4 +398,8 @@ impl<'a> Grid<'a> {
             "Check that the export finished. `standings look` shows how the file is read.",
         )
     }
+}
+
+fn is_maximums(row: &Row) -> bool {
+    RuleLabel::of_row(row).is_some_and(|label| label != RuleLabel::Weight)
 }

@@ -5,13 +5,13 @@ use crate::country::Label;
 use crate::error::{Result, problem_at};
 use crate::import::Import;
 use crate::import::layout::{Reason, RowList, body};
-use crate::import::values::countries::LabelColumns;
+use crate::import::values::countries::{LabelColumns, known_winners};
 use crate::import::values::medal::{colour, is_no_medal};
 use crate::import::values::{Quantity, is_missing};
 use crate::limits::Held;
 use crate::sheet::Row;
 use crate::store::Role;
-use crate::text::{flag, fold, quoted};
+use crate::text::{flag, fold, listed, quoted};
 
 pub const COLOURS: [Role; 3] = [Role::Gold, Role::Silver, Role::Bronze];
 
@@ -38,7 +38,7 @@ impl Entry {
 
 pub fn read(import: &mut Import, columns: &ListColumns, medal: usize) -> Result<Vec<Entry>> {
     let Import { grid, roles, notes, options, .. } = import;
-    let (labels, origin, header) = (LabelColumns::new(grid, roles), grid.origin.clone(), grid.header(medal));
+    let (mut labels, origin, header) = (LabelColumns::new(grid, roles), grid.origin.clone(), grid.header(medal));
     let numbers: Vec<(usize, Quantity)> = columns.count.iter().map(|&column| (column, Quantity::Count)).collect();
     let (mut entries, mut without_medal) = (Vec::new(), RowList::default());
     let mut held = Held::default();
@@ -61,13 +61,58 @@ pub fn read(import: &mut Import, columns: &ListColumns, medal: usize) -> Result<
         let count = values.first().map_or(1, |count| count.and_then(|count| count.as_whole()).unwrap_or(0) as i64);
         // Its event and its details are copied as the medals are counted.
         held.add_country_row(3 * row.bytes(), || origin.line(row.line))?;
-        entries.push(Entry { row: row.clone(), label: labels.read(row)?, squad: String::new(), colour, count });
+        entries.extend(labels.read(row).map(|label| Entry {
+            row: row.clone(),
+            label,
+            squad: String::new(),
+            colour,
+            count,
+        }));
         Ok(())
     })?;
+    labels.finish()?;
     *grid.left_out.rows(Reason::NoMedal) = without_medal;
     if entries.is_empty() {
         let what = format!("no row has a medal in {}", quoted(&header));
         return Err(problem_at(&origin, what, "Choose the column with --column medal=HEADER."));
+    }
+    Ok(entries)
+}
+
+/// For a list with a row per event, and a column for each colour.
+pub fn read_by_colour(import: &mut Import) -> Result<Vec<Entry>> {
+    let Import { grid, roles, notes, options, .. } = import;
+    let (origin, mut entries, mut unknown, mut held) = (grid.origin.clone(), Vec::new(), Vec::new(), Held::default());
+    // A further column, such as "Bronze 2", holds those who tied.
+    let colour_of = |column: usize| {
+        let role =
+            roles.of(column).or_else(|| colour(grid.headers[column].trim_end_matches(['2', '3', '.', '_', ' '])));
+        Some((column, COLOURS.iter().position(|&own| role == Some(own))?))
+    };
+    let columns: Vec<(usize, usize)> = (0..grid.width()).filter_map(colour_of).collect();
+    body::for_each(grid, roles, &[], notes, |row, _| {
+        for &(column, colour) in &columns {
+            let text = row.cell(column);
+            if is_no_medal(text) || is_missing(text, &options.layout.missing_marks) {
+                continue;
+            }
+            let mut labels = known_winners(text);
+            if labels.is_empty() {
+                unknown.push(format!("{} ({} {})", quoted(text), origin.line_word(), row.line));
+                labels.push(Label::read(text, ""));
+            }
+            for label in labels {
+                held.add_country_row(3 * row.bytes(), || origin.line(row.line))?;
+                entries.push(Entry { row: row.clone(), label, squad: String::new(), colour, count: 1 });
+            }
+        }
+        Ok(())
+    })?;
+    if !unknown.is_empty() {
+        let unknown = listed(unknown, 6);
+        notes.warn(format!(
+            "no known country is named in {unknown}, so each counts as one of its own. --na TEXT leaves one out."
+        ));
     }
     Ok(entries)
 }

@@ -8,6 +8,7 @@ use super::entries::{self, COLOURS, Entry};
 use super::list_columns::ListColumns;
 use super::podium::{Count, Event, Medal, Winner, grouped, has_two_podiums, spelled};
 use super::{Medals, squads};
+use crate::country::Identity;
 use crate::error::Result;
 use crate::import::Import;
 use crate::import::values::countries;
@@ -22,24 +23,48 @@ pub fn read(import: &mut Import, medal: usize) -> Result<Medals> {
     let mut entries = entries::read(import, &list, medal)?;
     let country = import.roles.find(Role::Country);
     squads::name_countries(&mut entries, country.is_some_and(|at| !Words::Country.has(&import.grid.keys[at])));
-    let [own, aliased] =
-        countries::identify_before_and_after_aliases(import, &entries.iter().map(|entry| &entry.label).collect_vec());
-    let count = count(entries.iter().zip(&own).collect(), &list);
+    let identities = identities(import, &entries);
+    let count = count(entries.iter().zip(&identities[0]).collect(), &list);
     account(import, &list, &count, entries.len());
+    Ok(tallied(import, &list, &entries, &identities, count.medals))
+}
 
+/// Each country in a cell has won one medal, so there are no teams to work out.
+pub fn read_by_colour(import: &mut Import) -> Result<Medals> {
+    let list = ListColumns::find(&import.grid, &mut import.roles);
+    import.notes.info("  each row is an event, and each country under a colour has one medal");
+    let entries = entries::read_by_colour(import)?;
+    let identities = identities(import, &entries);
+    let medals = entries.iter().map(|entry| Medal { entry, gender: spelled(entry.cell(list.gender)) }).collect();
+    Ok(tallied(import, &list, &entries, &identities, medals))
+}
+
+/// Each entry's, before and after the aliases.
+fn identities(import: &mut Import, entries: &[Entry]) -> [Vec<Identity>; 2] {
+    countries::identify_before_and_after_aliases(import, &entries.iter().map(|entry| &entry.label).collect_vec())
+}
+
+fn tallied(
+    import: &Import,
+    list: &ListColumns,
+    entries: &[Entry],
+    [own, aliased]: &[Vec<Identity>; 2],
+    won: Vec<Medal>,
+) -> Medals {
     let (grid, roles) = (&import.grid, &import.roles);
     let details = roles.all(Role::Attribute).collect_vec();
     let labels = roles.assigned().filter(|(_, role)| matches!(role, Role::Country | Role::Code | Role::Year));
     let columns = Column::list(
-        labels
-            .map(|(column, role)| (grid.header(column), role))
+        (roles.find(Role::Country).or(roles.find(Role::Code)).is_none().then(|| ("country".to_owned(), Role::Country)))
+            .into_iter()
+            .chain(labels.map(|(column, role)| (grid.header(column), role)))
             .chain(COLOURS.into_iter().chain([Role::Total]).map(|role| (role.to_string(), role)))
             .chain(details.iter().map(|&column| (grid.header(column), Role::Attribute))),
     );
     let mut medals = Medals { columns, countries: Vec::new(), own: Vec::new(), lines: Vec::new() };
     let (mut labels, mut editions, mut rows) = (HashMap::new(), HashMap::new(), HashMap::new());
-    for Medal { entry, gender } in count.medals {
-        let at = entries.partition_point(|other| other.row.line < entry.row.line);
+    for Medal { entry, gender } in won {
+        let at = entries.element_offset(entry).unwrap_or_default();
         let (who, games) = ((&own[at], &aliased[at]), entry.key(&list.games));
         // A country at a Games is spelled as on its first row.
         let label = *labels.entry((who, games.clone())).or_insert(&entry.label);
@@ -67,7 +92,7 @@ pub fn read(import: &mut Import, medal: usize) -> Result<Medals> {
         *[gold, silver, bronze][entry.colour].get_or_insert(0) += entry.count;
         *total.get_or_insert(0) += entry.count;
     }
-    Ok(medals)
+    medals
 }
 
 /// The medals and the doubts, in file order. A row that names no event is a medal of its own.
@@ -84,6 +109,7 @@ fn count<'a>(winners: Vec<Winner<'a>>, list: &ListColumns) -> Count<'a> {
         editions.into_iter().for_each(|winners| event.count(winners, &mut count));
     }
     count.medals.sort_by_key(|medal| medal.entry.row.line);
+    count.overfull.sort_by_key(|entry| entry.row.line);
     count.doubts.sort_by_key(|entry| entry.row.line);
     count
 }
@@ -96,6 +122,14 @@ fn account(import: &mut Import, list: &ListColumns, count: &Count, rows: usize) 
     let place = |entry: &&Entry| {
         format!("{} in {} ({word} {})", entry.label.shown(), quoted(entry.cell(list.event)), entry.row.line)
     };
+    if !count.overfull.is_empty() {
+        import.notes.warn(format!(
+            "more medals were counted than one event can award, {}: {}. If a row is no medallist's, add --skip-row; \
+             if one name stands for several events, add a column that tells them apart.",
+            counted(count.overfull.len(), "time"),
+            listed(count.overfull.iter().map(place), 5)
+        ));
+    }
     if !count.doubts.is_empty() {
         import.notes.choices.push(format!(
             "For {}, the list does not say whether compatriots won together.",

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
+use super::columns::medals::names_winners_by_colour;
 use super::values::{Spellings, countries};
 use super::words::Words;
 use super::{Import, columns};
@@ -35,6 +36,7 @@ pub fn import(import: &mut Import, database: &Database, new: NewDataset) -> Resu
     columns::medals::assign(&import.grid, &mut import.roles)?;
     let (mut medals, view) = match import.roles.find(Role::Medal) {
         Some(medal) => (list::read(import, medal)?, View::Tally),
+        None if names_winners_by_colour(&import.grid, &import.roles) => (list::read_by_colour(import)?, View::Tally),
         None => (table::read(import)?, View::Rows),
     };
     if view == View::Rows {

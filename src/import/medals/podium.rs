@@ -32,6 +32,8 @@ pub struct Count<'a> {
     pub medals: Vec<Medal<'a>>,
     /// For each medal more or fewer that the list could mean, a row of it.
     pub doubts: Vec<&'a Entry>,
+    /// A row of each podium that has more medals than ties can explain.
+    pub overfull: Vec<&'a Entry>,
 }
 
 /// What is known of the event of one name, which may be a men's and a women's.
@@ -69,19 +71,49 @@ impl<'c> Event<'c> {
     }
 
     /// Adds the medals of one Games.
-    pub fn count<'a>(&self, winners: Vec<Winner<'a>>, count: &mut Count<'a>) {
+    pub fn count<'a>(&self, mut winners: Vec<Winner<'a>>, count: &mut Count<'a>) {
+        if !winners.iter().all(|(entry, _)| self.is_a_horse(entry)) {
+            winners.retain(|(entry, _)| !self.is_a_horse(entry));
+        }
         let is_by_gender = self.is_held_for_each_gender(&winners, &mut count.doubts);
+        if is_by_gender && self.is_for_pairs {
+            self.take_mixed_pairs(&mut winners, count);
+        }
         let gender = |(entry, _): &Winner| if is_by_gender { self.gender(entry) } else { String::new() };
         for podium in grouped(winners, gender) {
             let steps = grouped(podium, |&(entry, country)| (entry.colour, country));
             let steps = steps.iter().map(|step| self.athletes(step)).collect_vec();
             let sizes = steps.iter().map(Vec::len).counts();
+            let before = count.medals.len();
             for step in &steps {
                 let others = sizes.iter().filter(|&(&size, &steps)| size != step.len() || steps > 1);
                 let others = others.map(|(&size, _)| size).collect_vec();
                 let medals = self.medals(step, &others, &mut count.doubts);
                 count.medals.extend(medals.iter().map(|rows| Medal { entry: rows[0], gender: self.gender_of(rows) }));
             }
+            count.overfull.extend(one_too_many(&count.medals[before..]));
+        }
+    }
+
+    /// Some lists of riders give each horse a row.
+    fn is_a_horse(&self, entry: &Entry) -> bool {
+        entry.cell(self.columns.athlete).starts_with("H::") || self.gender(entry) == "horse"
+    }
+
+    /// Where pairs have a row each, a man and a woman who are left over on one step were a third event's pair.
+    fn take_mixed_pairs<'a>(&self, winners: &mut Vec<Winner<'a>>, count: &mut Count<'a>) {
+        let steps = grouped(winners.clone(), |&(entry, country)| (entry.colour, country));
+        let steps = steps.into_iter().map(|step| grouped(step, |(entry, _)| self.gender(entry))).collect_vec();
+        if self.columns.athlete.is_none() || steps.iter().flatten().all(|rows| rows.len() == 1) {
+            return;
+        }
+        for genders in
+            steps.iter().filter(|genders| genders.len() == 2 && genders.iter().all(|rows| rows.len() % 2 == 1))
+        {
+            let pair = genders.iter().filter_map(|rows| Some(rows.last()?.0)).collect_vec();
+            winners.retain(|(entry, _)| pair.iter().all(|own| own.row.line != entry.row.line));
+            count.medals.push(Medal { entry: pair[0], gender: MIXED });
+            count.doubts.push(pair[0]);
         }
     }
 
@@ -169,7 +201,9 @@ impl<'c> Event<'c> {
     fn medals<'a>(&self, step: &[&'a Entry], others: &[usize], doubts: &mut Vec<&'a Entry>) -> Vec<Vec<&'a Entry>> {
         let each_of = |size| step.chunks(size).map(<[_]>::to_vec).collect();
         let stated = self.is_individual(step);
-        if step.len() == 1 || stated == Some(true) {
+        // No event has a tie of compatriots on every step: each is a rider and a horse.
+        let are_riders = self.is_open_sport && step.len() == 2 && others == [2];
+        if step.len() == 1 || (stated == Some(true) && !are_riders) {
             return each_of(1);
         }
         // A team column may name each athlete's partner or club, which makes "squads" of one.
@@ -205,6 +239,15 @@ impl<'c> Event<'c> {
         let most = most.map_or("", |rows| rows[0].cell(self.columns.gender));
         if self.is_mixed || (genders.len() > 1 && !self.has_gender) { MIXED } else { spelled(most) }
     }
+}
+
+/// A tie for one place uses up the next. Third place may be shared by any number, as it is in boxing.
+fn one_too_many<'a>(podium: &[Medal<'a>]) -> Option<&'a Entry> {
+    let of = |colour| podium.iter().map(|medal| medal.entry).filter(move |entry| entry.colour == colour);
+    let [golds, silvers, bronzes] = [0, 1, 2].map(|colour| of(colour).count());
+    // Old Games sometimes gave the next colour all the same, so one tie alone is no sign.
+    let is_overfull = golds > 1 && (silvers > 1 || (golds > 2 && silvers + bronzes > 0));
+    of(0).nth(1).filter(|_| is_overfull)
 }
 
 /// For each colour, the countries that won it with each gender.

@@ -74,7 +74,7 @@ pub fn read(import: &mut Import) -> Result<Medals> {
 
 fn medal_rows(import: &mut Import) -> Result<Vec<MedalRow>> {
     let Import { grid, roles, notes, .. } = import;
-    let labels = LabelColumns::new(grid, roles);
+    let mut labels = LabelColumns::new(grid, roles);
     let quantity = |role| match role {
         _ if COUNTS.contains(&role) => Some(Quantity::Count),
         _ if SIZES.contains(&role) => Some(Quantity::Size),
@@ -87,16 +87,18 @@ fn medal_rows(import: &mut Import) -> Result<Vec<MedalRow>> {
     let (mut medal_rows, mut held, origin) = (Vec::new(), Held::default(), grid.origin.clone());
     body::for_each(grid, roles, &numbers, notes, |row, values| {
         let value = |role| values[number_roles.iter().position(|&other| other == role)?];
+        let Some(label) = labels.read(row) else { return Ok(()) };
         held.add_country_row(row.bytes() + attributes.len() * size_of::<String>(), || origin.line(row.line))?;
         medal_rows.push(MedalRow {
             line: row.line,
-            label: labels.read(row)?,
+            label,
             counts: COUNTS.map(|role| Some(value(role)?.as_whole()? as i64)),
             sizes: SIZES.map(value),
             attributes: attributes.iter().map(|&column| row.cell(column).to_owned()).collect(),
         });
         Ok(())
     })?;
+    labels.finish()?;
     Ok(medal_rows)
 }
 

@@ -6,6 +6,7 @@ use super::excused::Excusals;
 use super::own_rule::{OwnRule, Source};
 use super::pivot::{self, Entry, Labels, Placed, Rows};
 use super::repeats::{OTHER_RULES, heads_periods};
+use super::shares;
 use super::{refused, write_name};
 use crate::error::{Error, Result, problem_at};
 use crate::import::Import;
@@ -22,6 +23,8 @@ use crate::text::dates::{self, Moment};
 use crate::text::{fold, grouped, quoted, single_spaced};
 
 /// Roughly the memory of an entry, of an employee, and of a text beside its letters.
+/// Every employee has a cell for every project, however few have a score.
+const MOST_CELLS: usize = 50_000_000;
 const ENTRY_BYTES: usize = 80;
 const EMPLOYEE_BYTES: usize = 200;
 const TEXT_BYTES: usize = 56;
@@ -95,10 +98,13 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
             (values[0].is_none() && is_marked(row.cell(score), &roles.excused_marks)).then_some(pivot.entries.len()),
         );
         sources.iter().try_for_each(|&(source, column)| rule.see(pivot.project(row)?, source, row, column))?;
-        if values[0].is_some() {
+        let maximum =
+            sources.iter().find(|(source, _)| *source == Source::MaximumColumn).map_or("", |&(_, at)| row.cell(at));
+        let points = values[0].map(|value| shares::beside_maximum(value, row.cell(score), maximum));
+        if points.is_some() && points == values[0] {
             appearances.entry(pivot.project(row)?).or_insert_with(|| row.appearance(score));
         }
-        pivot.add(row, row.cell(score), values[0])
+        pivot.add(row, row.cell(score), points)
     })?;
     pivot.projects.iter().try_for_each(|(_, watch)| watch.check(&grid.origin, &grid.header(score)))?;
     let mut periods: Vec<usize> = (0..candidates.len()).collect();
@@ -109,6 +115,17 @@ pub fn import(import: &mut Import, score: usize, database: &Database, new: NewDa
     let period_labels: Vec<&Labels> = periods.iter().map(|&at| &pivot.time_labels[at]).collect();
     let (rows, has_repeats) =
         pivot.rows(&period_labels, options.repeats, date.map(|column| grid.header(column)), notes)?;
+    let (height, width) = (rows.iter().count(), pivot.projects.len());
+    if height * width > MOST_CELLS {
+        let what = format!(
+            "{} rows of {} projects make more cells than the limit of {}, nearly all of them empty",
+            grouped(height),
+            grouped(width),
+            grouped(MOST_CELLS)
+        );
+        let remedy = "Check that the project column is the right one, or split the file.";
+        return Err(problem_at(&pivot.origin, what, remedy));
+    }
 
     // What differs between an employee's rows describes the score, not the employee.
     let (dropped, kept): (Vec<usize>, Vec<usize>) = (0..pivot.attributes.len()).partition(|&at| pivot.varies[at]);

@@ -6,6 +6,7 @@ mod long;
 mod own_rule;
 mod pivot;
 pub(super) mod repeats;
+mod shares;
 mod wide;
 
 use std::collections::HashSet;

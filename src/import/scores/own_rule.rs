@@ -177,6 +177,7 @@ impl OwnRule {
         for column in columns.iter_mut().filter(|column| column.role == Role::Project) {
             let rule = self.projects.get(column.slot);
             column.weight = rule.and_then(|rule| Some(rule.weight.as_ref()?.value));
+            column.weight = column.weight.or_else(|| maximums::weight_in_header(&column.header));
             column.out_of =
                 rule.filter(|rule| !rule.has_several_maximums).and_then(|rule| Some(rule.out_of.as_ref()?.value));
             column.out_of = column.out_of.or_else(|| maximums::in_header(&column.header));

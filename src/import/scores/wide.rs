@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::excused::Excusals;
 use super::own_rule::{OwnRule, Source};
 use super::repeats::{RepeatWatch, Repeated};
+use super::shares::Shares;
 use super::{LineMap, refused, write_name};
 use crate::error::Result;
 use crate::import::Import;
@@ -14,7 +15,7 @@ use crate::import::layout::body;
 use crate::import::values::{PercentWatch, Quantity, Spellings, is_fraction, is_marked, is_number};
 use crate::import::words::Words;
 use crate::notes::Notes;
-use crate::number::Decimal;
+use crate::number::{Appearance, Decimal};
 use crate::store::{self, Batcher, Column, Database, Dataset, NewDataset, OwnResult, Repeats, Role, View};
 use crate::text::{counted, flag, listed, quoted};
 
@@ -123,7 +124,8 @@ impl Feed<'_, '_> {
         let (mut rule, mut name, has_id) =
             (OwnRule::new(grid, roles.find(Role::Result).is_some()), String::new(), roles.find(Role::Id).is_some());
         let mut without_fraction = Vec::from_iter(0..projects.len());
-        let mut stored_rows = 0;
+        let shares = Shares::find(grid, &project_columns, maximums, notes);
+        let (mut stored_rows, mut in_points) = (0, Vec::new());
         body::for_each(grid, roles, &projects, notes, |row, scores| {
             if !roles.excused_marks.is_empty() {
                 let is_excused = |&slot: &usize| {
@@ -157,8 +159,17 @@ impl Feed<'_, '_> {
             } else {
                 without_fraction.retain(|&at| scores[at].is_none_or(|score| !is_fraction(score)) || watch(at));
             }
+            in_points.clear();
+            for shares in &shares {
+                if let Some(points) =
+                    scores[shares.slot].and_then(|score| shares.as_points(score, row.cell(shares.column)))
+                {
+                    in_points.extend(&scores[in_points.len()..]);
+                    in_points[shares.slot] = Some(points);
+                }
+            }
             batcher
-                .push_scores(scores)
+                .push_scores(if in_points.is_empty() { scores } else { &in_points })
                 .map_err(|refusal| refused(refusal, |project| origin.cell(row.line, &headers[project])))
         })?;
         for (at, (watch, header)) in self.percents.iter().zip(&headers).enumerate() {
@@ -174,6 +185,11 @@ impl Feed<'_, '_> {
         }
         rule.see_rows(grid, &project_columns, notes)?;
         rule.fill(columns);
+        for project in columns.iter_mut().filter(|column| column.role == Role::Project) {
+            if shares.iter().any(|shares| shares.slot == project.slot) && project.appearance == Appearance::Percent {
+                project.appearance = Appearance::Plain;
+            }
+        }
         self.has_percent_weights = rule.has_percent_weights();
         for (stored, (column, role, contents)) in columns.iter_mut().filter(|column| !column.holds_numbers()).zip(texts)
         {

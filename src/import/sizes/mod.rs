@@ -97,7 +97,8 @@ fn heading(import: &Import, columns: &[ValueColumn], role: Role) -> Result<Strin
 
 fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicators) -> Result<Vec<SizeRow>> {
     let Import { grid, roles, notes, options, .. } = import;
-    let (labels, year_column, origin) = (LabelColumns::new(grid, roles), roles.find(Role::Year), grid.origin.clone());
+    let (mut labels, year_column, origin) =
+        (LabelColumns::new(grid, roles), roles.find(Role::Year), grid.origin.clone());
     let estimates = grid.keys.iter().position(|key| key == "estimates start after");
     // Another indicator, such as growth, may be negative.
     let quantity = if indicators.are_named() { Quantity::Score } else { Quantity::Size };
@@ -105,7 +106,7 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
     let (mut entries, mut regions, mut are_regions) = (Vec::new(), RowList::default(), HashMap::new());
     let mut held = Held::default();
     body::for_each(grid, roles, &numbers, notes, |row, values| {
-        let label = labels.read(row)?;
+        let Some(label) = labels.read(row) else { return Ok(()) };
         if *are_regions.entry(label.clone()).or_insert_with(|| is_region(&label)) {
             regions.add(row.line, label.shown());
             return Ok(());
@@ -125,6 +126,7 @@ fn read(import: &mut Import, columns: &[ValueColumn], indicators: &mut Indicator
         entries.push(SizeRow { line: row.line, label, indicator, row_year, measured_until, figures });
         Ok(())
     })?;
+    labels.finish()?;
     *grid.left_out.rows(Reason::Region) = regions;
     Ok(entries)
 }

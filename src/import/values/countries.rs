@@ -2,36 +2,67 @@
 
 use std::collections::HashMap;
 
-use crate::country::{self, CodeSystem, Identity, Label};
+use crate::country::{self, CodeSystem, Identity, Label, is_known_code, is_known_name};
 use crate::error::{Error, Result, problem_at};
 use crate::import::Import;
 use crate::import::columns::Roles;
 use crate::import::layout::Grid;
+use crate::import::mend::{Fault, Mend};
 use crate::sheet::{Origin, Row};
 use crate::store::{Kind, Role};
-use crate::text::{flag, listed, plain_words, quoted};
+use crate::text::{counted, flag, listed, plain_words, quoted};
 
 /// Reads the country of each row.
 pub struct LabelColumns {
     origin: Origin,
     country: Option<usize>,
     code: Option<usize>,
+    /// The lines that name none.
+    unnamed: Vec<usize>,
 }
 
 impl LabelColumns {
     pub fn new(grid: &Grid, roles: &Roles) -> Self {
-        Self { origin: grid.origin.clone(), country: roles.find(Role::Country), code: roles.find(Role::Code) }
+        let (country, code) = (roles.find(Role::Country), roles.find(Role::Code));
+        Self { origin: grid.origin.clone(), country, code, unnamed: Vec::new() }
     }
 
-    pub fn read(&self, row: &Row) -> Result<Label> {
+    pub fn read(&mut self, row: &Row) -> Option<Label> {
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
-        let label = Label::read(cell(self.country), cell(self.code));
-        if label.shown().is_empty() {
-            let remedy = format!("Fill it in, or add --skip-row {}.", row.line);
-            return Err(problem_at(self.origin.line(row.line), "the row names no country", remedy));
-        }
-        Ok(label)
+        let label = Some(Label::read(cell(self.country), cell(self.code))).filter(|label| !label.shown().is_empty());
+        self.unnamed.extend(label.is_none().then_some(row.line));
+        label
     }
+
+    /// Refuses all rows that name no country at once.
+    pub fn finish(self) -> Result<()> {
+        const MOST_OFFERED: usize = 500;
+        let Some((&first, others)) = self.unnamed.split_first() else { return Ok(()) };
+        let more = match others {
+            [] => String::new(),
+            _ => format!(", nor do {}: {}", counted(others.len(), "other"), listed(others, 20)),
+        };
+        let fault = Fault::at(self.origin.line(first), format!("the row names no country{more}"), "Fill it in");
+        let skip = (others.len() < MOST_OFFERED).then_some(Mend::SkipRows(self.unnamed));
+        Err(fault.or(skip, "to leave that out").into())
+    }
+}
+
+/// The countries in a cell that names winners: `Jamaica`, `Ann Lee (NOR)`, `Ann Lee Norway`, or several, a line each.
+pub fn known_winners(cell: &str) -> Vec<Label> {
+    const MOST_WORDS: usize = 6;
+    let winner = |text: &str| {
+        let label = Label::read(text.trim(), "");
+        if is_known_name(&label.name) {
+            return Some(label);
+        } else if is_known_code(&label.code) {
+            return Some(Label { name: String::new(), ..label });
+        }
+        let words: Vec<&str> = label.name.split([' ', '(', ')', ',']).filter(|word| !word.is_empty()).collect();
+        let mut endings = (words.len().saturating_sub(MOST_WORDS)..words.len()).map(|start| words[start..].join(" "));
+        endings.find(|ending| is_known_name(ending)).map(|name| Label::read(&name, ""))
+    };
+    cell.split(['\n', ';', '/']).filter_map(winner).collect()
 }
 
 /// Each label's identity, with the user's aliases applied.

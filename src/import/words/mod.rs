@@ -23,7 +23,7 @@ sections! {
     Target, LessIsBetter, Amount, Judge, Contender, Criteria, Criterion, Calendar,
     Sum, Mean, Least, Most, OtherSummary, AlsoAName, SummaryFiller, NoteStart,
     Weight, OutOf, OutOfOrHighest, Section, TestStudent,
-    Country, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, Year,
+    Country, Place, Code, Gold, Silver, Bronze, MedalFiller, NoMedal, Count, HowMany, Year,
     Sport, Event, EventGender, Gender, Gendered, Solo, Athlete,
     Mixed, Pair, Team, OpenSport, Squad, EntrantType, OneAthlete, IsTeam, MedalDate,
     Population, Gdp, PerHead, NotASize, Rate, LocalCurrency, PartOfSize, Indicator, IndicatorUnit,
@@ -82,6 +82,10 @@ impl Words {
 /// "ID", "Badge", or a word for a person and one for their number.
 pub fn heads_ids(key: &str) -> bool {
     Words::Id.has(key) || key.rsplit_once(' ').is_some_and(|(who, end)| Words::Person.has(who) && Words::IdEnd.has(end))
+}
+
+pub fn heads_medal_dates(header: &str) -> bool {
+    Words::MedalDate.has(&header_key(header))
 }
 
 /// A header as plain words, less anything in brackets: `EmpID (new)` is `emp id`.

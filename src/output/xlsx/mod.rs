@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::plot::Plot;
 use super::{Part, View, words};
-use crate::error::{Result, problem};
+use crate::error::{Error, Result, problem, without_panic};
 use crate::number::Appearance;
 use crate::table::live::Live;
 use crate::table::{Cell, Style, Table};
@@ -68,7 +68,8 @@ fn write_sheets<'t>(results: impl Iterator<Item = (&'t str, &'t Table)>, out: &m
         } else {
             workbook.add_worksheet()
         };
-        let long_numbers = write_results(table, sheet.set_name(&name)?)?;
+        sheet.set_name(&name)?;
+        let long_numbers = without_panic(|| write_results(table, sheet)).ok_or_else(no_room)??;
         if let Some(plot) = Plot::of(table) {
             let (source, gap) = (sheet_name("Chart data", &mut taken), table.columns.len() as u16);
             let chart = chart::Source { plot: &plot, sheet: &source }.chart();
@@ -81,7 +82,13 @@ fn write_sheets<'t>(results: impl Iterator<Item = (&'t str, &'t Table)>, out: &m
     for (plot, sheet) in &hidden {
         chart::Source { plot, sheet }.write(workbook.add_worksheet())?;
     }
-    Ok(out.write_all(&workbook.save_to_buffer()?)?)
+    Ok(out.write_all(&without_panic(|| workbook.save_to_buffer()).ok_or_else(no_room)??)?)
+}
+
+/// The library panics if it cannot write a large sheet's temporary file.
+fn no_room() -> Error {
+    let what = format!("the workbook's rows could not be written to {}", std::env::temp_dir().display());
+    problem(what, "Check that the disk has room, or name another folder in TMPDIR.")
 }
 
 /// The heading as Excel allows a sheet's name, with a number if it is taken.

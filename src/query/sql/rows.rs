@@ -20,6 +20,8 @@ use crate::text::quoted;
 /// SQLite's limit on a result's columns, and a depth of steps that its parser surely takes.
 const MOST_COLUMNS: usize = 2_000;
 const MOST_STEPS: usize = 450;
+/// SQLite nests each window in the one before, and fails on a long chain. Past this, one is cut by a table.
+const MOST_NESTED: usize = 60;
 /// In characters of SQL. Up to this, working a value out again at each mention is quicker than keeping it.
 const CHEAP: usize = 400;
 
@@ -84,6 +86,7 @@ impl<'a> Rows<'a> {
             sorts: 0,
             turn: None,
         };
+        let earlier = rows.script.steps.len();
         match &ranking.source {
             Source::Dataset(dataset) => rows.start_from(dataset)?,
             Source::Stack { names, parts } => rows.stack(names, parts)?,
@@ -91,6 +94,9 @@ impl<'a> Rows<'a> {
         for step in &ranking.steps {
             rows.apply(step)?;
             rows.steps_done += 1;
+            if matches!(step, Step::Rank(_)) && rows.script.steps.len() > earlier + MOST_NESTED {
+                rows.copied_after(earlier, "so_far")?;
+            }
         }
         Ok(rows)
     }
@@ -285,8 +291,13 @@ impl<'a> Rows<'a> {
 
     /// Goes on from a temporary table of the rows so far, which other statements can read too. Returns its name.
     pub fn copied(&mut self, word: &str) -> Result<String, Declined> {
+        self.copied_after(0, word)
+    }
+
+    /// The same, leaving the `earlier` steps, which are another ranking's.
+    fn copied_after(&mut self, earlier: usize, word: &str) -> Result<String, Declined> {
         let from = self.settled()?;
-        let select = std::mem::take(&mut self.script.steps).before(&format!("SELECT * FROM {from}"));
+        let select = self.script.steps.split_off(earlier).before(&format!("SELECT * FROM {from}"));
         self.from = self.script.fresh(word);
         self.script.setup.push(temporary("TABLE", &self.from, &format!("AS\n{select}")));
         Ok(self.from.clone())

@@ -73,6 +73,10 @@ impl Steps {
         self.0.len()
     }
 
+    pub fn split_off(&mut self, earlier: usize) -> Self {
+        Self(self.0.split_off(earlier))
+    }
+
     pub fn before(&self, select: &str) -> String {
         if self.0.is_empty() { select.to_owned() } else { format!("WITH {}\n{select}", self.0.join(",\n")) }
     }

@@ -146,26 +146,18 @@ impl<'s> Lines<'s> {
                 paths.iter().map(|path| path.first().map_or(String::new(), |own| own.name.clone())).collect(),
             );
         }
-        let is_reachable = |is_possible: fn(&Rise) -> &Test| {
-            self.holds(|key, _| is_possible(&self.rises[key]).clone()).and(self.reaches_the_goal.clone())
-        };
+        let is_reachable = self.holds(|key, _| self.rises[key].is_possible.clone()).and(self.reaches_the_goal.clone());
         let to_rise = self.of_each(|key, _| self.rises[key].value.clone());
         if is_for_people {
             let safe_value = self.of_each(|key, _| self.rises[key].safe_value.clone());
-            add_as_typed(
-                layout,
-                "to_rise",
-                Style::Exact,
-                is_reachable(|rise| &rise.is_safely_possible).then(safe_value),
-            );
+            add_as_typed(layout, "to_rise", Style::Exact, is_reachable.clone().then(safe_value));
         } else {
             add_as_typed(layout, "to_rise", Style::Derived, to_rise.clone());
             layout.add_last("parent", Style::Text, parent);
             layout.add_last("counted", Style::Text, self.counted());
         }
         if !is_for_people || presentation.asks_for("reachable") {
-            let cases =
-                vec![(!to_rise.present(), Expr::text("")), (is_reachable(|rise| &rise.is_possible), Expr::text("yes"))];
+            let cases = vec![(!to_rise.present(), Expr::text("")), (is_reachable, Expr::text("yes"))];
             layout.add_last("reachable", Style::Text, Expr::When(cases, Expr::text("no").into()));
         }
         neighbours.for_each(|(name, value)| layout.add_last(name, style, value));

@@ -87,7 +87,7 @@ impl Report for Explain {
         let standing = Standing::of(&scoring, &mut ranking, &Vec::from_iter(per.label()), self);
         let is_for_one = subject.is_some() || self.each.is_some();
         let by_group = per.group().filter(|_| !is_for_one).map(|group| layout.list_by_group(&mut ranking, group));
-        let keys = parts.iter().map(|part| rise::tally_key(&scoring, part)).collect();
+        let keys = parts.iter().map(|part| rise::tally_key(&scoring, part, &standing.rank)).collect();
         ranking.tally(Tally { label: per.label().unwrap_or(Expr::text("")), keys });
         ranking.keep(subject.as_ref().map_or(Test::ALWAYS, |subject| subject.is_theirs.clone()));
         let lines = Lines::of(&scoring, &standing, &mut ranking)?;

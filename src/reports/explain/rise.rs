@@ -10,9 +10,8 @@ pub struct Rise {
     pub value: Expr,
     /// One that is no nearer, for people to type.
     pub safe_value: Expr,
-    /// Whether each can be typed, and leaves the scale as it is.
+    /// Whether it can be typed, and leaves the scale as it is.
     pub is_possible: Test,
-    pub is_safely_possible: Test,
 }
 
 /// Whether more of a part puts someone nearer the top of the list.
@@ -22,13 +21,14 @@ fn is_upwards(scoring: &Scoring, part: &Part) -> bool {
     is_lower_better == scoring.rule.is_reversed()
 }
 
-/// Orders a part's values as the ranking is listed.
-pub fn tally_key(scoring: &Scoring, part: &Part) -> TallyKey {
+/// Orders a part's values as the ranking is listed, among those who have a `rank`.
+pub fn tally_key(scoring: &Scoring, part: &Part, rank: &Expr) -> TallyKey {
     let merit = match scoring.scale(part) {
         Scaled::Rank { worse, .. } if has_one_scale_of_ranks(scoring, part) => towards_the_top(scoring, worse.clone()),
         _ => Expr::Missing,
     };
-    TallyKey { key: if is_upwards(scoring, part) { Key::highest } else { Key::lowest }(scoring.shown(part)), merit }
+    let value = rank.clone().present().then(scoring.shown(part));
+    TallyKey { key: if is_upwards(scoring, part) { Key::highest } else { Key::lowest }(value), merit }
 }
 
 /// With gates or groups, two people with one value may have passed different numbers of rivals.
@@ -45,12 +45,7 @@ fn towards_the_top(scoring: &Scoring, value: Expr) -> Expr {
 /// `needed` is on the part's scale, and `key` is the part's in the tally.
 pub fn of(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Rise {
     if scoring.rule.rows.is_some() {
-        return Rise {
-            value: Expr::Missing,
-            safe_value: Expr::Missing,
-            is_possible: holds(false),
-            is_safely_possible: holds(false),
-        };
+        return Rise { value: Expr::Missing, safe_value: Expr::Missing, is_possible: holds(false) };
     }
     let value = match scoring.scale(part) {
         _ if part.column().is_none() => needed.clone(),
@@ -76,23 +71,17 @@ pub fn of(scoring: &Scoring, part: &Part, key: usize, needed: Expr) -> Rise {
     let step = if is_upwards(scoring, part) { step } else { -&step };
     let safe_value = (value.clone() / Expr::number(step.clone())).rounded_up().times(&step);
     let is_possible = can_be_typed(scoring, part).and(is_within_bounds(scoring, part, &value, needed));
-    Rise { value, safe_value, is_safely_possible: is_possible.clone(), is_possible }
+    Rise { value, safe_value, is_possible }
 }
 
 /// A scale of ranks has no inverse, so this is the nearest value that anyone has and that is worth enough.
-/// Whoever moves there no longer counts among those that it passes, so only the next is sure to do.
 fn among_ranks(scoring: &Scoring, part: &Part, key: usize, rivals_to_pass: Expr) -> Rise {
-    let merit = towards_the_top(scoring, rivals_to_pass).rounded_up();
-    let value = Expr::Tallied(key, Question::WorstWithMerit(merit.clone()).into());
-    let safe_value = Expr::Tallied(key, Question::WorstWithMerit(merit + Expr::whole(1)).into());
-    let may_move =
-        can_be_typed(scoring, part).and(scoring.shown(part).present()).and(holds(!scoring.rule.is_reversed()));
-    Rise {
-        is_possible: may_move.clone().and(value.clone().is(safe_value.clone())),
-        is_safely_possible: may_move,
-        value,
-        safe_value,
-    }
+    let moves_up = scoring.shown(part).present().and(holds(!scoring.rule.is_reversed()));
+    // Whoever moves up to a value no longer counts among those that it passes.
+    let merit = towards_the_top(scoring, rivals_to_pass).rounded_up() + moves_up.as_number();
+    let value = Expr::Tallied(key, Question::WorstWithMerit(merit).into());
+    let is_possible = can_be_typed(scoring, part).and(moves_up);
+    Rise { safe_value: value.clone(), value, is_possible }
 }
 
 /// Whether the part is one cell of the sheet, on which nothing else in the rule depends.

@@ -8,7 +8,7 @@ use calamine::Data;
 
 use super::faults::SAVE_AS_CSV;
 use super::hidden::Hidden;
-use super::number_format::NumberFormat;
+use super::number_format::{NumberFormat, duration_text, iso_duration};
 use crate::error::{Error, problem_at};
 use crate::limits::{MAX_COLUMNS, MB};
 use crate::sheet::area::Position;
@@ -102,6 +102,9 @@ impl Cells {
             Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
             Data::DateTime(moment) => format.moment(moment),
             Data::String(text) => return self.set(at, text, Stored::Text),
+            Data::DateTimeIso(iso) | Data::DurationIso(iso) if let Some(seconds) = iso_duration(iso) => {
+                (duration_text(seconds), Stored::Duration)
+            }
             Data::DateTimeIso(iso) => format.date(iso),
             other => (other.to_string(), Stored::Text),
         };

@@ -1,11 +1,8 @@
 //! The two reasons why a workbook cannot be read: it is damaged, or past a limit.
 
-use std::cell::Cell;
 use std::fmt::{self, Display};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
-use crate::error::{Error, Result, problem_at};
+use crate::error::{Error, Result, problem_at, without_panic};
 use crate::limits::MB;
 use crate::sheet::limits::MAX_SHEETS;
 use crate::text::grouped;
@@ -42,25 +39,11 @@ pub fn check_sheets(count: usize) -> Result<()> {
         .into())
 }
 
-thread_local! {
-    static IS_PARSING: Cell<bool> = const { Cell::new(false) };
-}
-
 /// Words a failure of `parse`. The libraries that it calls panic on some damage, so that is one too.
 pub fn guarded<T>(file: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
-    static QUIET_WHILE_PARSING: Once = Once::new();
-    QUIET_WHILE_PARSING.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_PARSING.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_PARSING.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(parse));
-    IS_PARSING.set(false);
-    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a record is malformed"))).map_err(|cause| worded(file, &cause))
+    without_panic(parse)
+        .unwrap_or_else(|| Err(anyhow::anyhow!("a record is malformed")))
+        .map_err(|cause| worded(file, &cause))
 }
 
 fn worded(file: &str, cause: &Error) -> Error {

@@ -16,6 +16,7 @@ mod xls_records;
 mod xlsx;
 mod xlsx_layout;
 mod xlsx_names;
+mod xlsx_parts;
 mod xml;
 
 use std::fs::File;
@@ -35,13 +36,17 @@ use super::file_kind::FileKind;
 use super::limits::{MAX_COMPARED_BYTES, MAX_COMPARED_TABS, MAX_WORKBOOK_BYTES};
 use super::origin::{Form, Origin};
 use super::tab::{Likeness, Tab};
-use crate::error::{Error, Result, problem_at};
+use crate::error::{Error, Result, problem_at, without_panic};
 use crate::files::{file_name, unreadable};
 use crate::text::{fold, quoted, suggestion};
 
 /// Stops just past the limit, which opening the book then reports.
 pub fn load(input: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
     input.take(MAX_WORKBOOK_BYTES as u64 + 1).read_to_end(bytes)?;
+    // Any damage is met again, and worded, when the book is opened.
+    if let Some(Ok(Some(renamed))) = without_panic(|| xlsx_parts::with_usual_names(bytes)) {
+        *bytes = renamed;
+    }
     bytes.shrink_to_fit();
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Writes a workbook's numbers and dates as the text that their cells show.
 
-use calamine::ExcelDateTime;
+use calamine::{ExcelDateTime, ExcelDateTimeType};
 use ssfmt::Section;
 use ssfmt::ast::{DatePart, DigitPlaceholder, FormatPart};
 
@@ -22,6 +22,12 @@ enum Look {
     Scaled(i32),
     Time,
     YearlessDate,
+    /// Words in place of the number, such as `>100%`.
+    Words,
+    /// One of the built-in dates and times that calamine takes for numbers.
+    ThaiMoment {
+        is_time: bool,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +44,8 @@ impl NumberFormat {
         let sections = format.sections().iter().take(3).enumerate();
         let for_numbers = sections.filter(|(at, section)| *at == 0 || !section.has_text_placeholder());
         let mut looks: Vec<_> = for_numbers.map(|(_, section)| (section.condition, look(section))).collect();
+        let others = if looks.iter().any(|(_, look)| *look == Look::Percent) { Look::Percent } else { Look::Plain };
+        looks.iter_mut().filter(|(_, look)| *look == Look::Words).for_each(|(_, look)| *look = others.clone());
         // A bracket that starts with `$` names a locale, with or without a sign after it.
         if let Some(currency) = Currency::in_text(&code.split(';').next().unwrap_or(code).replace("[$", "[")) {
             looks
@@ -53,8 +61,15 @@ impl NumberFormat {
         Self(looks)
     }
 
+    /// The numbers from 27 are those of East Asian and Thai versions (ECMA-376, 18.8.30).
     pub fn built_in(id: u32) -> Self {
-        ssfmt::format_code_from_id(id).map(Self::from_code).unwrap_or_default()
+        let only = |look| Self(vec![(None, look)]);
+        match id {
+            32 | 33 => only(Look::Time),
+            67 | 68 => only(Look::Percent),
+            71..=81 => only(Look::ThaiMoment { is_time: matches!(id, 75 | 76 | 78..=80) }),
+            _ => ssfmt::format_code_from_id(id).map(Self::from_code).unwrap_or_default(),
+        }
     }
 
     pub fn has_percent(&self) -> bool {
@@ -81,6 +96,7 @@ impl NumberFormat {
             if let Look::Money(currency) = self.look(number) { Stored::Money(*currency) } else { Stored::Number };
         match self.look(number) {
             Look::Percent => (format!("{}%", rounded(number * 100.0)), Stored::Number),
+            Look::ThaiMoment { .. } => self.moment(&ExcelDateTime::new(number, ExcelDateTimeType::DateTime, false)),
             Look::Scaled(times) => (rounded(number / 1000_f64.powi(*times)).to_string(), Stored::ScaledNumber),
             Look::Padded { prefix, width } if is_whole => {
                 (format!("{prefix}{number:0width$}"), if prefix.is_empty() { Stored::Number } else { Stored::Text })
@@ -95,7 +111,7 @@ impl NumberFormat {
     pub fn moment(&self, moment: &ExcelDateTime) -> (String, Stored) {
         let days = moment.as_f64();
         // A time's format on a far larger number hides the day of a timestamp.
-        let is_time = *self.look(days) == Look::Time && days < 366.0;
+        let is_time = matches!(self.look(days), Look::Time | Look::ThaiMoment { is_time: true }) && days < 366.0;
         // The serial number of the last day of 9999.
         if is_time || moment.is_duration() || !(1.0..2_958_466.0).contains(&days) {
             return (duration_text(days * 86_400.0), Stored::Duration);
@@ -105,10 +121,33 @@ impl NumberFormat {
     }
 
     pub fn date(&self, iso: &str) -> (String, Stored) {
+        if let Some(seconds) = iso_time(iso) {
+            return (duration_text(seconds), Stored::Duration);
+        }
         let to_the_second = iso.split('.').next().unwrap_or(iso);
         let stored = if *self.look(1.0) == Look::YearlessDate { Stored::YearlessDate } else { Stored::Date };
         (to_the_second.trim_end_matches("T00:00:00").replace('T', " "), stored)
     }
+}
+
+/// The seconds of a time that has no day, or only the one that a spreadsheet counts from.
+fn iso_time(iso: &str) -> Option<f64> {
+    let days_zero = ["1899-12-30T", "1899-12-31T", "1900-01-00T", "T"];
+    let time = days_zero.iter().find_map(|day| iso.strip_prefix(day)).unwrap_or(iso).trim_end_matches('Z');
+    let parts: Vec<f64> = time.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    (parts.len() > 1).then(|| parts.iter().zip([3600.0, 60.0, 1.0]).map(|(count, seconds)| count * seconds).sum())
+}
+
+/// The seconds of an ISO duration, such as PT00H41M10S.
+pub fn iso_duration(iso: &str) -> Option<f64> {
+    let (sign, rest) = iso.strip_prefix('-').map_or((1.0, iso), |rest| (-1.0, rest));
+    let (mut rest, mut total) = (rest.strip_prefix('P')?, 0.0);
+    for (unit, seconds) in [('D', 86_400.0), ('H', 3600.0), ('M', 60.0), ('S', 1.0)] {
+        if let Some((count, after)) = rest.trim_start_matches('T').split_once(unit) {
+            (rest, total) = (after, total + seconds * count.parse::<f64>().ok()?);
+        }
+    }
+    rest.is_empty().then_some(sign * total)
 }
 
 /// As `h:mm:ss`, with the thousandths that can decide a race.
@@ -129,7 +168,7 @@ fn look(section: &Section) -> Look {
         return Look::Percent;
     }
     let (Some(first), Some(last)) = (parts.iter().position(is_digit), parts.iter().rposition(is_digit)) else {
-        return Look::Plain;
+        return if literals(parts).trim().is_empty() { Look::Plain } else { Look::Words };
     };
     let (before, digits, after) = (literals(&parts[..first]), &parts[first..=last], &parts[last + 1..]);
     let has_letters = |text: &str| text.chars().any(char::is_alphabetic);
@@ -151,6 +190,8 @@ fn date_look(parts: &[FormatPart]) -> Look {
     let has_time = has(&[Hour, Hour2, Minute, Minute2, Second, Second2]);
     match (has(&[Day, Day2]), has(&[Year2, Year3, Year4, BuddhistYear2, BuddhistYear4]), has_time) {
         (false, false, true) => Look::Time,
+        // With no month, `dd:hh:mm` counts days.
+        (true, false, true) if !has(&[Month, Month2, MonthAbbr, MonthFull, DayAbbr, DayFull]) => Look::Time,
         (true, false, false) if !has(&[DayAbbr, DayFull]) => Look::YearlessDate,
         _ => Look::Plain,
     }

@@ -9,7 +9,7 @@ use super::book::Tab;
 use super::cells::{Cells, Excess};
 use super::faults::check_sheets;
 use super::names::Names;
-use super::number_format::{NumberFormat, duration_text};
+use super::number_format::{NumberFormat, duration_text, iso_duration};
 use super::ods_styles::Styles;
 use super::xml::{Archive, Node, attribute, attribute_is, find_part, walk};
 use crate::error::Result;
@@ -77,7 +77,7 @@ struct Table {
     in_paragraph: bool,
     /// Whether the open cell has a formula, and so far nothing to show for it.
     awaits_result: bool,
-    /// How deep the reader is in a comment, a drawing or a cell that a merged one covers.
+    /// How deep the reader is in a comment, a drawing, the reading above a word, or a cell that a merged one covers.
     skipped_depth: usize,
 }
 
@@ -88,7 +88,9 @@ impl Table {
             Node::Open(..) if self.skipped_depth > 0 => self.skipped_depth += 1,
             Node::Close(_) if self.skipped_depth > 0 => self.skipped_depth -= 1,
             _ if !self.cells.has_room() => {}
-            Node::Open(name, tag) if name == "annotation" || tag.name().0.starts_with("draw:") => {
+            Node::Open(name, tag)
+                if matches!(name, "annotation" | "ruby-text") || tag.name().0.starts_with("draw:") =>
+            {
                 self.skipped_depth = 1
             }
             Node::Open("table-column", tag) => {
@@ -147,7 +149,7 @@ impl Table {
             }
             Some("date") => text("date-value").map(|iso| format.unwrap_or(&plain).date(&iso)),
             Some("time") => {
-                text("time-value").and_then(|iso| seconds(&iso)).map(|s| (duration_text(s), Stored::Duration))
+                text("time-value").and_then(|iso| iso_duration(&iso)).map(|s| (duration_text(s), Stored::Duration))
             }
             Some("boolean") => text("boolean-value").map(|truth| (truth.to_uppercase(), Stored::Text)),
             _ => text("string-value").filter(|text| !text.is_empty()).map(|text| (text, Stored::Text)),
@@ -183,16 +185,4 @@ impl Table {
 
 fn run_from(start: u32, tag: &BytesStart, length: &str) -> Range<u32> {
     start..start.saturating_add(attribute(tag, length).unwrap_or(1))
-}
-
-/// Reads an ISO duration, such as PT00H41M10S.
-fn seconds(iso: &str) -> Option<f64> {
-    let (sign, rest) = iso.strip_prefix('-').map_or((1.0, iso), |rest| (-1.0, rest));
-    let (mut rest, mut total) = (rest.strip_prefix('P')?, 0.0);
-    for (unit, seconds) in [('D', 86_400.0), ('H', 3600.0), ('M', 60.0), ('S', 1.0)] {
-        if let Some((count, after)) = rest.trim_start_matches('T').split_once(unit) {
-            (rest, total) = (after, total + seconds * count.parse::<f64>().ok()?);
-        }
-    }
-    rest.is_empty().then_some(sign * total)
 }

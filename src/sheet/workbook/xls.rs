@@ -146,8 +146,12 @@ fn text_in_cells(stream: &[u8], sheet_offsets: &[usize]) -> u64 {
 /// The format cannot say "no result", so programs write empty text, which arithmetic never gives.
 fn is_unsaved(formula: &[u8]) -> bool {
     let is_empty_text = matches!(formula.get(6..14), Some([3, .., 0xFF, 0xFF]));
+    // A shared formula's cell holds only a row and a column, which may be any bytes.
+    let is_a_pointer = formula.get(22) == Some(&0x01);
     // The last step is one of + - * / ^, the short form of SUM, or a call of SUM, AVERAGE, MIN or MAX.
-    is_empty_text && matches!(formula, [.., 3..=7] | [.., 0x19, 0x10, _, _] | [.., 0x22 | 0x42, _, 4..=7, 0])
+    is_empty_text
+        && !is_a_pointer
+        && matches!(formula, [.., 3..=7] | [.., 0x19, 0x10, _, _] | [.., 0x22 | 0x42, _, 4..=7, 0])
 }
 
 /// A format's code follows its number and length, in one or two bytes a character.
@@ -158,4 +162,16 @@ fn format_code(data: &[u8], version: u16) -> String {
         _ => (encoding_rs::WINDOWS_1252, 3),
     };
     encoding.decode_without_bom_handling(data.get(start..).unwrap_or_default()).0.into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pointer_to_a_shared_formula_is_no_call_of_sum() {
+        let with = |steps: &[u8]| [&[0; 6][..], &[3, 0, 0, 0, 0, 0, 0xFF, 0xFF], &[0; 8], steps].concat();
+        assert!(is_unsaved(&with(&[0x1E, 1, 0, 0x22, 1, 4, 0])));
+        assert!(!is_unsaved(&with(&[0x01, 0x22, 0, 4, 0])));
+    }
 }

@@ -21,6 +21,14 @@ use mistakes::refused;
 /// Pragmas that only describe the schema.
 const DESCRIBING_PRAGMAS: [&str; 3] = ["table_info", "table_xinfo", "table_list"];
 
+/// Whether a query may read where the imported files were.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Paths {
+    Shown,
+    /// They read as NULL.
+    Hidden,
+}
+
 impl Database {
     /// The mathematics of the stock shell, which the bundled SQLite lacks.
     pub fn add_maths(&self) -> Result<()> {
@@ -32,6 +40,7 @@ impl Database {
         mut self,
         sql: &str,
         max_steps: Option<u64>,
+        paths: Paths,
         cell: impl Fn(Value) -> C,
         notes: &mut Notes,
     ) -> Result<Vec<(String, Vec<C>)>> {
@@ -44,7 +53,7 @@ impl Database {
         median::register(&self.connection)?;
         bounds.impose(&mut self.connection)?;
         // A read-only connection still runs ATTACH and VACUUM INTO.
-        self.connection.authorizer(Some(only_reads))?;
+        self.connection.authorizer(Some(move |context: AuthContext| only_reads(context, paths)))?;
         let mut understood = sql.to_owned();
         let mut select = loop {
             let error = match self.connection.prepare(&understood) {
@@ -85,8 +94,14 @@ impl Database {
     }
 }
 
-fn only_reads(context: AuthContext) -> Authorization {
+fn only_reads(context: AuthContext, paths: Paths) -> Authorization {
     match context.action {
+        AuthAction::Read { table_name, column_name }
+            if paths == Paths::Hidden
+                && matches!((table_name, column_name), ("_datasets", "source") | ("_facts", "value")) =>
+        {
+            Authorization::Ignore
+        }
         AuthAction::Select | AuthAction::Read { .. } | AuthAction::Recursive | AuthAction::Function { .. } => {
             Authorization::Allow
         }
