@@ -61,11 +61,17 @@ impl<'a> Engines<'a> {
     /// For values that go into a later query. That query's SQL quotes this one under `what`.
     pub fn ask_first(&mut self, what: &str, query: &Query) -> Result<Answer> {
         let answer = self.ask_exactly(query)?;
-        if let Some((earlier, sql)) = self.earlier_sql.as_mut().zip(answer.sql.as_ref()) {
-            *earlier +=
-                &format!("-- {what} came from:\n--\n--   {}\n\n", sql.text().trim_end().replace('\n', "\n--   "));
+        if let Some(sql) = answer.sql.as_ref().filter(|_| self.keeps_sql()) {
+            self.quote(what, &sql.text());
         }
         Ok(answer)
+    }
+
+    /// Puts an earlier query's SQL, as comments, before that of those to come.
+    pub fn quote(&mut self, what: &str, sql: &str) {
+        if let Some(earlier) = &mut self.earlier_sql {
+            *earlier += &format!("-- {what} came from:\n--\n--   {}\n\n", sql.trim_end().replace('\n', "\n--   "));
+        }
     }
 
     fn ask_of(&mut self, engine: Engine, query: &Query) -> Result<Answer> {

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Report;
-use super::layout::{Asides, Layout};
-use super::runner_up::{RunnersUp, VerdictColumns};
+use super::layout::Layout;
+use super::runner_up::Answer;
 use crate::contest::{Context, Employees, Entry, PerArg, Projects, in_words};
 use crate::error::Result;
 use crate::number::Appearance;
 use crate::publish::{Audience, Named};
-use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Ranking, Step};
+use crate::query::spec::{Constant, Detail, Elimination, Expr, Key, Query, Step};
 use crate::rule::{InTurnArgs, Slots, WorstFirst};
 use crate::store::{Column, Dataset, Kind, Repeats};
 use crate::table::{Cell, Cells, Style, Table};
@@ -134,11 +134,17 @@ impl Report for LeastProductive {
             (has_scores, layout.add("tied", Style::Exact, search.remaining.into()))
         };
         let order = [search.query, search.first_member, search.step].map(|name| Key::lowest(name.into()));
-        let mut ranking = employees.ranking.clone();
-        ranking.steps.push(Step::Eliminate(search.clone()));
-        let (mut table, asides) = match self.explain {
-            true => layout.fill_with_asides(context, ranking, order.into())?,
-            false => self.with_runners_up(context, layout, &employees, &search, ranking, order.into())?,
+        let (mut table, asides) = if self.explain {
+            let mut ranking = employees.ranking.clone();
+            ranking.steps.push(Step::Eliminate(search.clone()));
+            layout.fill_with_asides(context, ranking, order.into())?
+        } else {
+            let answer = Answer { layout, employees: &employees, search: &search, order: order.into() };
+            if self.queries.is_some() {
+                answer.with_no_runners_up(context)?
+            } else {
+                answer.with_runners_up(context)?
+            }
         };
         if let ([query], Audience::Readers) = (&search.queries[..], context.presentation.audience) {
             show_as_typed(&mut table, &query.iter().map(|&project| projects[project].appearance).collect_vec());
@@ -218,44 +224,6 @@ fn show_as_typed(table: &mut Table, appearances: &[Appearance]) {
 }
 
 impl LeastProductive {
-    fn with_runners_up(
-        &self,
-        context: &mut Context,
-        layout: Layout,
-        employees: &Employees,
-        search: &Elimination,
-        ranking: Ranking,
-        order: Vec<Key>,
-    ) -> Result<(Table, Asides)> {
-        let style = employees.style(context.presentation.audience);
-        let fill = |context: &mut Context, mut layout: Layout, [name, margin]: [Expr; 2]| {
-            layout.add_last("runner_up", Style::Text, name);
-            layout.add_last("margin", style, margin);
-            layout.heading("runner_up", "Next lowest");
-            layout.fill_with_asides(context, ranking.clone(), order.clone())
-        };
-        let nobody = [Expr::text(""), Expr::Missing];
-        if self.queries.is_some() {
-            return fill(context, layout, nobody);
-        }
-        let mut first = layout.clone();
-        let columns = VerdictColumns::add(&mut first, employees, search);
-        let (mut table, asides) = fill(context, first, nobody)?;
-        let verdicts = table.rows().map(|row| columns.verdict(&asides, row)).collect_vec();
-        let runners_up = RunnersUp::of(context, employees, search, &verdicts)?;
-        if context.engines.keeps_sql() {
-            // The script must give every column.
-            return fill(context, layout, runners_up.as_values(&verdicts));
-        }
-        table
-            .columns
-            .iter_mut()
-            .rev()
-            .zip(runners_up.into_cells().into_iter().rev())
-            .for_each(|(column, cells)| column.cells = cells);
-        Ok((table, asides))
-    }
-
     /// The projects in use, and each query as indices into them.
     fn queries(
         &self,

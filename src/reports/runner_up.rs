@@ -1,117 +1,103 @@
 //! Who `least-productive` would name next, and by how much they escaped.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::layout::{Aside, Asides, Layout};
+use super::layout::{Asides, Layout};
 use crate::contest::{Context, Employees};
 use crate::error::Result;
 use crate::number::Fraction;
 use crate::publish::Named;
-use crate::query::spec::{Constant, Detail, Direction, Elimination, Expr, Key, Query, Step, Test};
-use crate::table::Cells;
+use crate::query::spec::{Aggregate, Constant, Direction, Elimination, Expr, Key, Ranking, Step};
+use crate::table::{Cells, Style, Table};
 
-/// A row of the answer.
-pub struct Verdict {
-    position: usize,
-    group: String,
-    who: Named,
-    /// The key that decided, from 1, and their value on it.
-    decided: Option<(usize, Fraction)>,
+/// The answer to an elimination, whose last two columns are `runner_up` and `margin`.
+pub struct Answer<'a> {
+    pub layout: Layout,
+    pub employees: &'a Employees,
+    pub search: &'a Elimination,
+    pub order: Vec<Key>,
 }
 
-/// Where the answer's query holds each verdict.
-pub struct VerdictColumns([Aside; 6]);
-
-impl VerdictColumns {
-    pub fn add(layout: &mut Layout, employees: &Employees, search: &Elimination) -> Self {
-        let lowest = Expr::from(search.key).choosing(search.keys.iter().map(|key| key.value.clone()), Expr::Missing);
-        let values = [
-            ("position", Expr::Position),
-            ("group label", search.group.clone().unwrap_or(Expr::text(""))),
-            ("own id", employees.id()),
-            ("own name", employees.name()),
-            ("deciding key", search.key.into()),
-            ("lowest value", lowest),
-        ];
-        Self(values.map(|(name, value)| layout.aside(name, value)))
+impl Answer<'_> {
+    pub fn with_no_runners_up(self, context: &mut Context) -> Result<(Table, Asides)> {
+        self.filled(context, [Expr::text(""), Expr::Missing])
     }
 
-    pub fn verdict(&self, asides: &Asides, row: usize) -> Verdict {
-        let [positions, groups, ids, names, keys, lowest] = self.0.map(|aside| &asides[aside]);
-        Verdict {
-            position: positions.count(row),
-            group: groups.text(row).into(),
-            who: Named { id: ids.text(row).into(), name: names.text(row).into() },
-            decided: lowest.number(row).map(|value| (keys.count(row), value)),
-        }
-    }
-}
+    /// The search has one query. Each group's runner-up is found as a further row, which is then folded into the others.
+    pub fn with_runners_up(self, context: &mut Context) -> Result<(Table, Asides)> {
+        let Self { employees, search, .. } = self;
+        let mut ranking = self.ranking(true);
+        let is_next = Expr::from(search.remaining).is(Expr::whole(0));
+        let rising = search.keys.iter().map(|Key { value, direction }| match direction {
+            Direction::LowestFirst => value.clone(),
+            Direction::HighestFirst => -value.clone(),
+        });
+        let value = ranking.define("deciding", Expr::from(search.key).choosing(rising, Expr::Missing));
+        let named = Aggregate::Last { value: (!is_next.clone()).then(value.clone()), order: Expr::Position };
+        let margin = value - ranking.across("lowest_value", &[search.first_member.into()], named);
 
-/// A name and a margin for each verdict.
-pub struct RunnersUp(Vec<(String, Option<Fraction>)>);
+        let mut layout = self.layout_with(context, [Expr::text(""), margin]);
+        let values =
+            [Expr::Position, search.first_member.into(), is_next.as_number(), employees.id(), employees.name()];
+        let asides = values.map(|value| layout.aside("aside", value));
+        let order = [Key::lowest(is_next.as_number())].into_iter().chain(self.order.clone()).collect();
+        let (mut table, found) = layout.fill_with_asides(context, ranking, order)?;
+        let [positions, groups, are_next, ids, names] = asides.map(|aside| &found[aside]);
 
-impl RunnersUp {
-    /// `search` is the one that gave the verdicts, and has one query.
-    pub fn of(
-        context: &mut Context,
-        employees: &Employees,
-        search: &Elimination,
-        verdicts: &[Verdict],
-    ) -> Result<Self> {
-        let mut ranking = employees.ranking.clone();
-        let named = verdicts.iter().map(|verdict| verdict.position as i64).sorted().collect_vec();
-        ranking.keep(!Test::OneOf(Expr::Position, Arc::new(named)));
-        let group = search.group.clone().unwrap_or(Expr::text(""));
-        let again =
-            Elimination::new(search.keys.clone(), search.queries.clone(), search.group.clone(), Detail::FirstInFile);
-        ranking.steps.push(Step::Eliminate(again));
-        let by_group = |of: &dyn Fn(&(usize, Fraction)) -> Fraction| {
-            let entry =
-                |verdict: &Verdict| Some((verdict.group.clone(), Constant::Number(of(verdict.decided.as_ref()?))));
-            group.clone().looked_up(verdicts.iter().filter_map(entry), Expr::Missing)
-        };
-        let lowest = by_group(&|(_, value)| value.clone());
-        let lead = |Key { value, direction }: &Key| match direction {
-            Direction::LowestFirst => value.clone() - lowest.clone(),
-            Direction::HighestFirst => lowest.clone() - value.clone(),
-        };
-        let margin = by_group(&|(key, _)| (*key).into()).choosing(search.keys.iter().map(lead), Expr::Missing);
-        let query = Query::of(ranking, [group.clone(), employees.id(), employees.name(), margin]);
-        let found = if context.engines.keeps_sql() {
-            context.engines.ask_first("Who would be named next", &query)?
-        } else {
-            context.ask(&query)?
-        };
-        let [groups, ids, names, margins] = found.fields();
-        let rows: HashMap<&str, usize> = found.rows().map(|row| (groups.text(row), row)).collect();
+        let count = table.rows().take_while(|&row| are_next.count(row) == 0).count();
         // Pseudonyms go first to those who are named.
-        verdicts.iter().for_each(|verdict| _ = context.presentation.pseudonym(&verdict.who));
-        let next = |verdict: &Verdict| match rows.get(&*verdict.group) {
-            Some(&row) => (
-                context.presentation.called(Named { id: ids.text(row).into(), name: names.text(row).into() }),
-                margins.number(row),
-            ),
-            None => (String::new(), None),
-        };
-        Ok(Self(verdicts.iter().map(next).collect()))
+        let called =
+            |row| context.presentation.called(Named { id: ids.text(row).into(), name: names.text(row).into() });
+        let names = table.rows().map(called).collect_vec();
+        let next_of: HashMap<usize, usize> = table.rows().skip(count).map(|row| (groups.count(row), row)).collect();
+        let margins = &table.columns[table.columns.len() - 1];
+        let next =
+            |row| next_of.get(&groups.count(row)).map(|&next| (names[next].clone(), margins.cell(next).number()));
+        let runners_up = (0..count).map(|row| next(row).unwrap_or_default()).collect_vec();
+        if let Some(sql) = &table.sql {
+            // A script must give the table as it is printed.
+            context.engines.quote("Who would be named next", sql);
+            let values = by_position((0..count).map(|row| positions.count(row)), &runners_up);
+            return self.filled(context, values);
+        }
+        table.columns = table.columns.iter().map(|column| column.cut_to(0..count)).collect();
+        let (names, margins) = runners_up.into_iter().map(|(name, margin)| (name.into(), margin.into())).unzip();
+        table
+            .columns
+            .iter_mut()
+            .rev()
+            .zip([margins, names])
+            .for_each(|(column, cells)| column.cells = Cells::Mixed(cells));
+        Ok((table, found))
     }
 
-    pub fn into_cells(self) -> [Cells; 2] {
-        let (names, margins) = self.0.into_iter().map(|(name, margin)| (name.into(), margin.into())).unzip();
-        [Cells::Mixed(names), Cells::Mixed(margins)]
+    fn ranking(&self, with_runner_up: bool) -> Ranking {
+        let mut ranking = self.employees.ranking.clone();
+        ranking.steps.push(Step::Eliminate(Elimination { with_runner_up, ..self.search.clone() }));
+        ranking
     }
 
-    /// The same, as values of the answer's rows.
-    pub fn as_values(&self, verdicts: &[Verdict]) -> [Expr; 2] {
-        let pairs = || verdicts.iter().map(|verdict| verdict.position.to_string()).zip(&self.0);
-        let names = pairs().map(|(row, (name, _))| (row, Constant::Text(name.clone())));
-        let margins = pairs().filter_map(|(row, (_, margin))| Some((row, Constant::Number(margin.clone()?))));
-        [
-            Expr::Position.spelled().looked_up(names, Expr::text("")),
-            Expr::Position.spelled().looked_up(margins, Expr::Missing),
-        ]
+    fn layout_with(&self, context: &Context, [name, margin]: [Expr; 2]) -> Layout {
+        let mut layout = self.layout.clone();
+        layout.add_last("runner_up", Style::Text, name);
+        layout.add_last("margin", self.employees.style(context.presentation.audience), margin);
+        layout.heading("runner_up", "Next lowest");
+        layout
     }
+
+    fn filled(&self, context: &mut Context, values: [Expr; 2]) -> Result<(Table, Asides)> {
+        self.layout_with(context, values).fill_with_asides(context, self.ranking(false), self.order.clone())
+    }
+}
+
+fn by_position(positions: impl Iterator<Item = usize>, runners_up: &[(String, Option<Fraction>)]) -> [Expr; 2] {
+    let pairs = positions.map(|position| position.to_string()).zip(runners_up).collect_vec();
+    let names = pairs.iter().map(|(row, (name, _))| (row.clone(), Constant::Text(name.clone())));
+    let margins = pairs.iter().filter_map(|(row, (_, margin))| Some((row.clone(), Constant::Number(margin.clone()?))));
+    [
+        Expr::Position.spelled().looked_up(names, Expr::text("")),
+        Expr::Position.spelled().looked_up(margins, Expr::Missing),
+    ]
 }

@@ -41,7 +41,7 @@ impl Block {
         self.cells.len() / self.width
     }
 
-    /// Replaces `scores` with this block's, in units of `scale`.
+    /// Appends this block's scores, in units of `scale`.
     pub fn unpack(&self, scale: Scale, scores: &mut Vec<i64>) {
         fn widen<const WIDTH: usize>(block: &Block, scores: &mut Vec<i64>) {
             scores.extend(block.cells.as_chunks::<WIDTH>().0.iter().map(|cell| {
@@ -50,14 +50,14 @@ impl Block {
                 if *cell == [0xFF; WIDTH] { MISSING } else { block.base.wrapping_add(i64::from_le_bytes(offset)) }
             }));
         }
-        scores.clear();
+        let start = scores.len();
         match self.width {
             1 => widen::<1>(self, scores),
             2 => widen::<2>(self, scores),
             4 => widen::<4>(self, scores),
             _ => widen::<8>(self, scores),
         }
-        rescale(scores, self.scale.factor_to(scale));
+        rescale(&mut scores[start..], self.scale.factor_to(scale));
     }
 
     pub(super) fn insert(&self, database: &Database, dataset: &Dataset, slot: usize, block: usize) -> Result<()> {
@@ -103,11 +103,8 @@ fn read(row: &Row) -> rusqlite::Result<Block> {
 
 /// A project's scores in file order, in units of its scale.
 pub fn scores(database: &Database, dataset: &Dataset, project: &Column) -> Result<Vec<i64>> {
-    let (mut all, mut some) = (Vec::with_capacity(dataset.rows), Vec::new());
-    for block in blocks(database, dataset, project)? {
-        block.unpack(project.scale, &mut some);
-        all.extend_from_slice(&some);
-    }
+    let mut all = Vec::with_capacity(dataset.rows);
+    blocks(database, dataset, project)?.iter().for_each(|block| block.unpack(project.scale, &mut all));
     Ok(all)
 }
 

@@ -15,6 +15,10 @@ pub enum Cell<'a> {
 }
 
 impl Cell<'_> {
+    pub fn number(self) -> Option<Fraction> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
     pub fn as_f64(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(number.to_f64()),
@@ -183,7 +187,7 @@ impl Column {
     }
 
     /// With only these rows.
-    pub(super) fn cut_to(&self, rows: std::ops::Range<usize>) -> Self {
+    pub fn cut_to(&self, rows: std::ops::Range<usize>) -> Self {
         let owned = |cell| match cell {
             Cell::Empty => Cell::Empty,
             Cell::Text(text) => Cell::Text(Cow::Owned(Cow::into_owned(text))),

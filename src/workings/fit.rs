@@ -118,6 +118,7 @@ fn for_each_row(
     for block in 0.. {
         for (column, units) in columns.iter().zip(&mut units) {
             let Some(block) = packed::block(database, dataset, column, block)? else { return Ok(()) };
+            units.clear();
             block.unpack(column.scale, units);
         }
         let rows = units.iter().map(Vec::len).min().unwrap_or(0);

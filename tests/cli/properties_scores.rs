@@ -165,6 +165,47 @@ fn least_productive_follows_the_rule() {
 }
 
 #[test]
+fn the_runner_up_is_the_answer_without_those_named() {
+    for_cases(80, (sheets(), queries(5), any::<[bool; 2]>()), |(sheet, query, [per, all])| {
+        let (scores, mut expected) = (sheet.scores(), Vec::new());
+        for rows in sheet.groups(per) {
+            let left = eliminate(&scores, &rows, &query);
+            let named = &left[left.len() - 1][..if all { left[left.len() - 1].len() } else { 1 }];
+            let rest: Vec<usize> = rows.iter().copied().filter(|row| !named.contains(row)).collect();
+            let next = (!rest.is_empty()).then(|| eliminate(&scores, &rest, &query).last().unwrap()[0]);
+            let deciding = left.iter().position(|left| left.len() == 1).map(|step| query[step]);
+            let margin = || Some(scores[next?][deciding?]? - scores[named[0]][deciding?]?);
+            let (next, margin) = (shown(next.map(|row| format!("E{row}"))), tenths(margin()));
+            expected.extend(named.iter().map(|row| format!("E{row}|{next}|{margin}")));
+        }
+        let flags = [&sheet.flags(), flag("--per team", per), flag("--ties all", all)].join(" ");
+        let outcome = sheet.stored().checked(&format!("least-productive {} {flags}", names(&query, " ")));
+        assert_eq!(outcome.rows("employee,runner_up,margin"), expected);
+    });
+}
+
+#[test]
+fn one_query_may_start_from_those_who_hold_two_minimums() {
+    // The first two columns' minimums meet in many rows, in one, or in none.
+    for meetings in [12, 1, 0] {
+        let row = |at: usize| match at % 25 {
+            0 => [0, usize::from(at / 25 >= meetings), at * 7_919 % 997],
+            first => [first, at / 25 % 25, at * 7_919 % 997],
+        };
+        let mut rows: Vec<([usize; 3], usize)> = (0..6_000).map(|at| (row(at), at)).collect();
+        let sheet: String = rows.iter().map(|([a, b, c], at)| format!("E{at},{a},{b},{c}\n")).collect();
+        let folder = Folder::new();
+        folder.store("scores", "t", &format!("name,A,B,C\n{sheet}"));
+        rows.sort_unstable();
+        assert_eq!(
+            folder.checked("least-productive A B C").rows("employee,runner_up"),
+            [format!("E{}|E{}", rows[0].1, rows[1].1)]
+        );
+        assert!(folder.ok("report least-productive A B C --show-sql").out.contains("twice_lowest"));
+    }
+}
+
+#[test]
 fn leaderboards_follow_the_rule() {
     let options = (select(vec!["average", "total", "priority"]), any::<[bool; 3]>(), prop::option::of(1..8_usize));
     for_cases(200, (sheets(), queries(5), options), |(sheet, query, (by, [lowest, dense, per], top))| {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::rows::Rows;
+use super::rows::{Groups, Rows};
 use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
 use crate::query::spec::{Detail, Elimination};
@@ -40,9 +40,13 @@ impl Lowest {
         true
     }
 
+    fn deciding_step(&self) -> Option<usize> {
+        self.steps.iter().position(|&(_, remaining)| remaining == 1).map(|index| index + 1)
+    }
+
     fn report(&self, query: usize, detail: Detail, rows: &mut Vec<Survivor>) {
         let (Some(&first), Some(&(_, tied))) = (self.left.first(), self.steps.last()) else { return };
-        let decided = self.steps.iter().position(|&(_, remaining)| remaining == 1).map(|index| index + 1);
+        let decided = self.deciding_step();
         if detail == Detail::EachStep {
             let steps = (1..).zip(&self.steps).take(decided.unwrap_or(usize::MAX));
             rows.extend(steps.map(|(step, &(_, remaining))| Survivor {
@@ -61,6 +65,44 @@ impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<()> {
         let keys = SearchKeys::of(self, &spec.keys)?;
         let groups = self.groups(&spec.group)?;
+        let (standing, first_members) = self.standing(spec, &keys, &groups, &[]);
+        let mut survivors = Vec::new();
+        for (query, groups) in standing.iter().enumerate() {
+            groups.iter().for_each(|lowest| lowest.report(query, spec.detail, &mut survivors));
+        }
+        survivors.sort_by_key(|survivor| survivor.row);
+        if spec.with_runner_up {
+            let found: Vec<u32> = survivors.iter().map(|survivor| survivor.row).collect();
+            let (rest, _) = self.standing(spec, &keys, &groups, &found);
+            for (query, (own, rest)) in standing.iter().zip(&rest).enumerate() {
+                let next = |(own, rest): (&Lowest, &Lowest)| {
+                    Some(Survivor { query, row: *rest.left.first()?, step: own.deciding_step(), remaining: 0 })
+                };
+                survivors.extend(own.iter().zip(rest).filter_map(next));
+            }
+            survivors.sort_by_key(|survivor| survivor.row);
+        }
+        self.take(&survivors.iter().map(|survivor| survivor.row).collect::<Vec<_>>());
+        let each = || survivors.iter();
+        self.add_counts(spec.query, each().map(|survivor| Some(survivor.query + 1)));
+        self.add_counts(spec.step, each().map(|survivor| survivor.step));
+        self.add_counts(spec.key, each().map(|survivor| Some(spec.queries[survivor.query][survivor.step? - 1] + 1)));
+        self.add_counts(spec.remaining, each().map(|survivor| Some(survivor.remaining)));
+        self.add_counts(
+            spec.first_member,
+            each().map(|survivor| first_members[groups.of_row[survivor.row as usize] as usize]),
+        );
+        Ok(())
+    }
+
+    /// How each query stands in each group, and each group's first position. The rows that are `out` are in order.
+    fn standing(
+        &self,
+        spec: &Elimination,
+        keys: &SearchKeys,
+        groups: &Groups,
+        out: &[u32],
+    ) -> (Vec<Vec<Lowest>>, Vec<Option<usize>>) {
         let mut standing = vec![vec![Lowest::default(); groups.count]; spec.queries.len()];
         let most_listed = if let Detail::AllTied(most) = spec.detail { most.unwrap_or(usize::MAX) } else { 1 };
         let mut rows = Vec::new();
@@ -70,8 +112,19 @@ impl Rows<'_> {
             keys.fill(block.clone(), &mut scores);
             let group_of = |offset: &u32| groups.of_row[block.start + *offset as usize] as usize;
             let mut offsets: Vec<u32> = (0..block.len() as u32).collect();
-            offsets.sort_by_key(group_of);
-            for members in offsets.chunk_by(|a, b| group_of(a) == group_of(b)) {
+            if out
+                .get(out.partition_point(|&row| (row as usize) < block.start))
+                .is_some_and(|&row| (row as usize) < block.end)
+            {
+                offsets.retain(|offset| out.binary_search(&(block.start as u32 + offset)).is_err());
+            }
+            let teams: Vec<&[u32]> = if groups.count > 1 {
+                offsets.sort_by_key(group_of);
+                offsets.chunk_by(|a, b| group_of(a) == group_of(b)).collect()
+            } else {
+                offsets.chunks(block.len()).collect()
+            };
+            for members in teams {
                 let group = group_of(&members[0]);
                 first_members[group].get_or_insert(self.indices[block.start + members[0] as usize] as usize + 1);
                 // Queries that start with the same project share its first, largest step.
@@ -90,21 +143,6 @@ impl Rows<'_> {
                 }
             }
         }
-        let mut survivors = Vec::new();
-        for (query, groups) in standing.iter().enumerate() {
-            groups.iter().for_each(|lowest| lowest.report(query, spec.detail, &mut survivors));
-        }
-        survivors.sort_by_key(|survivor| survivor.row);
-        self.take(&survivors.iter().map(|survivor| survivor.row).collect::<Vec<_>>());
-        let each = || survivors.iter();
-        self.add_counts(spec.query, each().map(|survivor| Some(survivor.query + 1)));
-        self.add_counts(spec.step, each().map(|survivor| survivor.step));
-        self.add_counts(spec.key, each().map(|survivor| Some(spec.queries[survivor.query][survivor.step? - 1] + 1)));
-        self.add_counts(spec.remaining, each().map(|survivor| Some(survivor.remaining)));
-        self.add_counts(
-            spec.first_member,
-            each().map(|survivor| first_members[groups.of_row[survivor.row as usize] as usize]),
-        );
-        Ok(())
+        (standing, first_members)
     }
 }

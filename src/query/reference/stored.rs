@@ -134,10 +134,11 @@ impl Packed {
             let end = self.ends[at];
             let (inside, later) = indices.split_at(indices.partition_point(|&index| index < end));
             let start = end - block.rows() as u32;
-            block.unpack(self.project.scale, &mut unpacked);
-            if inside.len() == unpacked.len() && is_run(inside, start) {
-                scores.extend_from_slice(&unpacked);
+            if inside.len() == block.rows() && is_run(inside, start) {
+                block.unpack(self.project.scale, scores);
             } else {
+                unpacked.clear();
+                block.unpack(self.project.scale, &mut unpacked);
                 scores.extend(inside.iter().map(|&index| unpacked[(index - start) as usize]));
             }
             indices = later;

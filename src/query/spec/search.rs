@@ -12,6 +12,8 @@ pub struct Elimination {
     pub queries: Arc<Vec<Vec<usize>>>,
     pub group: Option<Expr>,
     pub detail: Detail,
+    /// Adds a row for whoever would come first without those found. It has their step, and 0 `remaining`.
+    pub with_runner_up: bool,
     /// From 1.
     pub query: Name,
     /// From 1: the step that a row describes or, in a verdict, the one that left one employee.
@@ -27,7 +29,7 @@ impl Elimination {
     pub fn new(keys: Vec<Key>, queries: Arc<Vec<Vec<usize>>>, group: Option<Expr>, detail: Detail) -> Self {
         let [query, step, key, remaining, first_member] =
             ["query", "step", "project", "remaining", "first_member"].map(Name::new);
-        Self { keys, queries, group, detail, query, step, key, remaining, first_member }
+        Self { keys, queries, group, detail, with_runner_up: false, query, step, key, remaining, first_member }
     }
 }
 

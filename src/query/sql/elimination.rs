@@ -17,9 +17,11 @@ impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<(), Declined> {
         let competitors = self.competitors(&spec.keys, spec.group.as_ref())?;
         let (plans, plan_of_query) = plans(spec, &competitors);
-        let verdict = Verdict { competitors: &competitors, detail: spec.detail };
+        let (detail, with_runner_up) = (spec.detail, spec.with_runner_up);
+        let verdict = Verdict { competitors: &competitors, detail, with_runner_up };
+        let shortcuts = Shortcuts::of(&plans, &competitors, detail);
         let script = &mut *self.script;
-        let (mut from, query) = if spec.queries.len() == 1 {
+        let (mut from, query) = if spec.queries.len() == 1 && shortcuts.is_none() {
             let narrowing =
                 Narrowing::statements(&competitors, spec.detail, Start::Everyone, &plans, |plan, stages| {
                     script.steps = verdict.steps(plan, stages);
@@ -30,20 +32,20 @@ impl Rows<'_> {
         } else {
             script.setup.push(temporary("TABLE", VERDICTS, "(plan, label, position, step, remaining)"));
             let parts = plans.chunk_by(|a, b| a.steps.first() == b.steps.first()).map(<[Plan]>::to_vec).collect_vec();
-            if let Some(shortcuts) = Shortcuts::of(&plans, &competitors, spec.detail) {
+            if let Some(shortcuts) = shortcuts {
                 script.setup.extend(shortcuts.setup());
                 script.is_mostly_setup = shortcuts.leave_little(&plans);
                 script.parts = parts.iter().map(|plans| shortcuts.attempts(plans, &verdict)).collect();
                 let competitors = competitors.clone();
-                let detail = spec.detail;
                 script.rest_of_part = Some(Box::new(move |part, settled| {
                     let open = parts[part].iter().filter(|plan| !settled.contains(&plan.number)).cloned();
-                    Verdict { competitors: &competitors, detail }.inserts(Start::Everyone, &open.collect_vec())
+                    Verdict { competitors: &competitors, detail, with_runner_up }
+                        .inserts(Start::Everyone, &open.collect_vec())
                 }));
             } else {
                 script.parts = parts.iter().map(|plans| verdict.inserts(Start::Everyone, plans)).collect();
             }
-            script.rereads = true;
+            script.rereads = plans.len() > 1;
             let queries = (1..).zip(plan_of_query).map(|(query, plan)| format!("{plan}, {query}"));
             script.setup.push(filled_table("queries", "plan, number, PRIMARY KEY (plan, number)", queries));
             (format!("{VERDICTS} AS verdict\nCROSS JOIN queries USING (plan)"), "number")
@@ -63,12 +65,12 @@ impl Rows<'_> {
         );
         from += "\nCROSS JOIN teams USING (label)";
 
-        let all_steps = spec.queries.iter().map(|query| query.len() as u64).sum();
+        let all_steps = spec.queries.iter().map(|query| query.len() as u64 + u64::from(with_runner_up)).sum();
         self.most_rows = self.most_rows.saturating_mul(all_steps);
         let count = |sql: &str, may_be_null| {
             Number::from(Whole::count(
                 Sql::Closed(sql.into()),
-                1,
+                (!with_runner_up).into(),
                 self.most_rows.max(spec.keys.len() as u64),
                 may_be_null,
             ))

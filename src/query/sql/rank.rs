@@ -10,7 +10,8 @@ use super::script::Doubt;
 use super::syntax::Truth;
 use super::text::{Sql, closed};
 use super::whole::Whole;
-use crate::query::spec::{Direction, Expr, Key, Name, Rank, Test, Top};
+use crate::query::spec::{Direction, Expr, Key, Name, Rank, Step, Test, Top};
+use crate::store::Kind;
 
 /// One term of an `ORDER BY`.
 #[derive(Clone)]
@@ -54,6 +55,7 @@ impl Rows<'_> {
 
     pub fn rank(&mut self, rank: &Rank) -> Result<(), Declined> {
         let mut eligible = self.test(&rank.eligible)?;
+        let has_every_position = eligible == Truth::Known(true) && self.has_every_position();
         if rank.cut.top.is_some() {
             self.keep(&std::mem::replace(&mut eligible, Truth::Known(true)))?;
         }
@@ -64,6 +66,8 @@ impl Rows<'_> {
         // SQLite copies a step for each mention of it, so in a long chain each is mentioned once.
         let may_reread = rank.within.is_empty() && self.sorts < 3;
         let size = match (may_reread, is_everyone) {
+            // Counting would read the whole table.
+            (true, true) if has_every_position => format!("(SELECT MAX(position) FROM {from})"),
             (true, true) => format!("(SELECT COUNT(*) FROM {from})"),
             (true, false) => format!("(SELECT COUNT(*) FROM {from} WHERE {})", eligible.sql()),
             (false, _) => "COUNT(*) OVER (ranking ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)".into(),
@@ -99,6 +103,12 @@ impl Rows<'_> {
             .as_ref()
             .map(|top| top.admits(&rank.rank.into(), &size_name.map_or(Expr::Missing, Expr::Named)));
         self.test(&is_within.unwrap_or(Test::ALWAYS)).and_then(|test| self.keep(&test))
+    }
+
+    fn has_every_position(&self) -> bool {
+        let keeps_all = |step: &Step| matches!(step, Step::Define(..) | Step::Store(..));
+        self.dataset().is_ok_and(|dataset| dataset.kind == Kind::Scores)
+            && self.ranking.steps[..self.steps_done].iter().all(keeps_all)
     }
 
     /// Sorting is slow, so this first finds the worst leading term that can make the top. One scan

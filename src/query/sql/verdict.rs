@@ -12,6 +12,7 @@ use crate::query::spec::Detail;
 pub struct Verdict<'a> {
     pub competitors: &'a Competitors,
     pub detail: Detail,
+    pub with_runner_up: bool,
 }
 
 impl Verdict<'_> {
@@ -60,6 +61,7 @@ impl Verdict<'_> {
                    CASE WHEN tied = 1 THEN COALESCE(MAX(out_at),{} 1) END AS step
             FROM parted
             GROUP BY label", narrowed.collect::<String>()};
+        let found = if self.with_runner_up { "named" } else { "verdict" };
         if let Detail::AllTied(most) = self.detail {
             steps.add_copy("decided", decided);
             let tied = formatdoc! {"
@@ -69,7 +71,7 @@ impl Verdict<'_> {
                 CROSS JOIN decided ON decided.label = lowest.label
                 WHERE  {out_at} IS NULL"};
             steps.add(
-                "verdict",
+                found,
                 match most {
                     None => tied,
                     Some(most) if !self.competitors.have_groups => {
@@ -84,9 +86,47 @@ impl Verdict<'_> {
                 },
             );
         } else {
-            steps.add("verdict", decided);
+            steps.add(found, decided);
+        }
+        if self.with_runner_up {
+            self.add_runners_up(&mut steps, plan, stages);
         }
         steps
+    }
+
+    /// Adds `verdict`: those `named`, and who follows them in each group.
+    fn add_runners_up(&self, steps: &mut Steps, plan: &Plan, stages: &[Stage]) {
+        let order = |depth: usize| {
+            let scores = self.scores(&plan.steps[depth..]);
+            scores.iter().map(|score| format!("{score} NULLS LAST")).chain(["position".to_owned()]).join(", ")
+        };
+        let table = &self.competitors.table;
+        steps.add_copy("counts", "SELECT label, MIN(step) AS step, COUNT(*) AS listed\nFROM named\nGROUP BY label");
+        let next = if self.competitors.have_groups {
+            formatdoc! {"
+                SELECT label, position, step
+                FROM (SELECT label, position, ROW_NUMBER() OVER (PARTITION BY label ORDER BY {}) AS place FROM {table})
+                JOIN counts USING (label)
+                WHERE place = listed + 1", order(0)}
+        } else {
+            // They are among the fewest who were left while there were others beside those named.
+            let sources = [table].into_iter().chain(stages.iter().map(|stage| &stage.name)).enumerate().collect_vec();
+            let tries = sources.into_iter().rev().map(|(depth, source)| {
+                format!(
+                    "\n  (SELECT position FROM {source} ORDER BY {} LIMIT 1 OFFSET (SELECT listed FROM counts)),",
+                    order(depth)
+                )
+            });
+            format!("SELECT label, COALESCE({}\n  NULL) AS position, step\nFROM counts", tries.format(""))
+        };
+        steps.add_copy("runners_up", next);
+        steps.add(
+            "verdict",
+            indoc! {"
+            SELECT label, position, step, remaining FROM named
+            UNION ALL
+            SELECT label, position, step, 0 FROM runners_up WHERE position IS NOT NULL"},
+        );
     }
 
     fn scores(&self, steps: &[PlanStep]) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! Quick ways through a batch. If several employees hold the whole sheet's minimum on a query's first
+//! Quick ways through a large sheet. If several employees hold the whole sheet's minimum on a query's first
 //! projects, they are exactly those who remain after them. A query for which fewer do gets no verdict
 //! here, and is then worked out in full.
 
@@ -29,11 +29,13 @@ impl<'a> Shortcuts<'a> {
         let suited = |suits: fn(&Plan, &Competitors) -> bool| {
             let plans = plans.iter().filter(|plan| suits(plan, competitors)).collect_vec();
             let keys: BTreeSet<usize> = plans.iter().flat_map(|plan| plan.keys()).collect();
-            (plans.len() > 2 * keys.len()).then_some((plans, keys))
+            (plans, keys)
         };
-        let bits = suited(bits::suits).map(|(_, keys)| bits::setup(&keys, competitors));
-        let twice_lowest =
-            suited(twice_lowest::suits).and_then(|(plans, keys)| twice_lowest::setup(&plans, &keys, competitors));
+        // The bits take a scan of the sheet. Comparing lists costs less than reading one list's rows.
+        let (plans, keys) = suited(bits::suits);
+        let bits = (plans.len() > 2 * keys.len()).then(|| bits::setup(&keys, competitors));
+        let (plans, keys) = suited(twice_lowest::suits);
+        let twice_lowest = (!plans.is_empty()).then(|| twice_lowest::setup(&plans, &keys, competitors)).flatten();
         (bits.is_some() || twice_lowest.is_some()).then_some(Self { competitors, bits, twice_lowest })
     }
 
