@@ -41,6 +41,28 @@ impl Block {
         self.cells.len() / self.width
     }
 
+    /// Its least and its greatest score in units of `scale`, if it has any, and how many are missing.
+    pub fn extent(&self, scale: Scale) -> (Option<[i64; 2]>, usize) {
+        // In their own width, the processor compares many at once.
+        fn of<const WIDTH: usize, T: Ord + Copy + Default + Into<u64>>(
+            cells: &[u8],
+            read: impl Fn([u8; WIDTH]) -> T,
+        ) -> ([u64; 2], usize) {
+            let (gap, cells) = (read([0xFF; WIDTH]), cells.as_chunks().0.iter().map(|&cell| read(cell)));
+            let most =
+                cells.clone().map(|cell| if cell == gap { T::default() } else { cell }).fold(T::default(), T::max);
+            ([cells.clone().fold(gap, T::min), most].map(Into::into), cells.filter(|&cell| cell == gap).count())
+        }
+        let (offsets, missing) = match self.width {
+            1 => of(&self.cells, u8::from_le_bytes),
+            2 => of(&self.cells, u16::from_le_bytes),
+            4 => of(&self.cells, u32::from_le_bytes),
+            _ => of(&self.cells, u64::from_le_bytes),
+        };
+        let score = |offset| self.base.wrapping_add_unsigned(offset).wrapping_mul(self.scale.factor_to(scale));
+        ((missing < self.rows()).then(|| offsets.map(score)), missing)
+    }
+
     /// Appends this block's scores, in units of `scale`.
     pub fn unpack(&self, scale: Scale, scores: &mut Vec<i64>) {
         fn widen<const WIDTH: usize>(block: &Block, scores: &mut Vec<i64>) {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::arithmetic::{self, Sum};
 use super::binomial;
 use super::rows::Rows;
+use super::stored::RUN;
 use crate::error::Result;
 use crate::number::Fraction;
 use crate::query::spec::{Binomial, Comparison, Constant, Expr, Operator, Test};
@@ -18,6 +19,9 @@ impl Rows<'_> {
     pub fn values(&self, expr: &Expr) -> Result<Cow<'_, Values>> {
         let rows = 0..self.len();
         Ok(Cow::Owned(match expr {
+            Expr::Sum(_) | Expr::Weighted(_) | Expr::SumOfKept(..) if self.len() > RUN && is_of_stored_values(expr) => {
+                self.by_runs(expr)?.into()
+            }
             Expr::Named(name) => {
                 let found = self.named.iter().find(|(other, _)| other == name);
                 return Ok(Cow::Borrowed(&found.with_context(|| format!("no step defines {}", name.word))?.1));
@@ -85,6 +89,22 @@ impl Rows<'_> {
             Values::Numbers(numbers) => Ok(numbers),
             Values::Texts(_) => bail!("a text stands where a number is needed"),
         }
+    }
+
+    /// Adding up whole columns of a large sheet spends most of its time waiting for memory.
+    fn by_runs(&self, expr: &Expr) -> Result<Numbers> {
+        let mut all: Option<Numbers> = None;
+        for run in self.runs() {
+            match (&mut all, run.numbers(expr)?) {
+                (None, first) => all = Some(first),
+                (Some(Numbers::Units { units, per }), Numbers::Units { units: more, per: own }) if *per == own => {
+                    units.extend(more)
+                }
+                (Some(Numbers::Fractions(fractions)), more) => fractions.extend(more.iter()),
+                (Some(so_far), more) => *so_far = Numbers::Fractions(so_far.iter().chain(more.iter()).collect()),
+            }
+        }
+        Ok(all.unwrap_or(Numbers::Fractions(Vec::new())))
     }
 
     fn arithmetic(&self, left: &Expr, operator: Operator, right: &Expr) -> Result<Numbers> {
@@ -204,6 +224,16 @@ impl Rows<'_> {
             }
         }
         Ok(passes)
+    }
+}
+
+fn is_of_stored_values(expr: &Expr) -> bool {
+    match expr {
+        Expr::Stored(_) => true,
+        Expr::OrZero(value) | Expr::Scaled(value, _) => is_of_stored_values(value),
+        Expr::Sum(terms) | Expr::SumOfKept(terms, _) => terms.iter().all(is_of_stored_values),
+        Expr::Weighted(terms) => terms.iter().all(|term| is_of_stored_values(&term.value)),
+        _ => false,
     }
 }
 

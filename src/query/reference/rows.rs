@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Context;
 
 use super::expression::{constants, gathered};
-use super::stored::Stored;
+use super::stored::{RUN, Stored};
 use super::tally::Tallied;
 use crate::error::Result;
 use crate::query::spec::{Constant, Expr, Name, Ranking, Source, Step};
@@ -111,6 +111,16 @@ impl<'a> Rows<'a> {
             indices: rows.iter().map(|&row| self.indices[row as usize]).collect(),
             named: self.named.iter().map(|(name, values)| (*name, values.take(rows))).collect(),
         }
+    }
+
+    /// These rows a run at a time, with their stored values alone.
+    pub fn runs(&self) -> impl Iterator<Item = Self> {
+        self.indices.chunks(RUN).map(|run| Self {
+            stored: self.stored.clone(),
+            indices: run.into(),
+            named: Vec::new(),
+            tallies: Rc::default(),
+        })
     }
 
     pub fn add_counts(&mut self, name: Name, counts: impl IntoIterator<Item = Option<usize>>) {

@@ -14,6 +14,8 @@ use crate::store::{Column, Database, Dataset, Kind, Spread};
 
 /// Looking one row up costs about as much as passing this many.
 const LOOKUP_COST: usize = 16;
+/// A few columns of so many rows stay in the processor's cache.
+pub const RUN: usize = 1 << 14;
 
 pub struct Stored<'a> {
     database: &'a Database,
@@ -35,13 +37,11 @@ impl<'a> Stored<'a> {
         }
         let mut units = Vec::with_capacity(indices.len());
         if self.dataset.kind == Kind::Scores {
-            self.packed(column)?.gather(indices, &mut units);
+            let packed = self.packed(column)?;
+            packed.gather(indices, &mut units);
             // Scales and counts of gaps are taken from the catalog's record of a project.
-            let is_whole_column = units.len() == self.dataset.rows && is_run(indices, 0);
-            if is_whole_column
-                && self.confirmed.borrow_mut().insert(column.slot)
-                && !is_as_recorded(&units, &column.spread)
-            {
+            let is_much_of_it = indices.len() >= self.dataset.rows.min(RUN);
+            if is_much_of_it && self.confirmed.borrow_mut().insert(column.slot) && !packed.is_as_recorded() {
                 return Err(packed::damaged(self.dataset));
             }
         } else {
@@ -50,7 +50,7 @@ impl<'a> Stored<'a> {
         Ok(Numbers::Units { units, per: column.scale.one() }.into())
     }
 
-    /// Whether an earlier reading of this whole column met no gap.
+    /// Whether an earlier reading confirmed that this column has no gap.
     pub fn was_complete(&self, column: &Column) -> bool {
         column.holds_numbers() && column.spread.missing == 0 && self.confirmed.borrow().contains(&column.slot)
     }
@@ -104,18 +104,6 @@ fn is_run(indices: &[u32], first: u32) -> bool {
     (0..).zip(indices).fold(0, |differences, (offset, index)| differences | (index ^ first.wrapping_add(offset))) == 0
 }
 
-fn is_as_recorded(scores: &[i64], recorded: &Spread) -> bool {
-    let mut least = MISSING;
-    let mut most = i64::MIN;
-    let mut missing = 0;
-    for &score in scores {
-        (least, most) = (least.min(score), most.max(if score == MISSING { i64::MIN } else { score }));
-        missing += usize::from(score == MISSING);
-    }
-    (least, most, missing)
-        == (recorded.minimum.unwrap_or(MISSING), recorded.maximum.unwrap_or(i64::MIN), recorded.missing)
-}
-
 /// One project's scores.
 pub struct Packed {
     project: Column,
@@ -125,6 +113,13 @@ pub struct Packed {
 }
 
 impl Packed {
+    fn is_as_recorded(&self) -> bool {
+        let extents: Vec<_> = self.blocks.iter().map(|block| block.extent(self.project.scale)).collect();
+        let ends = || extents.iter().filter_map(|(ends, _)| *ends).flatten();
+        let Spread { minimum, maximum, missing, .. } = self.project.spread;
+        (ends().min(), ends().max(), extents.iter().map(|(_, missing)| missing).sum()) == (minimum, maximum, missing)
+    }
+
     /// Appends the scores at these indices, which never go back, in units of the project's scale.
     pub fn gather(&self, mut indices: &[u32], scores: &mut Vec<i64>) {
         let mut unpacked = Vec::new();
