@@ -1,5 +1,7 @@
 //! Warns of columns whose number formats may have changed what was typed.
 
+use std::collections::BTreeSet;
+
 use crate::sheet::origin::{Doubt, Origin};
 use crate::sheet::row::{Row, Stored};
 use crate::text::{column_letters, listed, quoted};
@@ -18,7 +20,9 @@ pub fn format_doubts(rows: &[Row], origin: &Origin) -> Vec<Doubt> {
     };
     let (above, body) = rows.split_at(top);
     let (mut turned, mut scaled) = (Vec::new(), Vec::new());
-    for column in 0..body.iter().map(Row::width).max().unwrap_or(0) {
+    let is_doubtful = |stored| is_date(stored) || stored == Stored::ScaledNumber;
+    let doubtful = body.iter().flat_map(|row| (0..row.width()).filter(|&column| is_doubtful(row.stored(column))));
+    for column in doubtful.collect::<BTreeSet<usize>>() {
         let find = |wanted| body.iter().find(|row| row.stored(column) == wanted);
         let name = || {
             let header = above.iter().rev().map(|row| row.cell(column)).find(|text| !text.is_empty());

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use std::sync::mpsc::{SyncSender, sync_channel};
 
 use anyhow::Context;
-use calamine::{Reader, Xlsx};
+use calamine::{Cell, DataRef, Reader, Xlsx};
 
 use super::cells::Cells;
 use super::faults::check_sheets;
@@ -13,6 +14,10 @@ use super::number_format::NumberFormat;
 use super::xml::{Archive, Node, TRUE, attribute, attribute_is, find_part, walk};
 use super::{xlsx_layout, xlsx_names};
 use crate::error::{Result, finished};
+
+/// Cells, each with its style.
+type Run<'b> = Vec<(Cell<DataRef<'b>>, usize)>;
+const BYTES_A_RUN: usize = 100_000;
 
 pub struct Workbook<'a> {
     values: Xlsx<Cursor<&'a [u8]>>,
@@ -60,23 +65,44 @@ impl<'a> Workbook<'a> {
 
     pub fn read(&mut self, name: &str, mut cells: Cells) -> Result<Cells> {
         let part = self.parts.get(name).context("a sheet is missing")?.trim_start_matches(['/', '.']);
-        let (mut reader, plain) = (self.values.worksheet_cells_reader(name)?, NumberFormat::default());
-        // Each of the two passes takes about as long as the other.
+        let plain = NumberFormat::default();
+        let (sender, runs) = sync_channel::<Run>(4);
         let layout = std::thread::scope(|threads| {
             let layout = threads.spawn(|| xlsx_layout::read(&mut self.archive, part));
-            while let Some((cell, style)) = reader.next_cell_with_style_id()? {
-                let format = self.formats.get(style).unwrap_or(&plain);
-                cells.put(cell.get_position(), &cell.get_value().clone().into(), format);
-                if !cells.has_room() {
-                    break;
+            threads.spawn(|| {
+                for (cell, style) in runs.into_iter().flatten() {
+                    let format = self.formats.get(style).unwrap_or(&plain);
+                    cells.put(cell.get_position(), &cell.get_value().clone().into(), format);
+                    if !cells.has_room() {
+                        break;
+                    }
                 }
-            }
-            finished(layout)
+            });
+            // Calamine may panic, which only this thread is ready for.
+            send_values(&mut self.values, name, sender).and(finished(layout))
         })?;
         cells.add_layout(layout);
         cells.has_placeholder_results &= self.wants_calculation;
         Ok(cells)
     }
+}
+
+/// Sends a sheet's cells until they end or are no longer wanted.
+fn send_values<'b>(book: &'b mut Xlsx<Cursor<&[u8]>>, sheet: &str, sender: SyncSender<Run<'b>>) -> Result<()> {
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    let (mut run, mut bytes) = (Vec::new(), 0);
+    while let Some(cell) = reader.next_cell_with_style_id()? {
+        bytes += size_of_val(&cell) + if let DataRef::String(text) = cell.0.get_value() { text.len() } else { 0 };
+        run.push(cell);
+        if bytes > BYTES_A_RUN {
+            bytes = 0;
+            if sender.send(std::mem::take(&mut run)).is_err() {
+                break;
+            }
+        }
+    }
+    sender.send(run).ok();
+    Ok(())
 }
 
 fn formats_of_styles(archive: &mut Archive) -> Result<Vec<NumberFormat>> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::cells::Cells;
-use super::xml::{Archive, Node, TRUE, attribute, attribute_is, walk};
+use super::xml::{Archive, Node, TRUE, attribute, attribute_is, has_any, walk};
 use crate::error::Result;
 use crate::sheet::area::{Position, position};
 use crate::sheet::formulas::Formula;
@@ -13,6 +13,9 @@ use crate::sheet::limits::MAX_CELL_BYTES;
 pub fn read(archive: &mut Archive, part: &str) -> Result<Cells> {
     // The values, which are read meanwhile, may take nearly all of the memory.
     let mut cells = Cells::beside(MAX_CELL_BYTES / 4 * 3);
+    if !has_any(archive, part, &["hidden", "mergeCell", "<f", ":f"])? {
+        return Ok(cells);
+    }
     let (mut next, mut at): (Position, Position) = ((0, 0), (0, 0));
     let (mut is_formula, mut is_text, mut in_value, mut has_value) = (false, false, false, false);
     let (mut value, mut only_zeros) = (String::new(), None);

@@ -1,7 +1,7 @@
 //! Streams the XML parts of a zipped workbook.
 
 use std::borrow::Cow;
-use std::io::{BufReader, Cursor};
+use std::io::{BufReader, Cursor, Read};
 use std::str::FromStr;
 
 use anyhow::Context;
@@ -12,6 +12,8 @@ use quick_xml::events::{BytesStart, Event};
 use crate::error::Result;
 
 pub type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
+
+const STRETCH: u64 = 64 << 10;
 
 pub const TRUE: &[&str] = &["1", "true"];
 
@@ -52,6 +54,22 @@ pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Re
     }
 }
 
+/// Whether one of the words stands anywhere in a part. Looking is far quicker than walking it.
+pub fn has_any(archive: &mut Archive, part: &str, words: &[&str]) -> Result<bool> {
+    let index = find_part(archive, part).with_context(|| format!("{part} is missing"))?;
+    let mut part = archive.by_index(index)?;
+    let longest = words.iter().map(|word| word.len()).max().unwrap_or(0);
+    let mut text = Vec::new();
+    while part.by_ref().take(STRETCH).read_to_end(&mut text)? > 0 {
+        if words.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some()) {
+            return Ok(true);
+        }
+        // A word may run on into the next stretch.
+        text.drain(..text.len().saturating_sub(longest));
+    }
+    Ok(false)
+}
+
 /// The first attribute of this name, whatever its prefix.
 fn text_of<'t>(tag: &'t BytesStart, name: &str) -> Option<Cow<'t, str>> {
     let mut attributes = tag.attributes();
@@ -65,4 +83,24 @@ pub fn attribute<T: FromStr>(tag: &BytesStart, name: &str) -> Option<T> {
 
 pub fn attribute_is(tag: &BytesStart, name: &str, values: &[&str]) -> bool {
     text_of(tag, name).is_some_and(|value| values.contains(&&*value))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_word_is_found_wherever_a_stretch_ends() {
+        for before in STRETCH as usize - 7..=STRETCH as usize {
+            let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+            zip.start_file("sheet.xml", zip::write::SimpleFileOptions::default()).unwrap();
+            write!(zip, "{}hidden{}", " ".repeat(before), " ".repeat(9)).unwrap();
+            let bytes = zip.finish().unwrap().into_inner();
+            let mut archive = Archive::new(Cursor::new(&bytes[..])).unwrap();
+            assert!(has_any(&mut archive, "sheet.xml", &["<f", "hidden"]).unwrap());
+            assert!(!has_any(&mut archive, "sheet.xml", &["<f", "hiding"]).unwrap());
+        }
+    }
 }
