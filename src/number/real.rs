@@ -13,7 +13,7 @@ const BITS: u64 = 320;
 /// The working is rounded to this many decimals, so that an exact half, as of a square root, stays one.
 const SURE_DECIMALS: usize = 45;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Real {
     Ln,
     Exp,

@@ -1,14 +1,14 @@
 //! Answers a whole large sheet as two queries, each put to both engines: who stands where, and the
-//! values that each row has of its own. SQLite then reads the rows in file order, where one query
-//! would look each up by rank, and the two run at the same time.
+//! values that each row has of its own. They run at the same time and in file order, where one query
+//! would sort every row and look each up. The rows are then put in the order of their checked ranks.
 
-use super::spec::{Expr, Output, Query, Ranking, Source, Step};
-use super::sql;
+use super::reference::in_order_of;
+use super::spec::{Aggregate, Expr, Output, Query, Ranking, Source, Step};
+use super::sql::{self, LARGE};
+use super::values::Values;
 use super::verify::{Answer, Check, checked};
 use crate::error::{Result, finished};
 use crate::store::Database;
-
-const LEAST_ROWS: usize = 20_000;
 
 /// `None` for a query that would gain nothing by it.
 pub fn answer_in_two(database: &Database, query: &Query) -> Result<Option<Answer>> {
@@ -21,19 +21,24 @@ pub fn answer_in_two(database: &Database, query: &Query) -> Result<Option<Answer
         }
         None => (checked(database, &standing, standing_sql), checked(database, &own, own_sql)),
     });
-    let standing = standing?;
+    let mut standing = standing?;
     let own = own?;
-    // The first column is the position.
-    let rows: Vec<u32> = standing.rows().map(|row| standing.columns[0].count(row) as u32 - 1).collect();
-    let mut in_order = standing.columns.into_iter().skip(1);
-    let mut as_in_file = own.columns.into_iter();
-    let columns = query.outputs.iter().filter_map(|output| match is_own(&output.value) {
-        true => Some(as_in_file.next()?.finished(&rows)),
-        false => in_order.next(),
-    });
+    let keys = standing.columns.drain(..query.order.len());
+    let rows = in_order_of(keys.zip(query.order.iter().map(|key| key.direction)).collect());
+    let (mut standing_columns, mut own_columns) = (standing.columns.into_iter(), own.columns.into_iter());
+    let next = |output: &Output| if is_own(&output.value) { own_columns.next() } else { standing_columns.next() };
+    let columns = in_order(query.outputs.iter().filter_map(next).collect(), &rows);
     let settled = |check| if let Check::Agreed { settled } = check { settled } else { Vec::new() };
     let check = Check::Agreed { settled: [standing.check, own.check].map(settled).concat() };
-    Ok(Some(Answer { columns: columns.collect(), check, sql: None }))
+    Ok(Some(Answer { columns, check, sql: None }))
+}
+
+fn in_order(mut columns: Vec<Values>, rows: &[u32]) -> Vec<Values> {
+    let later = columns.split_off(columns.len() / 3);
+    let arranged = |columns: Vec<Values>| columns.into_iter().map(|column| column.in_order(rows)).collect::<Vec<_>>();
+    std::thread::scope(|threads| {
+        [columns, later].map(|columns| threads.spawn(|| arranged(columns))).into_iter().flat_map(finished).collect()
+    })
 }
 
 fn split(query: &Query) -> Option<(Query, Query)> {
@@ -42,14 +47,25 @@ fn split(query: &Query) -> Option<(Query, Query)> {
         Step::Rank(rank) => rank.cut.top.is_none(),
         other => matches!(other, Step::Define(..) | Step::Store(..) | Step::Across { .. }),
     };
-    if dataset.rows < LEAST_ROWS || !query.ranking.steps.iter().all(keeps_everyone) {
+    let steps = &query.ranking.steps;
+    let is_in_order_of_counts = query.order.iter().all(|key| steps.iter().any(|step| is_count_of(step, &key.value)));
+    if dataset.rows < LARGE || query.order.is_empty() || !is_in_order_of_counts || !steps.iter().all(keeps_everyone) {
         return None;
     }
     let (own, others): (Vec<Output>, Vec<Output>) =
         query.outputs.iter().cloned().partition(|output| is_own(&output.value));
-    let mut standing = Query { order: query.order.clone(), ..Query::of(query.ranking.clone(), [Expr::Position]) };
+    let mut standing = Query::of(query.ranking.clone(), query.order.iter().map(|key| key.value.clone()));
     standing.outputs.extend(others);
     (!own.is_empty()).then(|| (standing, Query { ranking: Ranking::of(dataset), order: Vec::new(), outputs: own }))
+}
+
+/// Whether the step gives this value as a rank or a position. A whole number is checked to its last digit.
+fn is_count_of(step: &Step, value: &Expr) -> bool {
+    match step {
+        Step::Rank(rank) => *value == rank.rank.into(),
+        Step::Across { name, aggregate: Aggregate::Least(Expr::Position), .. } => *value == (*name).into(),
+        _ => false,
+    }
 }
 
 /// Whether a value surely follows from its stored row alone.

@@ -37,21 +37,38 @@ impl Values {
         }
     }
 
-    /// The same as [`Self::take`], in less room and quicker to read in order, but slower to calculate with.
-    pub fn finished(&self, rows: &[u32]) -> Self {
-        let short = |&units: &i64| match units {
-            MISSING => Some(i16::MAX),
-            _ => i16::try_from(units).ok().filter(|&units| units != i16::MAX),
-        };
-        match self {
-            Self::Numbers(Numbers::Units { units, per }) => match units.iter().map(short).collect() {
-                Some(units) => Self::from(Numbers::Short { units, per: *per }).take(rows),
-                None => self.take(rows),
-            },
+    /// In less room, but slower to calculate with.
+    pub fn shortened(self) -> Self {
+        let Self::Numbers(Numbers::Units { units, per }) = &self else { return self };
+        let fits = |&units: &i64| units == MISSING || (i16::MIN.into()..i16::MAX.into()).contains(&units);
+        if !units.iter().all(fits) {
+            return self;
+        }
+        Numbers::Short { units: units.iter().map(|&units| units.min(i16::MAX.into()) as i16).collect(), per: *per }
+            .into()
+    }
+
+    /// The same as [`Self::take`], but quicker to read from first to last.
+    pub fn in_order(self, rows: &[u32]) -> Self {
+        match &self {
+            _ if rows.iter().copied().eq(0..self.len() as u32) => self,
             Self::Texts(texts) if texts.chosen.iter().copied().eq(0..texts.pool.ends.len() as u32) => {
                 rows.iter().map(|&row| texts.get(row as usize)).collect::<Texts>().into()
             }
             _ => self.take(rows),
+        }
+    }
+
+    /// Adds later rows of the same column.
+    pub fn append(&mut self, later: Self) {
+        match (self, later) {
+            (Self::Numbers(numbers), Self::Numbers(later)) => numbers.append(later),
+            (Self::Texts(texts), later) => (0..later.len()).for_each(|row| texts.push(later.text(row))),
+            // A value that is missing in all rows so far has no type of its own.
+            (missing, later) => {
+                *missing = Texts::repeated("", missing.len()).into();
+                missing.append(later);
+            }
         }
     }
 
@@ -150,11 +167,21 @@ impl Numbers {
         }
     }
 
-    pub fn is_complete(&self) -> bool {
-        match self {
-            Self::Units { units, .. } => !units.contains(&MISSING),
-            Self::Short { units, .. } => !units.contains(&i16::MAX),
-            Self::Fractions(fractions) => fractions.iter().all(Option::is_some),
+    fn append(&mut self, later: Self) {
+        let widened = |&units: &i16| if units == i16::MAX { MISSING } else { units.into() };
+        match (&mut *self, later) {
+            (_, later) if later.len() == 0 => {}
+            (Self::Fractions(fractions), later) if !fractions.is_empty() => fractions.extend(later.iter()),
+            (Self::Units { units, per }, Self::Units { units: more, per: own }) if *per == own => units.extend(more),
+            (Self::Short { units, per }, Self::Short { units: more, per: own }) if *per == own => units.extend(more),
+            (Self::Units { units, per }, Self::Short { units: more, per: own }) if *per == own => {
+                units.extend(more.iter().map(widened))
+            }
+            (Self::Short { units, per }, Self::Units { units: more, per: own }) if *per == own => {
+                *self = Self::Units { units: units.iter().map(widened).chain(more).collect(), per: own }
+            }
+            (none, later) if none.len() == 0 => *none = later,
+            (_, later) => *self = self.iter().chain(later.iter()).collect(),
         }
     }
 
@@ -177,7 +204,7 @@ pub struct Texts {
 }
 
 /// Texts end to end.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Pool {
     text: String,
     ends: Vec<usize>,
@@ -193,6 +220,11 @@ impl Pool {
 impl Texts {
     pub fn repeated(text: &str, rows: usize) -> Self {
         Self { chosen: vec![0; rows], ..[text].into_iter().collect() }
+    }
+
+    fn push(&mut self, text: &str) {
+        self.chosen.push(self.pool.ends.len() as u32);
+        Arc::make_mut(&mut self.pool).push(text);
     }
 
     #[inline]

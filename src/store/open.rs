@@ -69,6 +69,8 @@ impl Database {
         let path = Path::new(self.connection.path().filter(|path| !path.is_empty())?);
         let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?;
         connection.busy_timeout(Duration::ZERO).and_then(|()| connection.execute_batch(BEGIN_READING)).ok()?;
+        // It mostly makes single passes, and fresh memory costs more than reading into it.
+        connection.pragma_update(None, "cache_size", -500).ok()?;
         Self::for_reading(connection, path).ok()?
     }
 

@@ -1,5 +1,7 @@
 //! The Rust engine's copy of a project's scores: blocks of cells as narrow as their range allows.
 
+use std::ops::Range;
+
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::catalog::count;
@@ -49,9 +51,12 @@ impl Block {
             read: impl Fn([u8; WIDTH]) -> T,
         ) -> ([u64; 2], usize) {
             let (gap, cells) = (read([0xFF; WIDTH]), cells.as_chunks().0.iter().map(|&cell| read(cell)));
-            let most =
-                cells.clone().map(|cell| if cell == gap { T::default() } else { cell }).fold(T::default(), T::max);
-            ([cells.clone().fold(gap, T::min), most].map(Into::into), cells.filter(|&cell| cell == gap).count())
+            let (least, most) = (cells.clone().fold(gap, T::min), cells.clone().fold(T::default(), T::max));
+            if most < gap {
+                return ([least, most].map(Into::into), 0);
+            }
+            let most = cells.clone().filter(|&cell| cell < gap).fold(T::default(), T::max);
+            ([least, most].map(Into::into), cells.filter(|&cell| cell == gap).count())
         }
         let (offsets, missing) = match self.width {
             1 => of(&self.cells, u8::from_le_bytes),
@@ -65,19 +70,31 @@ impl Block {
 
     /// Appends this block's scores, in units of `scale`.
     pub fn unpack(&self, scale: Scale, scores: &mut Vec<i64>) {
-        fn widen<const WIDTH: usize>(block: &Block, scores: &mut Vec<i64>) {
-            scores.extend(block.cells.as_chunks::<WIDTH>().0.iter().map(|cell| {
+        self.unpack_rows(0..self.rows(), scale, scores);
+    }
+
+    pub fn unpack_rows(&self, rows: Range<usize>, scale: Scale, scores: &mut Vec<i64>) {
+        fn widen<const WIDTH: usize>(block: &Block, rows: Range<usize>, scores: &mut Vec<i64>) {
+            let (cells, base) = (&block.cells.as_chunks::<WIDTH>().0[rows], block.base);
+            let score = |cell: &[u8; WIDTH]| {
                 let mut offset = [0; 8];
                 offset[..WIDTH].copy_from_slice(cell);
-                if *cell == [0xFF; WIDTH] { MISSING } else { block.base.wrapping_add(i64::from_le_bytes(offset)) }
-            }));
+                base.wrapping_add(i64::from_le_bytes(offset))
+            };
+            let is_gap = |cell: &[u8; WIDTH]| *cell == [0xFF; WIDTH];
+            // With no early exit and no choice, the processor takes many at once.
+            if cells.iter().fold(false, |any, cell| any | is_gap(cell)) {
+                scores.extend(cells.iter().map(|cell| if is_gap(cell) { MISSING } else { score(cell) }));
+            } else {
+                scores.extend(cells.iter().map(score));
+            }
         }
         let start = scores.len();
         match self.width {
-            1 => widen::<1>(self, scores),
-            2 => widen::<2>(self, scores),
-            4 => widen::<4>(self, scores),
-            _ => widen::<8>(self, scores),
+            1 => widen::<1>(self, rows, scores),
+            2 => widen::<2>(self, rows, scores),
+            4 => widen::<4>(self, rows, scores),
+            _ => widen::<8>(self, rows, scores),
         }
         rescale(&mut scores[start..], self.scale.factor_to(scale));
     }

@@ -8,9 +8,9 @@ use crate::support::{Folder, for_cases};
 
 const PROJECTS: usize = 5;
 
-/// Asks every query of up to three projects, and makes sure that the SQL used `shortcut`.
+/// Asks every query of up to four projects, and makes sure that the SQL used `shortcut`.
 fn every_short_query_follows_the_rule(sheet: &[[i64; PROJECTS]], shortcut: &str) {
-    let queries: Vec<Vec<usize>> = (1..=3).flat_map(|length| (0..PROJECTS).permutations(length)).collect();
+    let queries: Vec<Vec<usize>> = (1..=4).flat_map(|length| (0..PROJECTS).permutations(length)).collect();
     let (folder, rows) = (Folder::new(), Vec::from_iter(0..sheet.len()));
     let lines = sheet.iter().enumerate().map(|(row, scores)| format!("E{row},{}\n", scores.iter().join(",")));
     folder.store("scores", "sheet", &format!("name,P0,P1,P2,P3,P4\n{}", lines.format("")));
@@ -43,5 +43,13 @@ fn a_batch_follows_the_rule_whether_none_one_or_many_hold_two_minimums() {
     for_cases(2, prop::collection::vec(row, 8_000), |mut sheet| {
         sheet[4_000] = [0, 3, 4, 5, 0];
         every_short_query_follows_the_rule(&sheet, "twice_lowest");
+    });
+}
+
+#[test]
+fn a_long_batch_on_a_small_sheet_follows_the_rule() {
+    let row = [0..3_i64, 0..3, 0..2, 0..9, 0..2];
+    for_cases(12, prop::collection::vec(row, 1..40), |sheet| {
+        every_short_query_follows_the_rule(&sheet, "SUM(out_at IS NULL)")
     });
 }

@@ -22,6 +22,7 @@ mod import_scores;
 mod import_sizes;
 mod import_workbooks;
 mod judge;
+mod large_sheets;
 mod layouts;
 mod leaderboard;
 mod least_productive;

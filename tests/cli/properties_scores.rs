@@ -206,16 +206,6 @@ fn one_query_may_start_from_those_who_hold_two_minimums() {
 }
 
 #[test]
-fn a_sum_over_several_runs_of_rows_is_exact() {
-    // Only the last run has a gap, and so another divisor.
-    let rows: String = (0..40_000).map(|at| format!("E{at},{},{}\n", at * 7 % 90, at * 11 % 83)).collect();
-    let folder = Folder::with(format!("name,A,B\n{rows}Last,95.5,\n"));
-    let top = |flags: &str| folder.checked(&format!("leaderboard A B --from t.csv --top 2 {flags}")).rows("score");
-    assert_eq!(top("--weight A=3 --weight B=1")[..2], ["95.5", "87.25"]);
-    assert_eq!(top("--by total --best 1")[..2], ["95.5", "89"]);
-}
-
-#[test]
 fn leaderboards_follow_the_rule() {
     let options = (select(vec!["average", "total", "priority"]), any::<[bool; 3]>(), prop::option::of(1..8_usize));
     for_cases(200, (sheets(), queries(5), options), |(sheet, query, (by, [lowest, dense, per], top))| {

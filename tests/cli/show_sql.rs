@@ -51,7 +51,7 @@ fn generated_sql_is_as_reviewed() {
 }
 
 /// With `SQLITE3` naming a stock shell the script runs there, and otherwise in the bundled SQLite.
-fn run_script(folder: &Folder, script: &str) -> Vec<Vec<String>> {
+pub fn run_script(folder: &Folder, script: &str) -> Vec<Vec<String>> {
     if let Ok(shell) = std::env::var("SQLITE3") {
         let child =
             folder.command(&shell).args(["-bail", "-readonly", "-csv", "-header", "standings.db"]).spawn().unwrap();
@@ -76,7 +76,7 @@ fn run_script(folder: &Folder, script: &str) -> Vec<Vec<String>> {
     table
 }
 
-fn cells(text: &str) -> Vec<Vec<String>> {
+pub fn cells(text: &str) -> Vec<Vec<String>> {
     let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
     rows.map(|row| row.unwrap().iter().map(|cell| cell.strip_suffix(".0").unwrap_or(cell).to_owned()).collect())
         .collect()

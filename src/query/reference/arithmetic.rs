@@ -1,13 +1,15 @@
 //! Exact arithmetic on columns. Each operation is defined on fractions, and takes a shorter way
 //! where its columns have one denominator each and nothing overflows.
 
+use std::ops::BitOr;
+
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::number::Fraction;
 use crate::query::spec::Operator;
-use crate::query::values::Numbers;
+use crate::query::values::{Numbers, Values};
 use crate::store::packed::MISSING;
 
 pub fn repeated(number: &Fraction, rows: usize) -> Numbers {
@@ -26,6 +28,16 @@ pub fn compacted(numbers: Vec<Option<Fraction>>) -> Numbers {
         Some(units) => Numbers::Units { units, per: 1 },
         None => Numbers::Fractions(numbers),
     }
+}
+
+/// The columns' numerators and their denominator, if they all have the same.
+pub fn in_one_unit<'v>(columns: impl IntoIterator<Item = &'v Values>) -> Option<(Vec<&'v [i64]>, i64)> {
+    let parts = columns.into_iter().map(|column| match column {
+        Values::Numbers(Numbers::Units { units, per }) => Some((units.as_slice(), *per)),
+        _ => None,
+    });
+    let (numerators, denominators): (Vec<_>, Vec<i64>) = parts.collect::<Option<_>>()?;
+    Some((numerators, denominators.into_iter().all_equal_value().ok()?))
 }
 
 pub fn or_zero(mut numbers: Numbers) -> Numbers {
@@ -85,6 +97,9 @@ fn apply_to_units(left: &Numbers, operator: Operator, right: &Numbers) -> Option
 
 pub fn scaled(numbers: Numbers, [worst, best]: &[Fraction; 2]) -> Numbers {
     let slope = Fraction::whole(100).over(&(best - worst)).unwrap_or(Fraction::ZERO);
+    if slope == Fraction::ONE && *worst == Fraction::ZERO {
+        return numbers;
+    }
     let in_units = || {
         let Numbers::Units { units, per } = &numbers else { return None };
         let (a, b) = (&slope * &Fraction::new(1, (*per).into())).small_parts()?;
@@ -99,6 +114,17 @@ pub fn scaled(numbers: Numbers, [worst, best]: &[Fraction; 2]) -> Numbers {
         Some(Numbers::Units { units: scaled, per })
     };
     in_units().unwrap_or_else(|| numbers.iter().map(|number| Some(&(&number? - worst) * &slope)).collect())
+}
+
+pub fn is_complete(numbers: &Numbers) -> bool {
+    matches!(numbers, Numbers::Units { units, .. } if plain_bits(units).is_some())
+        || (0..numbers.len()).all(|row| numbers.is_present(row))
+}
+
+/// A bound on the numbers, within a factor of two, if none is negative or missing. With no comparisons,
+/// the processor takes many at once.
+fn plain_bits(units: &[i64]) -> Option<u64> {
+    u64::try_from(units.iter().fold(0, i64::bitor)).ok().filter(|&bits| bits < MISSING as u64)
 }
 
 /// Σ factor × number over the numbers present, a column at a time, as there may be thousands.
@@ -128,13 +154,21 @@ impl Sum {
                 let common = over.lcm(&(*sum_per).into());
                 let of_sum = i64::try_from(&common / *sum_per).ok()?;
                 let of_term = i64::try_from(times * &common / over).ok()?;
-                // A bound on the terms' size, within a factor of two, that needs no comparisons.
-                let bits = units.iter().fold(0, |bits, &n| bits | if n == MISSING { 0 } else { n.unsigned_abs() });
+                let plain_bits = plain_bits(units);
+                let size = |&n: &i64| if n == MISSING { 0 } else { n.unsigned_abs() };
+                let bits = plain_bits.unwrap_or_else(|| units.iter().map(size).fold(0, u64::bitor));
                 let reach = |size: u64, times: i64| u128::from(size) * u128::from(times.unsigned_abs());
                 let new_largest = u64::try_from(reach(*largest, of_sum) + reach(bits, of_term)).ok()?;
                 let fits = new_largest < MISSING as u64;
                 *sum_per = i64::try_from(common).ok().filter(|_| fits)?;
                 *largest = new_largest;
+                if plain_bits.is_some() && self::plain_bits(sums).is_some() {
+                    match (of_sum, of_term) {
+                        (1, 1) => sums.iter_mut().zip(units).for_each(|(sum, term)| *sum += term),
+                        _ => sums.iter_mut().zip(units).for_each(|(sum, term)| *sum = *sum * of_sum + term * of_term),
+                    }
+                    return Some(());
+                }
                 for (sum, &term) in sums.iter_mut().zip(units) {
                     *sum = match (*sum, term) {
                         (MISSING, MISSING) => MISSING,

@@ -6,22 +6,19 @@ use std::cmp::Ordering;
 use anyhow::{Context, bail};
 use itertools::Itertools;
 
-use super::arithmetic::{self, Sum};
+use super::arithmetic::{self, Sum, in_one_unit};
 use super::binomial;
 use super::rows::Rows;
-use super::stored::RUN;
 use crate::error::Result;
 use crate::number::Fraction;
 use crate::query::spec::{Binomial, Comparison, Constant, Expr, Operator, Test};
 use crate::query::values::{Numbers, Texts, Values};
+use crate::store::packed::MISSING;
 
 impl Rows<'_> {
     pub fn values(&self, expr: &Expr) -> Result<Cow<'_, Values>> {
         let rows = 0..self.len();
         Ok(Cow::Owned(match expr {
-            Expr::Sum(_) | Expr::Weighted(_) | Expr::SumOfKept(..) if self.len() > RUN && is_of_stored_values(expr) => {
-                self.by_runs(expr)?.into()
-            }
             Expr::Named(name) => {
                 let found = self.named.iter().find(|(other, _)| other == name);
                 return Ok(Cow::Borrowed(&found.with_context(|| format!("no step defines {}", name.word))?.1));
@@ -62,10 +59,14 @@ impl Rows<'_> {
             Expr::Chosen(number, options, otherwise) => self.chosen(number, options, otherwise)?,
             Expr::Lookup(key, table, otherwise) => {
                 let keys = self.values(key)?;
-                let given: Vec<&String> = table.keys().collect();
-                let found = |row| given.binary_search_by(|given| given.as_str().cmp(keys.text(row)));
-                let origins = rows.map(|row| found(row).map_or((1, row), |at| (0, at)));
-                gathered(&[Cow::Owned(constants(table.values())), self.values(otherwise)?], origins)
+                let mut found = Vec::new();
+                let mut origin = |row| {
+                    let Some(constant) = table.get(keys.text(row)) else { return (1, row) };
+                    found.push(constant);
+                    (0, found.len() - 1)
+                };
+                let origins = rows.map(&mut origin).collect_vec();
+                gathered(&[Cow::Owned(constants(found.into_iter())), self.values(otherwise)?], origins.into_iter())
             }
             Expr::Spelled(number) => {
                 let spelled = |number: Option<Fraction>| number.map(|number| number.to_string()).unwrap_or_default();
@@ -89,22 +90,6 @@ impl Rows<'_> {
             Values::Numbers(numbers) => Ok(numbers),
             Values::Texts(_) => bail!("a text stands where a number is needed"),
         }
-    }
-
-    /// Adding up whole columns of a large sheet spends most of its time waiting for memory.
-    fn by_runs(&self, expr: &Expr) -> Result<Numbers> {
-        let mut all: Option<Numbers> = None;
-        for run in self.runs() {
-            match (&mut all, run.numbers(expr)?) {
-                (None, first) => all = Some(first),
-                (Some(Numbers::Units { units, per }), Numbers::Units { units: more, per: own }) if *per == own => {
-                    units.extend(more)
-                }
-                (Some(Numbers::Fractions(fractions)), more) => fractions.extend(more.iter()),
-                (Some(so_far), more) => *so_far = Numbers::Fractions(so_far.iter().chain(more.iter()).collect()),
-            }
-        }
-        Ok(all.unwrap_or(Numbers::Fractions(Vec::new())))
     }
 
     fn arithmetic(&self, left: &Expr, operator: Operator, right: &Expr) -> Result<Numbers> {
@@ -181,9 +166,14 @@ impl Rows<'_> {
             Test::Compare(left, comparison, right) => {
                 let left = self.values(left)?;
                 let right = self.values(right)?;
-                let order = |row| match *left {
-                    Values::Texts(_) => Some(left.text(row).cmp(right.text(row))),
-                    Values::Numbers(_) => Some(left.number(row)?.cmp(&right.number(row)?)),
+                let units = in_one_unit([&*left, &*right]);
+                let order = |row: usize| match (&units, &*left) {
+                    (Some((units, _)), _) => {
+                        let (left, right) = (units[0][row], units[1][row]);
+                        (left != MISSING && right != MISSING).then(|| left.cmp(&right))
+                    }
+                    (_, Values::Texts(_)) => Some(left.text(row).cmp(right.text(row))),
+                    (_, Values::Numbers(_)) => Some(left.number(row)?.cmp(&right.number(row)?)),
                 };
                 let wanted = match comparison {
                     Comparison::Equal => Ordering::is_eq,
@@ -219,21 +209,12 @@ impl Rows<'_> {
     fn any(&self, tests: impl Iterator<Item = Test>) -> Result<Vec<bool>> {
         let mut passes = vec![false; self.len()];
         for test in tests {
-            if passes.contains(&false) {
-                passes.iter_mut().zip(self.test(&test)?).for_each(|(so_far, now)| *so_far |= now);
+            if !passes.contains(&false) {
+                break;
             }
+            passes.iter_mut().zip(self.test(&test)?).for_each(|(so_far, now)| *so_far |= now);
         }
         Ok(passes)
-    }
-}
-
-fn is_of_stored_values(expr: &Expr) -> bool {
-    match expr {
-        Expr::Stored(_) => true,
-        Expr::OrZero(value) | Expr::Scaled(value, _) => is_of_stored_values(value),
-        Expr::Sum(terms) | Expr::SumOfKept(terms, _) => terms.iter().all(is_of_stored_values),
-        Expr::Weighted(terms) => terms.iter().all(|term| is_of_stored_values(&term.value)),
-        _ => false,
     }
 }
 
@@ -241,6 +222,8 @@ fn is_of_stored_values(expr: &Expr) -> bool {
 pub fn gathered(columns: &[impl Borrow<Values>], origins: impl Iterator<Item = (usize, usize)>) -> Values {
     if columns.iter().any(|column| matches!(column.borrow(), Values::Texts(_))) {
         origins.map(|(column, row)| columns[column].borrow().text(row)).collect::<Texts>().into()
+    } else if let Some((units, per)) = in_one_unit(columns.iter().map(Borrow::borrow)) {
+        Numbers::Units { units: origins.map(|(column, row)| units[column][row]).collect(), per }.into()
     } else {
         arithmetic::compacted(origins.map(|(column, row)| columns[column].borrow().number(row)).collect()).into()
     }

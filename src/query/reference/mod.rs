@@ -9,6 +9,7 @@ mod elimination;
 mod expression;
 mod rank;
 mod rows;
+mod runs;
 mod scores;
 mod search_keys;
 mod sensitivity;
@@ -20,6 +21,7 @@ use crate::error::Result;
 use crate::query::values::Values;
 use crate::store::Database;
 use rank::Order;
+pub use rank::in_order_of;
 use rows::Rows;
 
 /// A column for each of the query's outputs.
@@ -27,9 +29,10 @@ pub fn solve(database: &Database, query: &Query) -> Result<Vec<Values>> {
     let rows = Rows::of(database, &query.ranking)?;
     let mut sorted: Vec<u32> = (0..rows.len() as u32).collect();
     Order::of(&rows, &query.order)?.sort(&mut sorted);
-    // The last columns take the most room to work out, so they go while there is the most.
-    let columns = query.outputs.iter().rev().map(|output| Ok(rows.values(&output.value)?.finished(&sorted)));
-    Ok(columns.collect::<Result<Vec<_>>>()?.into_iter().rev().collect())
+    let outputs = query.outputs.iter().map(|output| &output.value).collect::<Vec<_>>();
+    let columns = rows.columns(&outputs, Values::shortened)?;
+    drop(rows);
+    Ok(columns.into_iter().map(|column| column.in_order(&sorted)).collect())
 }
 
 /// A ranking that is worked out a few steps at a time.
@@ -46,7 +49,7 @@ impl<'a> Progress<'a> {
 
     /// `steps` is never fewer than at the last call.
     pub fn values_after(&mut self, steps: usize, [first, second]: [&Expr; 2]) -> Result<[Values; 2]> {
-        self.ranking.steps[self.steps_done..steps].iter().try_for_each(|step| self.rows.apply(step))?;
+        self.rows.apply_all(&self.ranking.steps[self.steps_done..steps])?;
         self.steps_done = steps;
         Ok([self.rows.values(first)?.into_owned(), self.rows.values(second)?.into_owned()])
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::rows::Rows;
 use crate::error::Result;
 use crate::number::Fraction;
@@ -14,33 +16,47 @@ pub struct Order<'r>(Vec<(Cow<'r, Values>, Direction)>);
 
 impl<'r> Order<'r> {
     pub fn of(rows: &'r Rows, keys: &[Key]) -> Result<Self> {
-        keys.iter().map(|key| Ok((rows.values(&key.value)?, key.direction))).collect::<Result<_>>().map(Self)
+        keys.iter().map(|key| Ok((rows.column(&key.value)?, key.direction))).collect::<Result<_>>().map(Self)
     }
 
     /// Sorts rows, and equal ones by their number.
     pub fn sort(&self, rows: &mut [u32]) {
         let in_full = |rows: &mut [u32]| rows.sort_unstable_by(|&a, &b| self.compare(a, b).then(a.cmp(&b)));
-        let Some((Values::Numbers(Numbers::Units { units, .. }), direction)) =
-            self.0.first().map(|(values, direction)| (&**values, direction))
-        else {
-            return in_full(rows);
-        };
+        let Some(lead) = self.lead() else { return in_full(rows) };
         // Beside its row, the first key need not be fetched from all over the memory.
-        let lead = |row: u32| match (units[row as usize], direction) {
-            (units, Direction::HighestFirst) if units != MISSING => (false, !units),
-            (units, _) => (units == MISSING, units),
-        };
-        let mut led: Vec<(bool, i64, u32)> = rows.iter().map(|&row| (lead(row).0, lead(row).1, row)).collect();
+        let mut led: Vec<(i64, u32)> = rows.iter().map(|&row| (lead(row), row)).collect();
         led.sort_unstable();
         let mut rest = rows;
-        for equals in led.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        for equals in led.chunk_by(|a, b| a.0 == b.0) {
             let (these, later) = rest.split_at_mut(equals.len());
-            these.iter_mut().zip(equals).for_each(|(row, led)| *row = led.2);
-            if self.0.len() > 1 {
+            these.iter_mut().zip(equals).for_each(|(row, led)| *row = led.1);
+            if self.0.len() > 1 || equals[0].0 == MISSING {
                 in_full(these);
             }
             rest = later;
         }
+    }
+
+    /// The first key as a whole number that is lower for a row that comes sooner, if it has such a form.
+    /// The very worst value is level with a missing one.
+    fn lead(&self) -> Option<impl Fn(u32) -> i64> {
+        let (values, direction) = self.0.first()?;
+        let Values::Numbers(Numbers::Units { units, .. }) = &**values else { return None };
+        let is_falling = *direction == Direction::HighestFirst;
+        Some(move |row: u32| match units[row as usize] {
+            units if is_falling && units != MISSING => !units,
+            units => units,
+        })
+    }
+
+    /// Keeps the first `count` rows, in no order, and all that are level with the last of them.
+    fn keep_first(&self, rows: &mut Vec<u32>, count: usize) {
+        if let Some(lead) = self.lead() {
+            let last = *rows.iter().map(|&row| lead(row)).collect_vec().select_nth_unstable(count - 1).1;
+            rows.retain(|&row| lead(row) <= last);
+        }
+        let last = *rows.select_nth_unstable_by(count - 1, |&a, &b| self.compare(a, b)).1;
+        rows.retain(|&row| self.compare(row, last).is_le());
     }
 
     /// The row that comes first is the lesser.
@@ -58,6 +74,13 @@ impl<'r> Order<'r> {
     }
 }
 
+/// The numbers of the rows that have these keys, sorted by them.
+pub fn in_order_of(keys: Vec<(Values, Direction)>) -> Vec<u32> {
+    let mut rows = Vec::from_iter(0..keys.first().map_or(0, |(values, _)| values.len() as u32));
+    Order(keys.into_iter().map(|(values, direction)| (Cow::Owned(values), direction)).collect()).sort(&mut rows);
+    rows
+}
+
 #[derive(Clone, Copy)]
 struct Place {
     row: u32,
@@ -69,6 +92,35 @@ struct Place {
 
 impl Rows<'_> {
     pub fn rank(&mut self, rank: &Rank) -> Result<()> {
+        let outranked = std::mem::take(&mut self.outranked);
+        let mut places = self.places(rank)?;
+        if rank.cut.top.is_some() {
+            places.sort_unstable_by_key(|place| place.row);
+            self.take(&places.iter().map(|place| place.row).collect::<Vec<_>>());
+            places.iter_mut().zip(0..).for_each(|(place, row)| place.row = row);
+        }
+        let mut add = |name, count: &dyn Fn(&Place) -> u32| {
+            let Some(name) = name else { return };
+            let mut counts = vec![None; self.len()];
+            places.iter().for_each(|place| counts[place.row as usize] = Some(count(place)));
+            self.add_counts(name, counts.into_iter().map(|count| count.map(|count| count as usize)));
+        };
+        add(Some(rank.rank), &|place| place.rank);
+        add(rank.ahead, &|place| place.ahead);
+        add(rank.behind, &|place| place.behind + outranked);
+        add(rank.size, &|place| place.size + outranked);
+        Ok(())
+    }
+
+    /// Whoever misses the top among some of their rivals misses it among all.
+    pub fn drop_the_outranked(&mut self, rank: &Rank) -> Result<()> {
+        let places = self.places(rank)?;
+        self.outranked += places.first().map_or(0, |place| place.size - places.len() as u32);
+        self.take(&places.iter().map(|place| place.row).sorted_unstable().collect_vec());
+        Ok(())
+    }
+
+    fn places(&self, rank: &Rank) -> Result<Vec<Place>> {
         let eligible = self.test(&rank.eligible)?;
         let order = Order::of(self, &rank.keys)?;
         let mut places = Vec::new();
@@ -76,22 +128,7 @@ impl Rows<'_> {
             members.retain(|&row| eligible[row as usize]);
             add_places(members, &order, &rank.cut, &mut places);
         }
-        if rank.cut.top.is_some() {
-            places.sort_unstable_by_key(|place| place.row);
-            self.take(&places.iter().map(|place| place.row).collect::<Vec<_>>());
-            places.iter_mut().zip(0..).for_each(|(place, row)| place.row = row);
-        }
-        let mut add = |name, count: fn(&Place) -> u32| {
-            let Some(name) = name else { return };
-            let mut counts = vec![None; self.len()];
-            places.iter().for_each(|place| counts[place.row as usize] = Some(count(place)));
-            self.add_counts(name, counts.into_iter().map(|count| count.map(|count| count as usize)));
-        };
-        add(Some(rank.rank), |place| place.rank);
-        add(rank.ahead, |place| place.ahead);
-        add(rank.behind, |place| place.behind);
-        add(rank.size, |place| place.size);
-        Ok(())
+        Ok(places)
     }
 }
 
@@ -107,8 +144,7 @@ fn add_places(mut rivals: Vec<u32>, order: &Order, cut: &Cut, places: &mut Vec<P
         }
     };
     if top < size && !cut.dense {
-        let last = *rivals.select_nth_unstable_by(top as usize - 1, |&a, &b| order.compare(a, b)).1;
-        rivals.retain(|&row| order.compare(row, last).is_le());
+        order.keep_first(&mut rivals, top as usize);
     }
     order.sort(&mut rivals);
     let mut ahead = 0;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use anyhow::Context;
 
 use super::expression::{constants, gathered};
-use super::stored::{RUN, Stored};
+use super::scores::KnownReals;
+use super::stored::Stored;
 use super::tally::Tallied;
 use crate::error::Result;
 use crate::query::spec::{Constant, Expr, Name, Ranking, Source, Step};
@@ -19,12 +20,15 @@ pub struct Rows<'a> {
     pub indices: Vec<u32>,
     pub named: Vec<(Name, Values)>,
     pub tallies: Rc<Vec<Tallied>>,
+    pub known_reals: Rc<KnownReals>,
+    /// How many rivals in the next rank were dropped early, as they cannot make its top.
+    pub outranked: u32,
 }
 
 impl<'a> Rows<'a> {
     pub fn of(database: &'a Database, ranking: &'a Ranking) -> Result<Self> {
         let mut rows = Self::at_the_start(database, ranking)?;
-        ranking.steps.iter().try_for_each(|step| rows.apply(step))?;
+        rows.apply_all(&ranking.steps)?;
         Ok(rows)
     }
 
@@ -35,6 +39,8 @@ impl<'a> Rows<'a> {
                 indices: (0..dataset.rows as u32).collect(),
                 named: Vec::new(),
                 tallies: Rc::default(),
+                known_reals: Rc::default(),
+                outranked: 0,
             }),
             Source::Stack { names, parts } => Self::stacked(database, names, parts),
         }
@@ -55,7 +61,8 @@ impl<'a> Rows<'a> {
             }
         }
         let whole = columns.into_iter().map(|pieces| gathered(&pieces, origins.iter().copied()));
-        Ok(Self { stored: None, indices, named: names.iter().copied().zip(whole).collect(), tallies: Rc::default() })
+        let named = names.iter().copied().zip(whole).collect();
+        Ok(Self { stored: None, indices, named, tallies: Rc::default(), known_reals: Rc::default(), outranked: 0 })
     }
 
     pub fn apply(&mut self, step: &Step) -> Result<()> {
@@ -108,19 +115,11 @@ impl<'a> Rows<'a> {
         Self {
             stored: self.stored.clone(),
             tallies: self.tallies.clone(),
+            known_reals: self.known_reals.clone(),
             indices: rows.iter().map(|&row| self.indices[row as usize]).collect(),
             named: self.named.iter().map(|(name, values)| (*name, values.take(rows))).collect(),
+            outranked: 0,
         }
-    }
-
-    /// These rows a run at a time, with their stored values alone.
-    pub fn runs(&self) -> impl Iterator<Item = Self> {
-        self.indices.chunks(RUN).map(|run| Self {
-            stored: self.stored.clone(),
-            indices: run.into(),
-            named: Vec::new(),
-            tallies: Rc::default(),
-        })
     }
 
     pub fn add_counts(&mut self, name: Name, counts: impl IntoIterator<Item = Option<usize>>) {
@@ -159,6 +158,9 @@ pub struct Groups {
 
 impl Groups {
     pub fn members(&self) -> Vec<Vec<u32>> {
+        if self.count == 1 {
+            return vec![(0..self.of_row.len() as u32).collect()];
+        }
         let mut members = vec![Vec::new(); self.count];
         (0..).zip(&self.of_row).for_each(|(row, &group)| members[group as usize].push(row));
         members

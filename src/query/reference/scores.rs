@@ -1,15 +1,21 @@
 //! The expressions that make one score of several.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::arithmetic::{self, Sum, compacted};
+use super::arithmetic::{self, Sum, compacted, in_one_unit};
 use super::rows::Rows;
 use crate::error::Result;
 use crate::number::{Fraction, Real};
 use crate::query::spec::{Call, Expr, Keep, Operator, Term};
-use crate::query::values::Numbers;
+use crate::query::values::{Numbers, Values};
+use crate::store::packed::MISSING;
+
+/// What each function gave for its arguments, as working one out is slow.
+pub type KnownReals = RefCell<BTreeMap<Real, BTreeMap<Vec<Fraction>, Option<Fraction>>>>;
 
 impl Rows<'_> {
     pub fn weighted(&self, terms: &[Term]) -> Result<Numbers> {
@@ -19,7 +25,7 @@ impl Rows<'_> {
         for Term { value, weight, share } in terms {
             let values = self.numbers(value)?;
             sum.add(weight, &values);
-            if values.is_complete() {
+            if arithmetic::is_complete(&values) {
                 everyones_share = &everyones_share + share;
             } else {
                 shares.add(share, &Numbers::counts((0..self.len()).map(|row| Some(values.is_present(row).into()))));
@@ -30,17 +36,21 @@ impl Rows<'_> {
     }
 
     pub fn sum_of_kept(&self, terms: &[Expr], keep: Keep) -> Result<Numbers> {
-        self.of_falling(terms, |_, falling| kept(falling, keep).iter().cloned().reduce(|a, b| &a + &b))
+        let columns = self.each(terms)?;
+        let sum = |_, falling: &[Fraction]| kept(falling, keep).iter().cloned().reduce(|a, b| &a + &b);
+        Ok(sum_of_kept_units(&columns, keep).unwrap_or_else(|| self.of_falling(&columns, sum)))
     }
 
     pub fn largest(&self, options: &[Expr], place: &Expr) -> Result<Numbers> {
         let places = self.values(place)?;
-        self.of_falling(options, |row, falling| falling.get(places.count(row).checked_sub(1)?).cloned())
+        Ok(self
+            .of_falling(&self.each(options)?, |row, falling| falling.get(places.count(row).checked_sub(1)?).cloned()))
     }
 
     pub fn real(&self, Call { function, arguments, .. }: &Call) -> Result<Numbers> {
         let columns: Vec<_> = arguments.iter().map(|argument| self.values(&argument.value)).try_collect()?;
-        let mut known = BTreeMap::new();
+        let mut known = self.known_reals.borrow_mut();
+        let known = known.entry(*function).or_default();
         let value = |row| {
             let present = columns.iter().filter_map(|column| column.number(row)).collect_vec();
             let has_all = present.len() == columns.len() || *function == Real::GeometricMean;
@@ -49,9 +59,12 @@ impl Rows<'_> {
         Ok((0..self.len()).map(value).collect())
     }
 
+    fn each(&self, values: &[Expr]) -> Result<Vec<Cow<'_, Values>>> {
+        values.iter().map(|value| self.values(value)).collect()
+    }
+
     /// What `pick` makes of each row's values that are present, the highest first.
-    fn of_falling(&self, values: &[Expr], pick: impl Fn(usize, &[Fraction]) -> Option<Fraction>) -> Result<Numbers> {
-        let columns: Vec<_> = values.iter().map(|value| self.values(value)).try_collect()?;
+    fn of_falling(&self, columns: &[Cow<Values>], pick: impl Fn(usize, &[Fraction]) -> Option<Fraction>) -> Numbers {
         let mut falling = Vec::new();
         let picked = (0..self.len()).map(|row| {
             falling.clear();
@@ -59,8 +72,24 @@ impl Rows<'_> {
             falling.sort_unstable_by(|a: &Fraction, b| b.cmp(a));
             pick(row, &falling)
         });
-        Ok(compacted(picked.collect()))
+        compacted(picked.collect())
     }
+}
+
+/// The shorter way, where the columns share a denominator and no sum overflows.
+fn sum_of_kept_units(columns: &[Cow<Values>], keep: Keep) -> Option<Numbers> {
+    let (columns, per) = in_one_unit(columns.iter().map(AsRef::as_ref))?;
+    let mut falling = Vec::new();
+    let sums = (0..columns[0].len()).map(|row| {
+        falling.clear();
+        falling.extend(columns.iter().map(|units| units[row]).filter(|&units| units != MISSING));
+        falling.sort_unstable_by(|a: &i64, b| b.cmp(a));
+        match kept(&falling, keep) {
+            [] => Some(MISSING),
+            kept => kept.iter().try_fold(0, |sum: i64, &units| sum.checked_add(units)).filter(|&sum| sum != MISSING),
+        }
+    });
+    Some(Numbers::Units { units: sums.collect::<Option<_>>()?, per })
 }
 
 /// `falling` has the highest first.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rusqlite::types::ValueRef;
 
+use super::runs::RUN;
 use crate::error::Result;
 use crate::query::values::{Numbers, Pool, Texts, Values};
 use crate::store::packed::{self, Block, MISSING};
@@ -14,8 +15,6 @@ use crate::store::{Column, Database, Dataset, Kind, Spread};
 
 /// Looking one row up costs about as much as passing this many.
 const LOOKUP_COST: usize = 16;
-/// A few columns of so many rows stay in the processor's cache.
-pub const RUN: usize = 1 << 14;
 
 pub struct Stored<'a> {
     database: &'a Database,
@@ -128,13 +127,14 @@ impl Packed {
             let block = &self.blocks[at];
             let end = self.ends[at];
             let (inside, later) = indices.split_at(indices.partition_point(|&index| index < end));
-            let start = end - block.rows() as u32;
-            if inside.len() == block.rows() && is_run(inside, start) {
-                block.unpack(self.project.scale, scores);
+            let offset = (first + block.rows() as u32 - end) as usize;
+            let rows = offset..offset + (inside[inside.len() - 1] - first) as usize + 1;
+            if inside.len() == rows.len() && is_run(inside, *first) {
+                block.unpack_rows(rows, self.project.scale, scores);
             } else {
                 unpacked.clear();
-                block.unpack(self.project.scale, &mut unpacked);
-                scores.extend(inside.iter().map(|&index| unpacked[(index - start) as usize]));
+                block.unpack_rows(rows, self.project.scale, &mut unpacked);
+                scores.extend(inside.iter().map(|index| unpacked[(index - first) as usize]));
             }
             indices = later;
         }

@@ -6,45 +6,55 @@ use super::Declined;
 use super::narrowing::{Narrowing, Plan, Start, plans};
 use super::number::Number;
 use super::rows::Rows;
-use super::script::{VERDICTS, filled_table, temporary};
+use super::script::{VERDICTS, filled_table};
 use super::shortcut::Shortcuts;
 use super::text::Sql;
 use super::verdict::Verdict;
 use super::whole::Whole;
 use crate::query::spec::{Detail, Elimination};
 
+/// Past this many different queries, SQLite spends longer reading their statements than running them.
+const LONG_BATCH: usize = 100;
+/// Up to this many rows, two connections would mostly wait for the lock on memory that reading a statement takes.
+const SMALL_SHEET: usize = 5_000;
+
 impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<(), Declined> {
         let competitors = self.competitors(&spec.keys, spec.group.as_ref())?;
         let (plans, plan_of_query) = plans(spec, &competitors);
         let (detail, with_runner_up) = (spec.detail, spec.with_runner_up);
-        let verdict = Verdict { competitors: &competitors, detail, with_runner_up };
+        let is_one_of_many = plans.len() > LONG_BATCH;
+        let verdict = Verdict { competitors: &competitors, detail, with_runner_up, is_one_of_many };
         let shortcuts = Shortcuts::of(&plans, &competitors, detail);
         let script = &mut *self.script;
         let (mut from, query) = if spec.queries.len() == 1 && shortcuts.is_none() {
-            let narrowing =
-                Narrowing::statements(&competitors, spec.detail, Start::Everyone, &plans, |plan, stages| {
-                    script.steps = verdict.steps(plan, stages);
-                    None
-                });
-            script.setup.extend(narrowing);
+            let mut stages = Vec::new();
+            script.setup.extend(Narrowing::statements(&competitors, detail, Start::Everyone, &plans, |_, own| {
+                stages = own.to_vec();
+                None
+            }));
+            let halves = verdict.count_by_halves(script, &plans[0], &stages);
+            script.steps = verdict.steps(&plans[0], &stages, halves);
             ("verdict".to_owned(), "1")
         } else {
-            script.setup.push(temporary("TABLE", VERDICTS, "(plan, label, position, step, remaining)"));
             let parts = plans.chunk_by(|a, b| a.steps.first() == b.steps.first()).map(<[Plan]>::to_vec).collect_vec();
-            if let Some(shortcuts) = shortcuts {
+            let inserts = if let Some(shortcuts) = shortcuts {
                 script.setup.extend(shortcuts.setup());
-                script.is_mostly_setup = shortcuts.leave_little(&plans);
-                script.parts = parts.iter().map(|plans| shortcuts.attempts(plans, &verdict)).collect();
+                // It would have to repeat the setup.
+                script.needs_no_helper = shortcuts.leave_little(&plans);
+                let attempts = parts.iter().map(|plans| shortcuts.attempts(plans, &verdict)).collect();
                 let competitors = competitors.clone();
                 script.rest_of_part = Some(Box::new(move |part, settled| {
                     let open = parts[part].iter().filter(|plan| !settled.contains(&plan.number)).cloned();
-                    Verdict { competitors: &competitors, detail, with_runner_up }
+                    Verdict { competitors: &competitors, detail, with_runner_up, is_one_of_many }
                         .inserts(Start::Everyone, &open.collect_vec())
                 }));
+                attempts
             } else {
-                script.parts = parts.iter().map(|plans| verdict.inserts(Start::Everyone, plans)).collect();
-            }
+                parts.iter().map(|plans| verdict.inserts(Start::Everyone, plans)).collect()
+            };
+            script.gather(VERDICTS, "plan, label, position, step, remaining", inserts);
+            script.needs_no_helper |= competitors.rows <= SMALL_SHEET;
             script.rereads = plans.len() > 1;
             let queries = (1..).zip(plan_of_query).map(|(query, plan)| format!("{plan}, {query}"));
             script.setup.push(filled_table("queries", "plan, number, PRIMARY KEY (plan, number)", queries));

@@ -7,6 +7,7 @@ mod binomial;
 mod competitors;
 mod elimination;
 mod expression;
+mod levels;
 mod narrowing;
 mod number;
 mod output;
@@ -29,7 +30,7 @@ use std::fmt;
 
 use super::spec::Query;
 pub use output::Precision;
-pub use script::{CloseCall, CloseCalls, Doubt, Script};
+pub use script::{CloseCall, CloseCalls, Doubt, LARGE, Script};
 
 pub fn translate(query: &Query) -> Result<Script, Declined> {
     let mut script = Script::default();

@@ -48,10 +48,11 @@ impl Plan {
 }
 
 /// A temporary table or view of those who are left after a step.
+#[derive(Clone)]
 pub struct Stage {
     pub name: String,
     pub step: usize,
-    is_view: bool,
+    pub is_view: bool,
 }
 
 /// The plans, and each query's plan number.

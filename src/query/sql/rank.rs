@@ -38,9 +38,17 @@ pub fn order_by(terms: &[Term]) -> String {
 
 impl Rows<'_> {
     pub fn terms(&mut self, keys: &[Key]) -> Result<Vec<Term>, Declined> {
+        let keys = self.sort_keys(keys)?;
+        self.terms_of(&keys)
+    }
+
+    fn sort_keys<'k>(&mut self, keys: &'k [Key]) -> Result<Vec<(&'k Key, Number)>, Declined> {
+        keys.iter().map(|key| Ok((key, self.number(&key.value).map(|n| self.shortened("sort_key", &n))?))).collect()
+    }
+
+    fn terms_of(&mut self, keys: &[(&Key, Number)]) -> Result<Vec<Term>, Declined> {
         let mut terms = Vec::new();
-        for Key { value, direction } in keys {
-            let number = self.number(value).map(|number| self.shortened("sort_key", &number))?;
+        for (Key { value, direction }, number) in keys {
             if let Some(exact) = number.exact().and_then(|exact| exact_terms(exact, *direction)) {
                 terms.extend(exact);
                 continue;
@@ -60,9 +68,13 @@ impl Rows<'_> {
             self.keep(&std::mem::replace(&mut eligible, Truth::Known(true)))?;
         }
         let is_everyone = eligible == Truth::Known(true);
-        let terms = self.terms(&rank.keys)?;
+        let keys = self.sort_keys(&rank.keys)?;
+        let terms = self.terms_of(&keys)?;
         let partition = self.partition(&rank.within, (!is_everyone).then(|| eligible.sql()))?;
         let from = self.settled()?;
+        if let Some(levels) = self.levels(rank, &keys) {
+            return self.rank_by_levels(rank, &eligible, levels);
+        }
         // SQLite copies a step for each mention of it, so in a long chain each is mentioned once.
         let may_reread = rank.within.is_empty() && self.sorts < 3;
         let size = match (may_reread, is_everyone) {
@@ -133,14 +145,13 @@ impl Rows<'_> {
             );
             return format!("{from}\nWHERE {can_make_it}");
         }
-        self.script.steps.add_copy(
-            &shortlist,
-            formatdoc! {"
-            SELECT position, {key} AS worst
-            FROM {from}
-            ORDER BY worst {order}
-            LIMIT {length}"},
-        );
+        let best_of = |rows: &str| format!("SELECT position, {rows}\nORDER BY worst {order}\nLIMIT {length}");
+        let mut rows = format!("{key} AS worst\nFROM {from}");
+        if let Some(sheet) = self.large_scan().filter(|&sheet| length * 100 < sheet as u64) {
+            let best_of_half = |half: &str| best_of(&format!("{rows}\nWHERE {half}"));
+            rows = format!("worst\nFROM {}", self.script.gather_halves(sheet, "position, worst", best_of_half));
+        }
+        self.script.steps.add_copy(&shortlist, best_of(&rows));
         self.script
             .steps
             .add(&cutoff, format!("SELECT worst FROM {shortlist} ORDER BY worst {order} LIMIT 1 OFFSET {}", top - 1));
@@ -156,7 +167,7 @@ impl Rows<'_> {
     }
 }
 
-fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Option<Vec<Term>> {
+pub fn exact_terms(Exact { top, bottom, .. }: &Exact, direction: Direction) -> Option<Vec<Term>> {
     let may_be_null = top.may_be_null || bottom.is_some();
     let terms = |digits: Vec<Sql>, direction| digits.into_iter().map(move |sql| Term { sql, direction, may_be_null });
     let Some(bottom) = bottom else {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Declined;
 use super::number::Number;
-use super::script::{CloseCalls, Doubt, Script, temporary};
+use super::script::{CloseCalls, Doubt, LARGE, Script, temporary};
 use super::syntax::{Truth, items};
 use super::tally::Tallied;
 use super::text::Sql;
@@ -60,6 +60,8 @@ pub struct Rows<'a> {
     pub most_rows: u64,
     /// How many steps so far sort.
     pub sorts: usize,
+    /// Whether the latest step only filters and adds to the stored table's rows, so that SQLite can scan a part of it.
+    is_view: bool,
     /// Which repeat of its position a row is.
     pub turn: Option<Name>,
 }
@@ -84,6 +86,7 @@ impl<'a> Rows<'a> {
             named: Vec::new(),
             most_rows: ranking.last_position() as u64,
             sorts: 0,
+            is_view: true,
             turn: None,
         };
         let earlier = rows.script.steps.len();
@@ -201,6 +204,12 @@ impl<'a> Rows<'a> {
         if let Source::Dataset(dataset) = &self.ranking.source { Ok(dataset) } else { Err(Declined::Malformed) }
     }
 
+    /// The rows of the sheet, if the latest step is a plain scan of a large one.
+    pub fn large_scan(&self) -> Option<usize> {
+        let sheet = self.dataset().ok().filter(|dataset| dataset.kind == Kind::Scores)?;
+        (self.is_view && self.turn.is_none() && sheet.rows >= LARGE).then_some(sheet.rows)
+    }
+
     /// Makes the stored columns readable.
     pub fn join_stored(&mut self) -> Result<&'a Dataset, Declined> {
         let dataset = self.dataset()?;
@@ -276,7 +285,7 @@ impl<'a> Rows<'a> {
             let added = layer.iter().map(|column| column.item.clone());
             let select = format!("SELECT {}\nFROM {}", items(["*".to_owned()].into_iter().chain(added)), self.from);
             if layer.iter().any(|column| column.is_costly) {
-                self.from = self.script.fresh("worked_out");
+                (self.from, self.is_view) = (self.script.fresh("worked_out"), false);
                 // SQLite never folds a step with an OFFSET into those that read it.
                 self.script.steps.add(&self.from, format!("{select}\nLIMIT -1 OFFSET 0"));
             } else {
@@ -298,7 +307,7 @@ impl<'a> Rows<'a> {
     fn copied_after(&mut self, earlier: usize, word: &str) -> Result<String, Declined> {
         let from = self.settled()?;
         let select = self.script.steps.split_off(earlier).before(&format!("SELECT * FROM {from}"));
-        self.from = self.script.fresh(word);
+        (self.from, self.is_view) = (self.script.fresh(word), false);
         self.script.setup.push(temporary("TABLE", &self.from, &format!("AS\n{select}")));
         Ok(self.from.clone())
     }
@@ -312,7 +321,7 @@ impl<'a> Rows<'a> {
     pub fn add_narrow(&mut self, word: &str, select: String) {
         self.from = self.script.fresh(word);
         self.script.steps.add(&self.from, select);
-        (self.width, self.has_stored_columns) = (1 + self.named.len(), false);
+        (self.width, self.has_stored_columns, self.is_view) = (1 + self.named.len(), false, false);
         self.sorts += 1;
     }
 

@@ -20,6 +20,9 @@ use crate::text::visible;
 /// The temporary table that gathers a batch's results.
 pub(super) const VERDICTS: &str = "verdicts";
 
+/// From this many rows, a way that takes more statements is worth them.
+pub const LARGE: usize = 20_000;
+
 /// The stored columns, and those of the temporary tables that subqueries read.
 const TAKEN_NAMES: &str = "position total scored id name dataset country code identity gold silver bronze population gdp \
     attributes given found list item item_place item_count above below gain chosen earlier tried entrant exact near settled label";
@@ -122,12 +125,15 @@ type RestOfPart = Box<dyn Fn(usize, &HashSet<usize>) -> Vec<String> + Send + Syn
 pub struct Script {
     /// What the generated names stand for.
     pub(super) legend: Vec<String>,
-    /// Statements that run first. They write temporary tables only.
+    /// Statements that run before the answer. They write temporary tables only.
     pub(super) setup: Vec<String>,
-    /// Runs of statements that follow, each adding rows to [`VERDICTS`] and needing no other run.
-    pub(super) parts: Vec<Vec<String>>,
-    /// Whether a second connection, which must repeat the setup, would gain nothing.
-    pub(super) is_mostly_setup: bool,
+    /// Runs of statements that two connections share. Each adds rows to the table `gathered`, and needs no other run.
+    parts: Vec<Vec<String>>,
+    gathered: String,
+    /// How much of the setup comes before the parts.
+    parts_at: usize,
+    /// Whether a second connection would gain nothing.
+    pub(super) needs_no_helper: bool,
     pub(super) rest_of_part: Option<RestOfPart>,
     pub(super) steps: Steps,
     /// Gives the answer.
@@ -161,6 +167,25 @@ impl Script {
         }
     }
 
+    /// Adds parts that fill a table, after the setup so far.
+    pub(super) fn gather(&mut self, table: &str, columns: &str, parts: Vec<Vec<String>>) {
+        let earlier = std::mem::replace(&mut self.parts, parts);
+        self.setup.splice(self.parts_at..self.parts_at, earlier.concat());
+        self.setup.push(temporary("TABLE", table, &format!("({columns})")));
+        (self.gathered, self.parts_at) = (table.to_owned(), self.setup.len());
+    }
+
+    /// A table of what `select` finds in each half of a sheet, given the test for that half.
+    pub(super) fn gather_halves(&mut self, rows: usize, columns: &str, select: impl Fn(&str) -> String) -> String {
+        let table = self.fresh("halves");
+        let part = |sign| {
+            let select = self.steps.before(&select(&format!("position {sign} {}", rows / 2)));
+            vec![format!("INSERT INTO {table}\n{select}")]
+        };
+        self.gather(&table, columns, ["<=", ">"].map(part).into());
+        table
+    }
+
     fn first_statements(&self) -> Vec<Cow<'_, str>> {
         let close_calls = self.close_calls.iter().map(|calls| {
             let rows = calls.rows.iter().map(|CloseCall { entrant, exact, near, settled }| {
@@ -168,7 +193,7 @@ impl Script {
             });
             filled_table(&calls.table, "entrant INTEGER PRIMARY KEY, exact, near, settled", rows)
         });
-        close_calls.map(Cow::Owned).chain(self.setup.iter().map(Cow::from)).collect()
+        close_calls.map(Cow::Owned).chain(self.setup[..self.parts_at].iter().map(Cow::from)).collect()
     }
 
     /// Runs all but the final `SELECT`. The parts are shared with a second connection where there can be one.
@@ -176,7 +201,7 @@ impl Script {
         let rests = vec![OnceLock::new(); self.parts.len()];
         self.run(database, &rests)?;
         self.parts.iter_mut().zip(rests).for_each(|(part, rest)| part.extend(rest.into_inner().unwrap_or_default()));
-        Ok(())
+        execute(database, &self.setup[self.parts_at..])
     }
 
     fn run(&self, database: &Database, rests: &[OnceLock<Vec<String>>]) -> Result<()> {
@@ -202,18 +227,20 @@ impl Script {
             }
             Ok(())
         };
-        let Some(twin) = (self.parts.len() > 1 && !self.is_mostly_setup).then(|| database.twin()).flatten() else {
+        let Some(twin) = (self.parts.len() > 1 && !self.needs_no_helper).then(|| database.twin()).flatten() else {
             return work(database);
         };
         let twin = std::thread::scope(|threads| {
             let helper = threads.spawn(|| execute(&twin, &first).and_then(|()| work(&twin)).map(|()| twin));
             work(database).and(finished(helper))
         })?;
-        let mut select = twin.connection.prepare(&format!("SELECT * FROM temp.{VERDICTS}"))?;
+        let mut select = twin.connection.prepare(&format!("SELECT * FROM temp.{}", self.gathered))?;
         let width = select.column_count();
-        let mut insert = database
-            .connection
-            .prepare(&format!("INSERT INTO temp.{VERDICTS} VALUES ({})", vec!["?"; width].join(", ")))?;
+        let mut insert = database.connection.prepare(&format!(
+            "INSERT INTO temp.{} VALUES ({})",
+            self.gathered,
+            vec!["?"; width].join(", ")
+        ))?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()? {
             let values = (0..width).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>()?;
@@ -228,7 +255,8 @@ impl Script {
         for line in &self.legend {
             writeln!(text, "-- {}", visible(line)).ok();
         }
-        for statement in self.first_statements().into_iter().chain(self.parts.iter().flatten().map(Cow::from)) {
+        let later = self.parts.iter().flatten().chain(&self.setup[self.parts_at..]);
+        for statement in self.first_statements().into_iter().chain(later.map(Cow::from)) {
             writeln!(text, "{statement};\n").ok();
         }
         text + &self.select + ";\n"

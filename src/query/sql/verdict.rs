@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use super::competitors::Competitors;
 use super::narrowing::{Narrowing, Plan, PlanStep, Stage, Start};
-use super::script::{Steps, VERDICTS};
+use super::script::{LARGE, Script, Steps, VERDICTS};
 use crate::query::spec::Detail;
 
 pub struct Verdict<'a> {
     pub competitors: &'a Competitors,
     pub detail: Detail,
     pub with_runner_up: bool,
+    /// Whether its statement must be brief.
+    pub is_one_of_many: bool,
 }
 
 impl Verdict<'_> {
@@ -24,16 +26,62 @@ impl Verdict<'_> {
                 // With fewer, it takes everyone to say who is lowest, and which step decided.
                 select += &format!("\nWHERE (SELECT COUNT(*) FROM {}) > 1", stages.get(1)?.name);
             }
-            Some(format!("INSERT INTO {VERDICTS}\n{}", self.steps(plan, stages).before(&select)))
+            let steps = self.brief_steps(plan, stages).unwrap_or_else(|| self.steps(plan, stages, None));
+            Some(format!("INSERT INTO {VERDICTS}\n{}", steps.before(&select)))
         })
     }
 
+    /// If all that a plan leaves to do is one long scan, a table of how many each half of the sheet has left.
+    pub fn count_by_halves(&self, script: &mut Script, plan: &Plan, stages: &[Stage]) -> Option<String> {
+        let Competitors { rows, are_whole_sheet, .. } = *self.competitors;
+        let is_one_scan = stages.len() == plan.steps.len() && stages.iter().all(|stage| stage.is_view);
+        let left = &stages.last().filter(|_| is_one_scan && are_whole_sheet && rows >= LARGE)?.name;
+        let count = |half: &str| format!("SELECT MIN(position), COUNT(*)\nFROM {left}\nWHERE {half}");
+        Some(script.gather_halves(rows, "position, employees", count))
+    }
+
+    fn source<'s>(&'s self, stages: &'s [Stage]) -> &'s str {
+        stages.last().map_or(&self.competitors.table, |stage| &stage.name)
+    }
+
+    /// The same as [`Self::steps`], where one name is all that is asked: everyone is compared with the first in order.
+    fn brief_steps(&self, plan: &Plan, stages: &[Stage]) -> Option<Steps> {
+        let later = &plan.steps[stages.len()..];
+        let is_one_name = self.detail == Detail::FirstInFile && !self.competitors.have_groups && !self.with_runner_up;
+        if !self.is_one_of_many || !is_one_name || later.is_empty() {
+            return None;
+        }
+        let source = self.source(stages);
+        let scores = self.scores(later);
+        let mut steps = Steps::default();
+        steps.add(
+            "verdict",
+            formatdoc! {"
+            SELECT '' AS label, position, SUM(out_at IS NULL) AS remaining,
+                   CASE WHEN SUM(out_at IS NULL) = 1 THEN {} END AS step
+            FROM (
+              SELECT lowest.position, {} AS out_at
+              FROM (SELECT position, {} FROM {source} ORDER BY {}, position LIMIT 1) AS lowest
+              CROSS JOIN {source} AS rival
+            )
+            HAVING remaining > 0",
+            self.deciding_step(stages), self.parting_step(later), scores.join(", "), lowest_first(&scores)},
+        );
+        Some(steps)
+    }
+
     /// Steps that end in `verdict (label, position, step, remaining)`.
-    pub fn steps(&self, plan: &Plan, stages: &[Stage]) -> Steps {
+    pub fn steps(&self, plan: &Plan, stages: &[Stage], halves: Option<String>) -> Steps {
         let mut steps = Steps::default();
         let later = &plan.steps[stages.len()..];
-        let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
-        self.add_profiles(&mut steps, stages, later);
+        let source = self.source(stages);
+        match halves {
+            Some(halves) => steps.add(
+                "profiles",
+                format!("SELECT '' AS label, MIN(position) AS position, SUM(employees) AS employees\nFROM {halves}"),
+            ),
+            None => self.add_profiles(&mut steps, stages, later),
+        }
         self.add_lowest(&mut steps, later);
 
         // CROSS JOIN fixes the order of the loops: left to itself, SQLite may rescan for every group.
@@ -51,16 +99,11 @@ impl Verdict<'_> {
             add_each_step(&mut steps, plan);
             return steps;
         }
-        // With no rival here, it was one of the narrowing steps that left one employee.
-        let narrowed = stages.iter().filter(|_| !self.competitors.have_groups);
-        let narrowed = narrowed.map(|Stage { name, step, .. }| {
-            format!("\n         IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL),")
-        });
         let decided = formatdoc! {"
             SELECT label, position, tied AS remaining,
-                   CASE WHEN tied = 1 THEN COALESCE(MAX(out_at),{} 1) END AS step
+                   CASE WHEN tied = 1 THEN {} END AS step
             FROM parted
-            GROUP BY label", narrowed.collect::<String>()};
+            GROUP BY label", self.deciding_step(stages)};
         let found = if self.with_runner_up { "named" } else { "verdict" };
         if let Detail::AllTied(most) = self.detail {
             steps.add_copy("decided", decided);
@@ -135,7 +178,7 @@ impl Verdict<'_> {
 
     /// Adds `profiles`, the different rows of scores.
     fn add_profiles(&self, steps: &mut Steps, stages: &[Stage], later: &[PlanStep]) {
-        let source = stages.last().map_or(&self.competitors.table, |stage| &stage.name);
+        let source = self.source(stages);
         let scores = self.scores(later);
         let label = self.competitors.have_groups.then_some("label");
         let grouping = label.into_iter().chain(scores.iter().map(String::as_str)).join(", ");
@@ -180,6 +223,15 @@ impl Verdict<'_> {
             FROM profiles
             WHERE position IN (SELECT position FROM placed WHERE rank = 1)"},
         );
+    }
+
+    /// The step at which the last rival was out. With no rival, it was a narrowing step that left one employee.
+    fn deciding_step(&self, stages: &[Stage]) -> String {
+        let narrowed = stages.iter().filter(|_| !self.competitors.have_groups);
+        let narrowed = narrowed.map(|Stage { name, step, .. }| {
+            format!("\n         IIF((SELECT COUNT(*) FROM {name}) = 1, {step}, NULL),")
+        });
+        format!("COALESCE(MAX(out_at),{} 1)", narrowed.format(""))
     }
 
     /// The step at which `rival` differs from `lowest`; NULL if they are equal throughout.
