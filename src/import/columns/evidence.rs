@@ -58,7 +58,12 @@ pub fn judge(grid: &Grid, roles: &Roles, export: &Export, notes: &mut Notes) -> 
             export.overall(grid).filter(|column| verdicts.contains_key(column)).map(|column| (column, Proof::Export))
         })
         .or_else(|| league::points(grid, roles, &rows, &mut verdicts).map(|column| (column, Proof::Arithmetic)));
-    let sheet = result::Sheet { grid, rows: &rows, numbers: &numbers, chain: &chain, verdicts: &verdicts };
+    let is_input = |column: &usize| {
+        verdicts.get(column).is_some_and(|verdict| verdict.is_score())
+            && result::says(grid, *column) < result::Says::Total
+    };
+    let inputs = numbers.iter().map(|series| series.column).filter(is_input).collect();
+    let sheet = result::Sheet { grid, rows: &rows, numbers: &numbers, chain: &chain, verdicts: &verdicts, inputs };
     let mut of_result = Notes::default();
     let found = if known.is_none() && export.is_known() { None } else { result::find(&sheet, known, &mut of_result) };
     // Where most have only a band, such as `55.8–58.6`, the column would leave them unranked.

@@ -32,6 +32,8 @@ pub struct Sheet<'a> {
     pub numbers: &'a [&'a Series],
     pub chain: &'a Chain,
     pub verdicts: &'a Verdicts,
+    /// The columns of typed scores, in file order.
+    pub inputs: Vec<usize>,
 }
 
 /// A column, and what speaks for it.
@@ -137,10 +139,10 @@ impl<'a> Sheet<'a> {
         let inputs = self.chain.inputs(column).len();
         let is_gathered = link.is_none() && says != Says::Aside && self.grid.formulas.gathering.iter().eq([&column]);
         let is_worked_out = (combines && inputs > 1) || is_gathered;
-        let typed_before = self.inputs().filter(|&input| input < column).count();
+        let typed_before = self.inputs.partition_point(|&input| input < column);
         let covers = match (is_worked_out && !is_gathered, typed_before) {
             (true, _) => inputs,
-            (false, 0) => self.inputs().count(),
+            (false, 0) => self.inputs.len(),
             (false, before) => before,
         };
         // A rank in one subject says nothing of which column is the result.
@@ -154,14 +156,6 @@ impl<'a> Sheet<'a> {
         let agreements = overall.map(|positions| positions.agreement(series));
         let placed = agreements.max_by_key(|agreement| (agreement.exact_steps(), agreement.is_close()));
         Claim { series, says, covers, is_worked_out, placed, sorted: Agreement::with_the_rows(series) }
-    }
-
-    /// The columns of typed scores.
-    fn inputs(&self) -> impl Iterator<Item = usize> {
-        let columns = self.numbers.iter().map(|series| series.column);
-        columns
-            .filter(|column| self.verdicts.get(column).is_some_and(|verdict| verdict.is_score()))
-            .filter(|&column| says(self.grid, column) < Says::Total)
     }
 
     /// The results that go into no later one, and restate no other.
@@ -200,7 +194,7 @@ impl<'a> Sheet<'a> {
         let is_placed = (claim.placed_steps() > 0, claim.placed.is_some_and(Agreement::is_close));
         let is_sorted = claim.sorted.exact_steps() >= STEPS_FOR_A_RESULT;
         let is_overall = claim.says == Says::Overall;
-        let is_whole = claim.covers * 2 > self.inputs().count();
+        let is_whole = claim.covers * 2 > self.inputs.len();
         let is_said = claim.says >= Says::Total;
         let is_last = !self.chain.0.values().any(|link| {
             link.working == Working::Combines && link.parts.len() > 1 && link.parts.contains(&claim.column())
@@ -222,7 +216,7 @@ impl<'a> Sheet<'a> {
         let mut covered = self.chain.inputs(claim.column());
         covered.extend(covered.is_empty().then_some(claim.column()));
         let is_left_out = |input: &usize| !covered.contains(input) && says(self.grid, *input) != Says::Aside;
-        let left_out: Vec<usize> = self.inputs().filter(is_left_out).collect();
+        let left_out: Vec<usize> = self.inputs.iter().copied().filter(is_left_out).collect();
         let is_last = left_out.iter().all(|&input| input < claim.column());
         let leaves_out_marks =
             left_out.iter().any(|&input| Words::any_occurs_in(&[Words::Work, Words::Midterm], &self.grid.keys[input]));
