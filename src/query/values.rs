@@ -53,7 +53,9 @@ impl Values {
         match &self {
             _ if rows.iter().copied().eq(0..self.len() as u32) => self,
             Self::Texts(texts) if texts.chosen.iter().copied().eq(0..texts.pool.ends.len() as u32) => {
-                rows.iter().map(|&row| texts.get(row as usize)).collect::<Texts>().into()
+                // With no copying between them, the processor waits for many scattered texts at once.
+                let found = |rows: &[u32]| rows.iter().map(|&row| texts.get(row as usize)).collect::<Vec<_>>();
+                rows.chunks(256).flat_map(found).collect::<Texts>().into()
             }
             _ => self.take(rows),
         }
@@ -63,6 +65,7 @@ impl Values {
     pub fn append(&mut self, later: Self) {
         match (self, later) {
             (Self::Numbers(numbers), Self::Numbers(later)) => numbers.append(later),
+            (Self::Texts(texts), Self::Texts(later)) if texts.pool == later.pool => texts.chosen.extend(later.chosen),
             (Self::Texts(texts), later) => (0..later.len()).for_each(|row| texts.push(later.text(row))),
             // A value that is missing in all rows so far has no type of its own.
             (missing, later) => {
@@ -204,7 +207,7 @@ pub struct Texts {
 }
 
 /// Texts end to end.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pool {
     text: String,
     ends: Vec<usize>,
@@ -242,7 +245,8 @@ impl From<Pool> for Texts {
 
 impl<S: AsRef<str>> FromIterator<S> for Texts {
     fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
-        let mut pool = Pool::default();
+        // Some processors are slow to copy an empty text that points at no memory.
+        let mut pool = Pool { text: String::with_capacity(1), ends: Vec::new() };
         texts.into_iter().for_each(|text| pool.push(text.as_ref()));
         pool.into()
     }

@@ -1,8 +1,9 @@
 //! The Rust engine's copy of a project's scores: blocks of cells as narrow as their range allows.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Rows, params};
 
 use super::catalog::count;
 use super::{Column, Database, Dataset, Spread};
@@ -17,7 +18,9 @@ pub struct Block {
     scale: Scale,
     base: i64,
     width: usize,
-    cells: Vec<u8>,
+    /// Blocks that are read together share their memory, as a thread is slow to get it in small pieces.
+    bytes: Rc<Vec<u8>>,
+    span: Range<usize>,
 }
 
 impl Block {
@@ -36,11 +39,15 @@ impl Block {
             0xFFFF..0xFFFF_FFFF => cells::<4>(scores, base),
             _ => cells::<8>(scores, base),
         };
-        Self { scale, base, width, cells }
+        Self { scale, base, width, span: 0..cells.len(), bytes: cells.into() }
+    }
+
+    fn cells(&self) -> &[u8] {
+        &self.bytes[self.span.clone()]
     }
 
     pub fn rows(&self) -> usize {
-        self.cells.len() / self.width
+        self.span.len() / self.width
     }
 
     /// Its least and its greatest score in units of `scale`, if it has any, and how many are missing.
@@ -59,10 +66,10 @@ impl Block {
             ([least, most].map(Into::into), cells.filter(|&cell| cell == gap).count())
         }
         let (offsets, missing) = match self.width {
-            1 => of(&self.cells, u8::from_le_bytes),
-            2 => of(&self.cells, u16::from_le_bytes),
-            4 => of(&self.cells, u32::from_le_bytes),
-            _ => of(&self.cells, u64::from_le_bytes),
+            1 => of(self.cells(), u8::from_le_bytes),
+            2 => of(self.cells(), u16::from_le_bytes),
+            4 => of(self.cells(), u32::from_le_bytes),
+            _ => of(self.cells(), u64::from_le_bytes),
         };
         let score = |offset| self.base.wrapping_add_unsigned(offset).wrapping_mul(self.scale.factor_to(scale));
         ((missing < self.rows()).then(|| offsets.map(score)), missing)
@@ -75,7 +82,7 @@ impl Block {
 
     pub fn unpack_rows(&self, rows: Range<usize>, scale: Scale, scores: &mut Vec<i64>) {
         fn widen<const WIDTH: usize>(block: &Block, rows: Range<usize>, scores: &mut Vec<i64>) {
-            let (cells, base) = (&block.cells.as_chunks::<WIDTH>().0[rows], block.base);
+            let (cells, base) = (&block.cells().as_chunks::<WIDTH>().0[rows], block.base);
             let score = |cell: &[u8; WIDTH]| {
                 let mut offset = [0; 8];
                 offset[..WIDTH].copy_from_slice(cell);
@@ -103,7 +110,7 @@ impl Block {
         let mut insert =
             database.connection.prepare_cached("INSERT INTO _score_blocks VALUES (?, ?, ?, ?, ?, ?, ?)")?;
         let [slot, block, scale, width] = [slot, block, self.scale.decimals(), self.width].map(|count| count as i64);
-        insert.execute(params![dataset.id, slot, block, scale, self.base, width, self.cells])?;
+        insert.execute(params![dataset.id, slot, block, scale, self.base, width, self.cells()])?;
         Ok(())
     }
 }
@@ -119,7 +126,7 @@ pub fn blocks(database: &Database, dataset: &Dataset, project: &Column) -> Resul
     let mut select = database.connection.prepare_cached(
         "SELECT scale, base, width, cells FROM _score_blocks WHERE dataset = ? AND slot = ? ORDER BY block",
     )?;
-    let blocks = select.query_map([dataset.id, project.slot as i64], read)?.collect::<Result<Vec<_>, _>>()?;
+    let blocks = read(select.query([dataset.id, project.slot as i64])?, dataset.rows)?;
     let well_formed = blocks.iter().all(|block| matches!(block.width, 1 | 2 | 4 | 8));
     if well_formed && blocks.iter().map(Block::rows).sum::<usize>() == dataset.rows {
         Ok(blocks)
@@ -133,11 +140,21 @@ pub fn block(database: &Database, dataset: &Dataset, project: &Column, number: i
     let mut select = database.connection.prepare_cached(
         "SELECT scale, base, width, cells FROM _score_blocks WHERE dataset = ? AND slot = ? AND block = ?",
     )?;
-    Ok(select.query_row([dataset.id, project.slot as i64, number], read).optional()?)
+    Ok(read(select.query([dataset.id, project.slot as i64, number])?, 0)?.pop())
 }
 
-fn read(row: &Row) -> rusqlite::Result<Block> {
-    Ok(Block { scale: Scale::new(count(row, 0)?), base: row.get(1)?, width: count(row, 2)?, cells: row.get(3)? })
+fn read(mut rows: Rows, least_bytes: usize) -> rusqlite::Result<Vec<Block>> {
+    let (mut bytes, mut found) = (Vec::new(), Vec::new());
+    // A damaged catalog may claim any number of rows.
+    bytes.try_reserve(least_bytes).ok();
+    while let Some(row) = rows.next()? {
+        let start = bytes.len();
+        bytes.extend_from_slice(row.get_ref(3)?.as_blob()?);
+        found.push((Scale::new(count(row, 0)?), row.get(1)?, count(row, 2)?, start..bytes.len()));
+    }
+    let bytes = Rc::new(bytes);
+    let block = |(scale, base, width, span)| Block { scale, base, width, bytes: bytes.clone(), span };
+    Ok(found.into_iter().map(block).collect())
 }
 
 /// A project's scores in file order, in units of its scale.

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::rows::{Groups, Rows};
 use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
-use crate::query::spec::{Detail, Elimination};
+use crate::query::spec::{Detail, Elimination, Key};
+use crate::store::packed::MISSING;
 
 struct Survivor {
     query: usize,
@@ -63,9 +64,16 @@ impl Lowest {
 
 impl Rows<'_> {
     pub fn eliminate(&mut self, spec: &Elimination) -> Result<()> {
-        let keys = SearchKeys::of(self, &spec.keys)?;
         let groups = self.groups(&spec.group)?;
-        let (standing, first_members) = self.standing(spec, &keys, &groups, &[]);
+        let mut rows = 0..self.len();
+        let first_row = |group| rows.find(|&row| groups.of_row[row] == group);
+        let first_members: Vec<_> =
+            (0..groups.count as u32).map(first_row).map(|row| Some(self.indices[row?] as usize + 1)).collect();
+        if let ([query], 1, Detail::FirstInFile) = (spec.queries.as_slice(), groups.count, spec.detail) {
+            self.keep_while_tied(query.iter().map(|&key| &spec.keys[key]))?;
+        }
+        let keys = SearchKeys::of(self, &spec.keys)?;
+        let standing = self.standing(spec, &keys, &groups, &[]);
         let mut survivors = Vec::new();
         for (query, groups) in standing.iter().enumerate() {
             groups.iter().for_each(|lowest| lowest.report(query, spec.detail, &mut survivors));
@@ -73,7 +81,7 @@ impl Rows<'_> {
         survivors.sort_by_key(|survivor| survivor.row);
         if spec.with_runner_up {
             let found: Vec<u32> = survivors.iter().map(|survivor| survivor.row).collect();
-            let (rest, _) = self.standing(spec, &keys, &groups, &found);
+            let rest = self.standing(spec, &keys, &groups, &found);
             for (query, (own, rest)) in standing.iter().zip(&rest).enumerate() {
                 let next = |(own, rest): (&Lowest, &Lowest)| {
                     Some(Survivor { query, row: *rest.left.first()?, step: own.deciding_step(), remaining: 0 })
@@ -95,19 +103,37 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// How each query stands in each group, and each group's first position. The rows that are `out` are in order.
-    fn standing(
-        &self,
-        spec: &Elimination,
-        keys: &SearchKeys,
-        groups: &Groups,
-        out: &[u32],
-    ) -> (Vec<Vec<Lowest>>, Vec<Option<usize>>) {
+    /// While two or more are lowest, one name and its runner-up are among them, and nobody else need be read again.
+    fn keep_while_tied<'k>(&mut self, query: impl Iterator<Item = &'k Key>) -> Result<()> {
+        for key in query {
+            let keys = SearchKeys::of(self, std::slice::from_ref(key))?;
+            let (mut lowest, mut left, mut scores) = (MISSING, Vec::new(), Vec::new());
+            for block in keys.blocks() {
+                keys.fill(block.clone(), &mut scores);
+                for (row, &score) in (block.start as u32..).zip(&scores[0]) {
+                    if score < lowest {
+                        lowest = score;
+                        left.clear();
+                    }
+                    if score == lowest {
+                        left.push(row);
+                    }
+                }
+            }
+            if left.len() < 2 {
+                break;
+            }
+            self.take(&left);
+        }
+        Ok(())
+    }
+
+    /// How each query stands in each group. The rows that are `out` are in order.
+    fn standing(&self, spec: &Elimination, keys: &SearchKeys, groups: &Groups, out: &[u32]) -> Vec<Vec<Lowest>> {
         let mut standing = vec![vec![Lowest::default(); groups.count]; spec.queries.len()];
         let most_listed = if let Detail::AllTied(most) = spec.detail { most.unwrap_or(usize::MAX) } else { 1 };
         let mut rows = Vec::new();
         let mut scores = Vec::new();
-        let mut first_members = vec![None; groups.count];
         for block in keys.blocks() {
             keys.fill(block.clone(), &mut scores);
             let group_of = |offset: &u32| groups.of_row[block.start + *offset as usize] as usize;
@@ -126,7 +152,6 @@ impl Rows<'_> {
             };
             for members in teams {
                 let group = group_of(&members[0]);
-                first_members[group].get_or_insert(self.indices[block.start + members[0] as usize] as usize + 1);
                 // Queries that start with the same project share its first, largest step.
                 let mut after_first: Vec<Option<Vec<u32>>> = vec![None; scores.len()];
                 for (query, standing) in spec.queries.iter().zip(&mut standing) {
@@ -143,6 +168,6 @@ impl Rows<'_> {
                 }
             }
         }
-        (standing, first_members)
+        standing
     }
 }

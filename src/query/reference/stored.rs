@@ -131,6 +131,10 @@ impl Packed {
             let rows = offset..offset + (inside[inside.len() - 1] - first) as usize + 1;
             if inside.len() == rows.len() && is_run(inside, *first) {
                 block.unpack_rows(rows, self.project.scale, scores);
+            } else if inside.len() * LOOKUP_COST < rows.len() {
+                for row in inside.iter().map(|index| offset + (index - first) as usize) {
+                    block.unpack_rows(row..row + 1, self.project.scale, scores);
+                }
             } else {
                 unpacked.clear();
                 block.unpack_rows(rows, self.project.scale, &mut unpacked);

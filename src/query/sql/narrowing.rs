@@ -177,7 +177,9 @@ impl<'a, F: FnMut(&Plan, &[Stage]) -> Option<String>> Narrowing<'a, F> {
             }
             (Some(list), _) => format!("position IN (SELECT value FROM json_each(({list})))"),
             (_, Some(floor)) => {
-                format!("{score} IS COALESCE((SELECT {score} FROM {from} WHERE {score} = {floor} LIMIT 1), {minimum})")
+                let found = format!("(SELECT {score} FROM {from} WHERE {score} = {floor} LIMIT 1)");
+                // As a subquery, the choice is made once and not for each row.
+                format!("{score} IS (SELECT COALESCE({found}, {minimum}))")
             }
             _ => format!("{score} IS {minimum}"),
         };
