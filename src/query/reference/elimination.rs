@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::rows::{Groups, Rows};
 use super::search_keys::{SearchKeys, keep_lowest};
 use crate::error::Result;
@@ -25,9 +27,9 @@ struct Lowest {
 
 impl Lowest {
     /// Eliminates among `rows`. True if those left are as low as anyone so far.
-    fn challenge<'a>(&mut self, rows: &mut Vec<u32>, query: impl Iterator<Item = &'a Vec<i64>>) -> bool {
-        for (step, scores) in query.enumerate() {
-            let minimum = keep_lowest(rows, scores);
+    fn challenge(&mut self, rows: &mut Vec<u32>, query: &[usize], keep: impl Fn(&mut Vec<u32>, usize) -> i64) -> bool {
+        for (step, &key) in query.iter().enumerate() {
+            let minimum = keep(rows, key);
             match self.steps.get(step).map(|(so_far, _)| minimum.cmp(so_far)) {
                 Some(Ordering::Greater) => return false,
                 Some(Ordering::Equal) => self.steps[step].1 += rows.len(),
@@ -119,6 +121,10 @@ impl Rows<'_> {
                         left.push(row);
                     }
                 }
+                // Listing most of the rows costs more than it saves.
+                if left.len() > self.len() / 2 {
+                    return Ok(());
+                }
             }
             if left.len() < 2 {
                 break;
@@ -136,6 +142,9 @@ impl Rows<'_> {
         let mut scores = Vec::new();
         for block in keys.blocks() {
             keys.fill(block.clone(), &mut scores);
+            // A project on which the whole block is equal removes no one.
+            let shared = scores.iter().map(|column| column.iter().copied().all_equal_value().ok()).collect_vec();
+            let keep = |rows: &mut Vec<u32>, key: usize| shared[key].unwrap_or_else(|| keep_lowest(rows, &scores[key]));
             let group_of = |offset: &u32| groups.of_row[block.start + *offset as usize] as usize;
             let mut offsets: Vec<u32> = (0..block.len() as u32).collect();
             if out
@@ -157,11 +166,11 @@ impl Rows<'_> {
                 for (query, standing) in spec.queries.iter().zip(&mut standing) {
                     rows.clone_from(after_first[query[0]].get_or_insert_with(|| {
                         let mut rows = members.to_vec();
-                        keep_lowest(&mut rows, &scores[query[0]]);
+                        keep(&mut rows, query[0]);
                         rows
                     }));
                     let lowest = &mut standing[group];
-                    if lowest.challenge(&mut rows, query.iter().map(|&project| &scores[project])) {
+                    if lowest.challenge(&mut rows, query, keep) {
                         let listed = rows.iter().take(most_listed - lowest.left.len());
                         lowest.left.extend(listed.map(|&offset| block.start as u32 + offset));
                     }
