@@ -154,15 +154,15 @@ impl Sum {
                 let common = over.lcm(&(*sum_per).into());
                 let of_sum = i64::try_from(&common / *sum_per).ok()?;
                 let of_term = i64::try_from(times * &common / over).ok()?;
-                let plain_bits = plain_bits(units);
+                let plain = plain_bits(units);
                 let size = |&n: &i64| if n == MISSING { 0 } else { n.unsigned_abs() };
-                let bits = plain_bits.unwrap_or_else(|| units.iter().map(size).fold(0, u64::bitor));
+                let bits = plain.unwrap_or_else(|| units.iter().map(size).fold(0, u64::bitor));
                 let reach = |size: u64, times: i64| u128::from(size) * u128::from(times.unsigned_abs());
                 let new_largest = u64::try_from(reach(*largest, of_sum) + reach(bits, of_term)).ok()?;
                 let fits = new_largest < MISSING as u64;
                 *sum_per = i64::try_from(common).ok().filter(|_| fits)?;
                 *largest = new_largest;
-                if plain_bits.is_some() && self::plain_bits(sums).is_some() {
+                if plain.is_some() && plain_bits(sums).is_some() {
                     match (of_sum, of_term) {
                         (1, 1) => sums.iter_mut().zip(units).for_each(|(sum, term)| *sum += term),
                         _ => sums.iter_mut().zip(units).for_each(|(sum, term)| *sum = *sum * of_sum + term * of_term),

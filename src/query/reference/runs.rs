@@ -38,7 +38,7 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// The same as [`Self::values`].
+    /// The same as [`Self::values`], worked out in runs where that is quicker.
     pub fn column(&self, value: &Expr) -> Result<Cow<'_, Values>> {
         if !self.gain_by_runs() || matches!(value, Expr::Named(_)) {
             return self.values(value);
@@ -69,8 +69,9 @@ impl Rows<'_> {
 
     fn change_each_run(&mut self, change: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         let changed = self.runs().map(|mut run| change(&mut run).map(|()| run));
-        let joined = changed.process_results(|runs| runs.reduce(Self::followed_by))?;
-        joined.into_iter().for_each(|joined| *self = joined);
+        if let Some(joined) = changed.process_results(|runs| runs.reduce(Self::followed_by))? {
+            *self = joined;
+        }
         Ok(())
     }
 

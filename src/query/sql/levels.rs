@@ -4,7 +4,6 @@
 use indoc::formatdoc;
 use itertools::Itertools;
 
-use super::Declined;
 use super::number::{Exact, Number};
 use super::rank::{Term, exact_terms, order_by};
 use super::rows::Rows;
@@ -57,9 +56,8 @@ impl Rows<'_> {
         (!keys.is_empty() && levels.count <= rows as i128 / LEAST_ROWS_A_LEVEL).then_some(levels)
     }
 
-    pub fn rank_by_levels(&mut self, rank: &Rank, eligible: &Truth, levels: Levels) -> Result<(), Declined> {
+    pub fn rank_by_levels(&mut self, from: &str, rank: &Rank, eligible: &Truth, levels: Levels) {
         let Levels { name: level, of_row, terms, .. } = levels;
-        let from = self.settled()?;
         let [counts, places] = ["counts", "places"].map(|word| self.script.fresh(&format!("level_{word}")));
         let count = formatdoc! {"
             SELECT {}, 1
@@ -99,6 +97,5 @@ impl Rows<'_> {
             FROM {from}
             LEFT JOIN {places} ON {level} = {}", columns.iter().join(", "), eligible.guarding(&of_row.sql)};
         self.add_narrow("ranked", ranked);
-        Ok(())
     }
 }

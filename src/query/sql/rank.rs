@@ -73,7 +73,8 @@ impl Rows<'_> {
         let partition = self.partition(&rank.within, (!is_everyone).then(|| eligible.sql()))?;
         let from = self.settled()?;
         if let Some(levels) = self.levels(rank, &keys) {
-            return self.rank_by_levels(rank, &eligible, levels);
+            self.rank_by_levels(&from, rank, &eligible, levels);
+            return Ok(());
         }
         // SQLite copies a step for each mention of it, so in a long chain each is mentioned once.
         let may_reread = rank.within.is_empty() && self.sorts < 3;

@@ -32,9 +32,13 @@ pub fn find_part(archive: &Archive, ending: &str) -> Option<usize> {
     paths.filter(|(_, path)| path.ends_with(&ending)).min_by_key(|(_, path)| path.len()).map(|(at, _)| at)
 }
 
-pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
+fn open_part(archive: &mut Archive, part: &str) -> Result<impl Read> {
     let index = find_part(archive, part).with_context(|| format!("{part} is missing"))?;
-    let mut xml = quick_xml::Reader::from_reader(BufReader::new(archive.by_index(index)?));
+    Ok(archive.by_index(index)?)
+}
+
+pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(open_part(archive, part)?));
     xml.config_mut().expand_empty_elements = true;
     let mut buffer = Vec::new();
     loop {
@@ -56,8 +60,7 @@ pub fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node) -> Re
 
 /// Whether one of the words stands anywhere in a part. Looking is far quicker than walking it.
 pub fn has_any(archive: &mut Archive, part: &str, words: &[&str]) -> Result<bool> {
-    let index = find_part(archive, part).with_context(|| format!("{part} is missing"))?;
-    let mut part = archive.by_index(index)?;
+    let mut part = open_part(archive, part)?;
     let longest = words.iter().map(|word| word.len()).max().unwrap_or(0);
     let mut text = Vec::new();
     while part.by_ref().take(STRETCH).read_to_end(&mut text)? > 0 {
